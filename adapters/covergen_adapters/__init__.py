@@ -1,0 +1,1 @@
+"""The built-in runners and languages. They use only `covergen_core.api`."""

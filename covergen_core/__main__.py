@@ -1,0 +1,3 @@
+from covergen_core.cli.main import main
+
+main()

@@ -1,0 +1,119 @@
+"""Generators: whatever proposes tests. The gate trusts none of them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, Protocol
+
+from covergen_core.api.language import Language
+from covergen_core.api.mutants import Mutant
+from covergen_core.api.project import Check, SpecContext
+from covergen_core.api.workspace import Tools, Workspace
+
+
+@dataclass(frozen=True, kw_only=True)
+class Target:
+    """A definition that needs a test."""
+
+    source: str
+    symbol: str
+    spec: str
+    lines: range
+    """The lines to show: the definition, or a part of a long one."""
+    uncovered: tuple[int, ...]
+    untaken: tuple[tuple[int, str], ...] = ()
+    """Untaken branches: a line, and lcov's name for the branch."""
+    survivors: tuple[Mutant, ...] = ()
+    """When hardening, the planted bugs that the suite misses."""
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant"]
+    text: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Usage:
+    """Tokens spent. `input` leaves out what was read from, or written to, the cache."""
+
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_write
+
+    def __add__(self, other: Usage) -> Usage:
+        return Usage(
+            input=self.input + other.input,
+            output=self.output + other.output,
+            cache_read=self.cache_read + other.cache_read,
+            cache_write=self.cache_write + other.cache_write,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """The code itself, for a generator that calls it and needs no prompt."""
+
+    runner: str
+    language: Language
+    tools: Tools
+    context: SpecContext
+    workspace: Callable[[], AbstractContextManager[Workspace]]
+    """Borrow a workspace. Whatever is changed in it is put back afterwards."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """A conversation that ends with a question."""
+
+    target: Target
+    system: str
+    """The rules and the idiom pack. They are the same for every target, so they cache."""
+    messages: tuple[Message, ...]
+    round: int
+    """0, then 1 for the first repair."""
+    subject: Subject
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reply:
+    """A test file that could stand alone at the spec's path, fenced or bare. Empty for none."""
+
+    text: str
+    usage: Usage = field(default_factory=Usage)
+    model: str | None = None
+    """The model to price the usage by. None where tokens are not billed one by one."""
+    stop: Literal["done", "truncated", "refused"] = "done"
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneratorSettings:
+    options: Mapping[str, Any]
+    """The config block named after the generator."""
+    folder: Path
+    """The config file's folder."""
+
+
+class Generator(Protocol):
+    """`reply` is called from up to `concurrency` threads at once."""
+
+    @property
+    def concurrency(self) -> int: ...
+
+    @property
+    def converses(self) -> bool:
+        """Whether it reads prompts and feedback. If not, it gets none and is asked once."""
+
+    def check(self) -> list[Check]:
+        """Look over the set-up without spending a token."""
+
+    def reply(self, request: Request) -> Reply:
+        """Raises `GeneratorError` when there is no answer."""

@@ -1,0 +1,152 @@
+"""The base class of a language. Most of one is queries; override a method where they fall short."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+from covergen_core.api.mutants import Mutant, Operator
+from covergen_core.api.structure import Assertion, Case, Definition, Finding
+from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors
+
+
+@cache
+def _read_query(file: Path) -> str:
+    return file.read_text(encoding="utf-8") if file.is_file() else ""
+
+
+class Language(ABC):
+    """A grammar, queries, mutation operators and merging. Several runners may share one.
+
+    `queries` is a folder of `.scm` files, each optional, described at the method that reads it.
+    Captures whose names start with an underscore are only for predicates.
+    """
+
+    name: str
+    extensions: tuple[str, ...]
+    queries: Path
+    operators: Sequence[Operator]
+    fences: tuple[str, ...] = ()
+    """Other labels than `name` that a model may put on a fenced block of this language."""
+
+    @abstractmethod
+    def grammar(self, path: str) -> object:
+        """A grammar wheel's `language()`, or the name of one in tree-sitter-language-pack."""
+
+    @abstractmethod
+    def cases(self, document: Document) -> list[Case]:
+        """The cases written in a file, in order."""
+
+    @abstractmethod
+    def assertions(self, document: Document) -> list[Assertion]:
+        """The checks written in a file, in cases and helpers alike."""
+
+    @abstractmethod
+    def merge(self, spec: Document, candidate: Document) -> str:
+        """The spec with the candidate's cases and helpers added.
+
+        Imports are joined, clashing names are made unique, and no existing case changes its
+        text or meaning. Raises `MergeError` where that cannot be done.
+        """
+
+    def tidy(self, candidate: Document, source: Document, import_hint: str) -> str:
+        """Mend what needs no model in a generated file, such as a missing or unused import."""
+        return candidate.text
+
+    def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
+        """The file less these cases, still fit to build. Helpers stay."""
+        return document.edited(Edit(case.start, case.end, "") for case in cases)
+
+    def query(self, document: Document, name: str) -> list[Match]:
+        """The matches of `queries/<name>.scm`."""
+        text = _read_query(self.queries / f"{name}.scm")
+        return document.matches(text) if text else []
+
+    def definitions(self, document: Document) -> list[Definition]:
+        """`definitions.scm`: `@function`, `@constructor`, `@class` or `@constant`, with `@name`.
+
+        A method's owner is `@owner`, or else the class around it. What is defined inside a
+        function belongs to that function, and is left out.
+        """
+        found: list[tuple[Node, str, Match]] = [
+            (match[kind], kind, match)
+            for match in self.query(document, "definitions")
+            for kind in ("constructor", "function", "class", "constant")
+            if kind in match
+        ]
+        by_span: dict[tuple[int, int], tuple[Node, str, Match]] = {}
+        for node, kind, match in sorted(found, key=lambda entry: entry[1] == "constant"):
+            span = (node.start_byte, node.end_byte)
+            if span not in by_span or kind == "constructor":
+                by_span[span] = (node, kind, match)
+        definitions = []
+        for span, (node, kind, match) in sorted(by_span.items(), key=lambda entry: entry[0]):
+            spans = ((outer.start_byte, outer.end_byte) for outer in ancestors(node))
+            around = [by_span[outer] for outer in spans if outer != span and outer in by_span]
+            if any(outer_kind in ("function", "constructor") for _, outer_kind, _ in around):
+                continue
+            owner = match.get("owner") or (around[0][2]["name"] if around else None)
+            definitions.append(
+                Definition(
+                    name=document.text_of(match["name"]),
+                    kind="class"
+                    if kind == "class"
+                    else "constant"
+                    if kind == "constant"
+                    else "function",
+                    lines=document.lines_of(node),
+                    owner=document.text_of(owner) or None,
+                    constructor=kind == "constructor",
+                )
+            )
+        return definitions
+
+    def imports(self, document: Document) -> list[Node]:
+        """`imports.scm`: each `@import` statement."""
+        return self._captured(document, "imports", "import")
+
+    def statements(self, document: Document) -> list[Node]:
+        """`statements.scm`: each `@statement` that a coverage tool would count."""
+        return self._captured(document, "statements", "statement")
+
+    def test_code(self, document: Document) -> list[Node]:
+        """`test_code.scm`: each `@test` region of a source file. Its lines are not measured."""
+        return self._captured(document, "test_code", "test")
+
+    def unpinned(self, document: Document) -> list[Node]:
+        """`unpinned.scm`: each `@unpinned` region where no bug is planted, such as log text."""
+        return self._captured(document, "unpinned", "unpinned")
+
+    def violations(self, document: Document) -> list[Finding]:
+        """`rules.scm`: captures named after the rule that a spec breaks, such as `@no-sleep`.
+
+        A capture such as `@no-sleep.excused` (a fake clock, say) lifts that rule for the file.
+        """
+        return self._findings(document, "rules")
+
+    def effects(self, document: Document) -> list[Finding]:
+        """`effects.scm`: `@network`, `@database`, `@clock`, `@process`, `@files` or `@random`."""
+        return self._findings(document, "effects")
+
+    def plant(self, document: Document, mutant: Mutant) -> str:
+        """The source with the mutant in it. Override this to add code that a replacement calls."""
+        return document.edited([Edit(mutant.start, mutant.end, mutant.replacement)])
+
+    def control(self, mutant: Mutant) -> str:
+        """Other text for the mutant's span that behaves as the original does."""
+        return f" /* control */ {mutant.original} /* control */ "
+
+    def _captured(self, document: Document, query: str, capture: str) -> list[Node]:
+        return [match[capture] for match in self.query(document, query) if capture in match]
+
+    def _findings(self, document: Document, query: str) -> list[Finding]:
+        found = dict.fromkeys(
+            Finding(kind, document.line_at(node.start_byte), document.text_of(node).split("\n")[0])
+            for match in self.query(document, query)
+            for kind, node in match.items()
+            if not kind.startswith("_")
+        )
+        excused = {f.kind.removesuffix(".excused") for f in found if f.kind.endswith(".excused")}
+        return [f for f in found if f.kind.removesuffix(".excused") not in excused]

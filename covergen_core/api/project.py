@@ -1,0 +1,135 @@
+"""What a runner plugin says about itself, and what it is told about a project.
+
+Every path held as a `str` is POSIX and relative to the project's root, unless it says otherwise.
+"""
+
+from __future__ import annotations
+
+import posixpath
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+API_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Runner:
+    """The fixed facts about a test runner. Globs are relative to the project's `cwd`."""
+
+    name: str
+    language: str
+    sources: tuple[str, ...]
+    """Globs for the sources, where neither the config nor detection gives any."""
+    specs: tuple[str, ...]
+    """Globs for the files that hold cases. These are never sources."""
+    spec_template: str
+    """Where a new spec goes when the project has no layout of its own."""
+    not_sources: tuple[str, ...] = ()
+    """Globs for test support, tool settings and the like."""
+    options: tuple[str, ...] = ("command",)
+    """The keys of the config block named after the runner."""
+    dependencies: tuple[str, ...] = ()
+    """Name patterns of installed-dependency folders. They are shown to runs, never changed."""
+    caches: tuple[str, ...] = ()
+    """Name patterns of build output and caches: never copied, and no litter when written."""
+    carried: tuple[str, ...] = ()
+    """Globs from the root for git-ignored files that a workspace needs besides source files."""
+    inline_specs: bool = False
+    """Whether cases may live inside a source file."""
+    plants_mutants: bool = False
+    """Whether the run hook applies `RunRequest.mutant` itself, out of a test's sight.
+
+    Otherwise covergen writes the mutant into the workspace, and checks each kill with a control.
+    """
+    reports_unloaded: bool = True
+    """Whether a suite's report lists the sources that no test loads. If not, covergen adds them."""
+    process_scope: Literal["spec", "folder", "suite"] = "suite"
+    """Which cases share a process, and so can leave state for each other."""
+    api_version: int = 1
+    """The `API_VERSION` that the plugin was written for."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Project:
+    """One package to test. `root` is the user's own tree: read it, never write to it."""
+
+    name: str
+    root: Path
+    cwd: str = "."
+    sources: tuple[str, ...] = ()
+    """The source files, sorted. Empty until they have been listed."""
+    files: tuple[str, ...] = ()
+    """Every file of the root that a workspace holds, sorted."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The config block named after the runner. `command`, if given, is a list of strings."""
+    uses_services: bool = False
+    """Whether the suite talks to a database or the like, whose connections must not be forked."""
+    foreign_toolchain: bool = False
+    """Whether commands run in a container, where this machine's programs and paths are absent."""
+
+    @property
+    def folder(self) -> Path:
+        """The package's folder in the user's tree."""
+        return self.root / self.cwd
+
+    def from_cwd(self, path: str) -> str:
+        """Turn a path from the root into the one that a command running in `cwd` needs."""
+        return posixpath.relpath(f"/{path}", posixpath.normpath(f"/{self.cwd}"))
+
+    def from_root(self, path: str) -> str:
+        """Turn a path relative to `cwd` into one from the root."""
+        return posixpath.normpath(posixpath.join(self.cwd, path))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Detection:
+    """A runner's claim that a folder is the top of one of its packages."""
+
+    confidence: int
+    """1: the language is here; 2: so is its package manifest; 3: the project names this runner."""
+    sources: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    validate: tuple[tuple[str, ...], ...] = ()
+    """Lint and type checks that the project already has, for `init` to propose."""
+    includes_nested: bool = False
+    """Whether this suite also runs the tests of this runner's packages further down."""
+    root: Path | None = None
+    """A folder further up that the package cannot be built without, such as a workspace's top."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Environment:
+    """What the toolchain needs in order to work in a sandbox, where the home folder is empty."""
+
+    variables: Mapping[str, str] = field(default_factory=dict)
+    path: tuple[Path, ...] = ()
+    """Folders to put at the front of `PATH`."""
+    readable: tuple[Path, ...] = ()
+    """Folders outside the root that must stay in sight, such as an interpreter or a module cache."""
+    image: str | None = None
+    """A container image for the `docker` sandbox, where the config names none."""
+
+
+@dataclass(frozen=True)
+class Check:
+    """One line of `preflight`. `detail` is a version when it passes, and the cause when not."""
+
+    name: str
+    ok: bool
+    detail: str = ""
+    fix: str = ""
+    """The exact command or setting that mends it."""
+    warning: bool = False
+    """Whether a failure still lets the work go on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class SpecContext:
+    """What the author of a spec has to know about the project."""
+
+    import_hint: str = ""
+    """The exact code by which this spec reaches the source."""
+    support_files: tuple[str, ...] = ()
+    """Files with fixtures and helpers that the spec can use."""

@@ -1,0 +1,95 @@
+"""One run of a test runner: what is asked, and what comes back."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, Protocol
+
+from covergen_core.api.mutants import Mutant
+from covergen_core.api.structure import Case
+
+Outcome = Literal["passed", "failed", "wrong_error", "crashed", "skipped"]
+"""How a case ended.
+
+- `failed`: the test's own check failed, or an error that it expected did not come.
+- `wrong_error`: it expected an error, and one of another class or message came.
+- `crashed`: any other error, and every error raised in the source, an assertion included.
+- `skipped`: also a case that is pending, to do, or expected to fail.
+"""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Some cases of one spec, or all of it when `cases` is empty."""
+
+    spec: str
+    cases: tuple[Case, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunRequest:
+    """Run these cases, in this order, with this mutant, with or without coverage."""
+
+    out: Path
+    """An empty folder for this run's reports."""
+    timeout: float
+    """Seconds that the cases may take."""
+    build_timeout: float
+    """Seconds that a separate build or start-up step may take."""
+    selection: tuple[Selection, ...] = ()
+    """Empty for the whole suite, as the project itself runs it."""
+    measure: tuple[str, ...] = ()
+    """The sources to measure, if any. With a selection, unloaded ones may be left out."""
+    mutant: Mutant | None = None
+    """Set only for a runner that `plants_mutants`. Never set together with `measure`."""
+    mutated: Path | None = None
+    """A file holding the whole of `mutant.source` with the mutant planted, as UTF-8."""
+    upcoming: tuple[Mutant, ...] = ()
+    """Mutants that the next requests may name, so that one build can hold them all."""
+    first: tuple[Selection, ...] = ()
+    """Cases to run ahead of the others that share their process, as far as the runner can."""
+    variation: int = 0
+    """0 for the project's own order and a fixed hash seed; else a seed for shuffling both."""
+    env: Mapping[str, str] = field(default_factory=dict)
+    """Variables for this run. `Workspace.run` needs them passed on."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CaseResult:
+    """One case as the runner reported it. Each row of a table may be one."""
+
+    spec: str
+    name: str
+    """The titles of its groups and then its own, joined by ` > `, as in `Case.name`."""
+    outcome: Outcome
+    message: str = ""
+    seconds: float = 0.0
+    line: int | None = None
+    """A line of the case's declaration in `spec`, where the runner knows it."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RunResult:
+    """What a run showed. With no report to read, give no cases: that is never a pass."""
+
+    exit_code: int
+    cases: tuple[CaseResult, ...] = ()
+    broken: Mapping[str, str] = field(default_factory=dict)
+    """The specs that did not compile or load, each with its error. `""` is the whole build."""
+    output: str = ""
+    timed_out: bool = False
+
+
+class WarmHarness(Protocol):
+    """A faster way to the result that the run hook would give, such as a fork server."""
+
+    def run(self, request: RunRequest) -> RunResult | None:
+        """Answer as the run hook would, or with None where only a cold run can be sure.
+
+        Files of the workspace may have changed since the last call. Coverage goes to
+        `request.out`, in the form that the normalise hook reads.
+        """
+
+    def close(self) -> None: ...

@@ -1,0 +1,1 @@
+"""The gate, turned on existing tests."""

@@ -1,0 +1,1 @@
+"""lcov, and converters to it."""

@@ -1,0 +1,74 @@
+"""Line and branch counts, by file."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Branch = tuple[int, str]
+"""A line, and lcov's `block,branch` name for one way out of it."""
+
+
+@dataclass(frozen=True)
+class FileCoverage:
+    lines: Mapping[int, int] = field(default_factory=dict)
+    branches: Mapping[Branch, int] = field(default_factory=dict)
+
+    @property
+    def covered(self) -> frozenset[int]:
+        return frozenset(line for line, hits in self.lines.items() if hits)
+
+    @property
+    def uncovered(self) -> list[int]:
+        return sorted(line for line, hits in self.lines.items() if not hits)
+
+    @property
+    def taken(self) -> frozenset[Branch]:
+        return frozenset(branch for branch, hits in self.branches.items() if hits)
+
+    @property
+    def untaken(self) -> list[Branch]:
+        """The branches not taken from lines that did run."""
+        return sorted(
+            branch
+            for branch, hits in self.branches.items()
+            if not hits and self.lines.get(branch[0], 1)
+        )
+
+    def __add__(self, other: FileCoverage) -> FileCoverage:
+        lines, branches = dict(self.lines), dict(self.branches)
+        for line, hits in other.lines.items():
+            lines[line] = lines.get(line, 0) + hits
+        for branch, hits in other.branches.items():
+            branches[branch] = branches.get(branch, 0) + hits
+        return FileCoverage(lines, branches)
+
+
+Coverage = Mapping[str, FileCoverage]
+
+
+@dataclass(frozen=True)
+class Totals:
+    covered: int
+    total: int
+    files: int
+
+    @property
+    def pct(self) -> float:
+        return round(100 * self.covered / self.total, 2) if self.total else 100.0
+
+
+def totals(coverage: Coverage) -> Totals:
+    return Totals(
+        covered=sum(len(file.covered) for file in coverage.values()),
+        total=sum(len(file.lines) for file in coverage.values()),
+        files=len(coverage),
+    )
+
+
+def merged(*reports: Coverage) -> dict[str, FileCoverage]:
+    result: dict[str, FileCoverage] = {}
+    for report in reports:
+        for path, file in report.items():
+            result[path] = result[path] + file if path in result else file
+    return result

@@ -1,0 +1,1 @@
+"""Workspaces and sandboxes. The only place that starts a process."""

@@ -1,0 +1,1 @@
+"""Generate, gate and repair."""

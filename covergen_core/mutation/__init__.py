@@ -1,0 +1,1 @@
+"""Finding and choosing the bugs to plant."""

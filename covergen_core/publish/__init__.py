@@ -1,0 +1,1 @@
+"""Branches and draft pull requests."""

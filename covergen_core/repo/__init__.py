@@ -1,0 +1,1 @@
+"""One configured project, opened: its files, its harness and its baseline."""

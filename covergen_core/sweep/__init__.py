@@ -1,0 +1,1 @@
+"""Many repos under one budget: journal, shards and clusters."""

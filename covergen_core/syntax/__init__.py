@@ -1,0 +1,1 @@
+"""Parsing and text handling. The only importer of tree-sitter."""

@@ -72,3 +72,13 @@ def merged(*reports: Coverage) -> dict[str, FileCoverage]:
         for path, file in report.items():
             result[path] = result[path] + file if path in result else file
     return result
+
+
+@dataclass(frozen=True)
+class Report:
+    """A coverage file as it was read, with its paths as they were written."""
+
+    coverage: dict[str, FileCoverage]
+    format: str
+    bases: tuple[str, ...] = ()
+    """Folders that the report says its relative paths start from."""

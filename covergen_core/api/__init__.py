@@ -31,6 +31,7 @@ from covergen_core.api.running import (
     Selection,
     WarmHarness,
 )
+from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
 from covergen_core.api.structure import Assertion, Case, Definition, Finding
 from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors, descendants
 from covergen_core.api.workspace import Channel, Completed, JUnitCase, Shell, Tools, Workspace
@@ -43,12 +44,14 @@ __all__ = [
     "Change",
     "Channel",
     "Check",
+    "Command",
     "Completed",
     "CovergenError",
     "Definition",
     "Detection",
     "Document",
     "Edit",
+    "Enclosure",
     "Environment",
     "Finding",
     "Generator",
@@ -71,6 +74,8 @@ __all__ = [
     "RunRequest",
     "RunResult",
     "Runner",
+    "Sandbox",
+    "SandboxPlan",
     "Selection",
     "Shell",
     "SpecContext",

@@ -15,6 +15,7 @@ from covergen_core.api.generating import Generator, GeneratorSettings
 from covergen_core.api.language import Language
 from covergen_core.api.project import Check, Detection, Environment, Project, Runner, SpecContext
 from covergen_core.api.running import RunRequest, RunResult, WarmHarness
+from covergen_core.api.sandbox import Sandbox
 from covergen_core.api.workspace import Shell, Tools, Workspace
 
 hookimpl = pluggy.HookimplMarker("covergen")
@@ -110,3 +111,7 @@ class ProviderHooks(Protocol):
     @_every
     def covergen_generators(self) -> Mapping[str, Callable[[GeneratorSettings], Generator]]:
         """The generators that this plugin brings, each as a factory under its name."""
+
+    @_every
+    def covergen_sandboxes(self) -> Mapping[str, Sandbox]:
+        """The sandboxes that this plugin brings, by name."""

@@ -1,0 +1,52 @@
+"""Runs git on the user's repository."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from covergen_core.api import Completed, CovergenError
+from covergen_core.execution.process import run_host
+
+_TIMEOUT = 600.0
+# Inside a git hook these name the hook's repository, which need not be the one at `root`.
+_REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
+_QUIET = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LANGUAGE": "en"}
+_SETTINGS = ("-c", "core.quotePath=false", "-c", "core.fsmonitor=false")
+
+
+def git(
+    root: Path, *args: str, stdin: str | None = None, env: Mapping[str, str] | None = None
+) -> str:
+    """What git prints, whole. `env` adds to our own variables."""
+    done = _run(root, args, stdin, env)
+    if done.ok:
+        return done.stdout
+    if done.exit_code == 127:
+        raise CovergenError(done.stderr, f"Check that git is installed and that {root} exists.")
+    cause = "it took too long" if done.timed_out else done.output.strip()
+    raise CovergenError(f"`git {' '.join(args[:4])}` failed in {root}: {cause}")
+
+
+def is_repository(root: Path) -> bool:
+    """Whether `root` is the top of a working tree, or a folder in one."""
+    return _run(root, ("rev-parse", "--is-inside-work-tree")).stdout.strip() == "true"
+
+
+def head(root: Path) -> str | None:
+    done = _run(root, ("rev-parse", "--verify", "--quiet", "HEAD"))
+    return done.stdout.strip() if done.ok else None
+
+
+def _run(
+    root: Path,
+    args: tuple[str, ...],
+    stdin: str | None = None,
+    env: Mapping[str, str] | None = None,
+) -> Completed:
+    inherited = {name: value for name, value in os.environ.items() if name not in _REDIRECTS}
+    variables = {**inherited, **_QUIET, **(env or {})}
+    return run_host(
+        ["git", *_SETTINGS, *args], cwd=root, env=variables, stdin=stdin, timeout=_TIMEOUT
+    )

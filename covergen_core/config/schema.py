@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic.fields import FieldInfo
 
 Gain = Literal["line", "line_or_branch", "optional"]
-Argv = list[str]
+Argv = Annotated[list[str], "argv"]
 
 
 class Block(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
+    )
 
 
 class GateSettings(Block):
@@ -141,8 +144,8 @@ class Price(Block):
 class RepoConfig(Block):
     """One package. Once loaded, `root` is absolute, and `gate` and `mutation` are complete."""
 
-    name: str
-    """What `--repo` calls it."""
+    name: str = ""
+    """What `--repo` calls it. Default: the name of its folder."""
     root: Path = Path()
     """The top of the repository, relative to the config file."""
     runner: str | None = None
@@ -211,19 +214,29 @@ class Config(Block):
     probe_first: bool = False
     """Run `probe` before the generator, so that tokens go only to what it cannot reach."""
     claude_code: ClaudeCodeSettings = ClaudeCodeSettings()
+    """The `claude-code` generator."""
     anthropic: AnthropicSettings = AnthropicSettings()
+    """The `api` generator."""
     openai_compatible: OpenAICompatibleSettings = OpenAICompatibleSettings()
+    """The `openai-compatible` generator."""
     command: CommandSettings = CommandSettings()
+    """The `command` generator."""
     replay: ReplaySettings = ReplaySettings()
+    """The `replay` generator."""
     price_per_mtok: dict[str, Price] = {}
     """Prices by model. A model with none is reported as unpriced."""
     sandbox: str = "auto"
     """`auto`, `local`, `bubblewrap`, `docker`, or a plugin's name."""
     docker: DockerSettings = DockerSettings()
+    """The `docker` sandbox."""
     gate: GateSettings = GateSettings()
+    """What a test must do to be kept."""
     mutation: MutationSettings = MutationSettings()
+    """The bugs that the gate plants."""
     segments: SegmentSettings = SegmentSettings()
+    """How sources are cut into targets."""
     sweep: SweepSettings = SweepSettings()
+    """The budgets and drafts of `sweep`."""
     state_dir: str = ".covergen"
     """Where caches, journals and the last report go, under each repo's root."""
     refresh_base: bool = True
@@ -232,3 +245,24 @@ class Config(Block):
     """The packages to test."""
     folder: Path = Path()
     """The config file's folder, once loaded."""
+    file: Path | None = None
+    """The config file, once loaded. None where there is none."""
+    generator_options: dict[str, dict[str, Any]] = {}
+    """The blocks named after other plugins' generators, by generator, once loaded."""
+
+
+LOADED_ONLY = frozenset(["folder", "file", "generator_options", "runner_options"])
+
+
+def user_fields(block: type[BaseModel]) -> dict[str, FieldInfo]:
+    """The keys that a user may write in a block."""
+    return {
+        field.alias or name: field
+        for name, field in block.model_fields.items()
+        if name not in LOADED_ONLY
+    }
+
+
+def block_name(plugin: str) -> str:
+    """The key of the block that belongs to a runner or a generator."""
+    return plugin.replace("-", "_")

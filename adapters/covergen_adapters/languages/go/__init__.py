@@ -1,0 +1,54 @@
+"""The Go language."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from covergen_adapters.languages.go import merging, tidying
+from covergen_adapters.languages.go.assertions import assertions_of
+from covergen_adapters.languages.go.cases import cases_of
+from covergen_adapters.languages.go.operators import OPERATORS
+from covergen_adapters.languages.go.support import needs_support, with_support
+from covergen_adapters.languages.go.tree import is_generated
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node
+
+
+class Go(Language):
+    name = "go"
+    extensions = (".go",)
+    fences = ("golang",)
+    queries = Path(__file__).with_name("queries")
+    operators = OPERATORS
+
+    def grammar(self, path: str) -> object:
+        import tree_sitter_go
+
+        return tree_sitter_go.language()
+
+    def cases(self, document: Document) -> list[Case]:
+        return cases_of(document)
+
+    def assertions(self, document: Document) -> list[Assertion]:
+        return assertions_of(document)
+
+    def merge(self, spec: Document, candidate: Document) -> str:
+        return merging.merge(spec, candidate)
+
+    def tidy(self, candidate: Document, source: Document, import_hint: str) -> str:
+        return tidying.tidy(candidate, source, import_hint)
+
+    def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
+        return tidying.without_cases(document, cases)
+
+    def unpinned(self, document: Document) -> list[Node]:
+        return [document.root] if is_generated(document.text) else super().unpinned(document)
+
+    def plant(self, document: Document, mutant: Mutant) -> str:
+        edits = [Edit(mutant.start, mutant.end, mutant.replacement)]
+        if needs_support(mutant.replacement):
+            return with_support(document, edits, mutant.replacement)
+        return document.edited(edits)
+
+
+LANGUAGE = Go()

@@ -1,0 +1,52 @@
+"""The cases of a spec: Test, Fuzz and Example functions, and the methods of testify suites.
+
+Subtests and table rows are results of their function, since they may build on each other.
+"""
+
+from __future__ import annotations
+
+import re
+
+from covergen_adapters.languages.go.tree import field, parameters, receiver_type, with_comments
+from covergen_core.api import Case, Document, Node
+
+_OUTPUT = re.compile(r"(//|/\*)\s*(unordered )?output:", re.IGNORECASE)
+
+
+def cases_of(document: Document) -> list[Case]:
+    found = []
+    for node in document.root.named_children:
+        if titles := titles_of(document, node):
+            start, end = with_comments(document, node)
+            pattern = re.escape(" > ".join(titles)) + "( > .*)?"
+            lines = document.lines_of(node)
+            found.append(Case(titles=titles, lines=lines, start=start, end=end, pattern=pattern))
+    return found
+
+
+def titles_of(document: Document, node: Node) -> tuple[str, ...]:
+    """Empty for a declaration that is no case."""
+    if node.type not in ("function_declaration", "method_declaration"):
+        return ()
+    name = field(document, node, "name")
+    takes = [kind for _, kind in parameters(document, node.child_by_field_name("parameters"))]
+    if node.type == "method_declaration":
+        in_suite = name.startswith("Test") and not takes and not field(document, node, "result")
+        return (receiver_type(document, node), name) if in_suite else ()
+    prefix = re.match(r"(Test|Fuzz|Example)(?![a-z])", name)
+    if prefix is None or runs_suite(document, node):
+        return ()
+    if prefix[1] == "Example":
+        # Without an output comment, an example is compiled and never run.
+        return (name,) if _OUTPUT.search(document.text_of(node)) else ()
+    return (name,) if len(takes) == 1 and not takes[0].endswith("M") else ()
+
+
+def runs_suite(document: Document, node: Node) -> bool:
+    """Whether this is the Test function that hands a suite to testify."""
+    return (
+        node.type == "function_declaration"
+        and field(document, node, "name").startswith("Test")
+        and b"testify/suite" in document.data
+        and re.search(r"\bsuite\.Run\(\w+, (?!func\b)", document.text_of(node)) is not None
+    )

@@ -1,0 +1,52 @@
+"""JavaScript and TypeScript, with or without JSX."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from covergen_adapters.languages.javascript import assertions, cases, merging, support, tidying
+from covergen_adapters.languages.javascript.logic import LOGIC_OPERATORS
+from covergen_adapters.languages.javascript.outputs import OUTPUT_OPERATORS, is_print
+from covergen_core.api import Assertion, Case, Document, Language, Mutant, Node
+
+
+class JavaScript(Language):
+    name = "javascript"
+    extensions = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+    fences = ("js", "jsx", "mjs", "cjs", "typescript", "ts", "tsx", "mts", "cts")
+    queries = Path(__file__).with_name("queries")
+    operators = (*OUTPUT_OPERATORS, *LOGIC_OPERATORS)
+
+    def grammar(self, path: str) -> object:
+        import tree_sitter_typescript
+
+        # TSX is a superset of JavaScript, so one set of queries serves every extension.
+        # Only plain TypeScript needs its own grammar, in which `<T>x` is a cast.
+        if path.endswith((".ts", ".mts", ".cts")):
+            return tree_sitter_typescript.language_typescript()
+        return tree_sitter_typescript.language_tsx()
+
+    def cases(self, document: Document) -> list[Case]:
+        return cases.cases_of(document)
+
+    def assertions(self, document: Document) -> list[Assertion]:
+        return assertions.assertions_of(document)
+
+    def merge(self, spec: Document, candidate: Document) -> str:
+        return merging.merge(spec, candidate)
+
+    def tidy(self, candidate: Document, source: Document, import_hint: str) -> str:
+        return tidying.tidy(candidate, source, import_hint)
+
+    def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
+        return tidying.without_cases(document, cases)
+
+    def unpinned(self, document: Document) -> list[Node]:
+        return [node for node in super().unpinned(document) if not is_print(document, node)]
+
+    def plant(self, document: Document, mutant: Mutant) -> str:
+        return super().plant(document, mutant) + support.needed_by(mutant)
+
+
+LANGUAGE = JavaScript()

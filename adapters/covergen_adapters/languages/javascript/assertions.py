@@ -1,0 +1,115 @@
+"""The checks in a spec: `expect` chains, and `assert` in Node's and chai's forms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from covergen_adapters.languages.javascript.imports import DEFAULT, NAMESPACE, bindings_of
+from covergen_adapters.languages.javascript.nodes import arguments, bare, chain, field, kind, parts
+from covergen_core.api import Assertion, Document, Node, descendants
+
+Shape = Literal["value", "vague", "constant", "snapshot"]
+
+_VAGUE = re.compile(
+    r"toBe(?:Defined|Truthy|InstanceOf|TypeOf|Array|Object|String|Number|Boolean|Function)"
+    r"|toHaveBeenCalled|toBeCalled|toHaveReturned|exists?|an?|instanceOf|typeOf|ifError"
+    r"|is(?:Ok|Defined|NotNull|NotEmpty|Array|Object|String|Number|Function)"
+    r"|doesNot(?:Throw|Reject)|not(?:Strict|Deep|DeepStrict)?Equal"
+)
+_THROWS = re.compile(r"toThrow(?:Error)?|throws?|rejects")
+_VAGUE_TEXT = re.compile(
+    r"^typeof\b|\binstanceof\b|^Array\.isArray\(|!==?\s*(?:null|undefined)$|length\s*>\s*0$"
+)
+_CONSTANTS = frozenset({"true", "false", "null", "undefined", "number", "string", "regex"})
+_COMPOUNDS = frozenset({"binary_expression", "unary_expression", "array"})
+
+
+def assertions_of(document: Document) -> list[Assertion]:
+    imported = {
+        binding.local: "assert" if binding.imported in (DEFAULT, NAMESPACE) else binding.imported
+        for binding in bindings_of(document)
+        if binding.origin[0] == "assert"
+    }
+    found = []
+    for node in _chains(document):
+        path = chain(document, node)
+        if path[0] in imported:
+            path = ["assert", imported[path[0]], *path[1:]]
+        if path[0] == "expect" and (subject := _subject(node)):
+            shape = _expect_shape(document, path, subject, arguments(node))
+        elif "assert" in path[:2] and node.type == "call_expression":
+            shape = _assert_shape(document, path[-1], arguments(node))
+        else:
+            continue
+        name = f"not.{path[-1]}" if "not" in path else path[-1]
+        found.append(Assertion(name=name, line=document.line_at(node.start_byte), shape=shape))
+    return found
+
+
+def _chains(document: Document) -> Iterator[Node]:
+    """Each call or property access that is the end of its chain."""
+    for node in descendants(document.root):
+        if node.type in ("call_expression", "member_expression"):
+            inner = field(node.parent, "function") or field(node.parent, "object")
+            if inner != node:
+                yield node
+
+
+def _subject(end: Node) -> Node | None:
+    """The `x` of `expect(x).matcher()`. None for `expect.any(...)` and a bare `expect(x)`."""
+    subject, node = None, field(end, "function") or field(end, "object")
+    while node is not None:
+        subject = next(iter(arguments(node)), subject)
+        node = field(node, "function") or field(node, "object")
+    return subject
+
+
+def _expect_shape(
+    document: Document, path: Sequence[str], subject: Node, expected: Sequence[Node]
+) -> Shape:
+    matcher = path[-1]
+    wanted = document.text_of(expected[0]) if expected else ""
+    if _cannot_fail(document, [subject, *expected[:1]]):
+        return "constant"
+    if "Snapshot" in matcher:
+        return "value" if "Inline" in matcher and expected else "snapshot"
+    if "not" in path:
+        return "value" if "Called" in matcher or "Contain" in matcher else "vague"
+    vague = (
+        _VAGUE.fullmatch(matcher)
+        or _VAGUE_TEXT.search(document.text_of(subject))
+        or (_THROWS.fullmatch(matcher) and wanted in ("", "Error"))
+        or (matcher.startswith("toBeGreaterThan") and wanted == "0")
+        or re.match(r"expect\.any(?:thing)?\(", wanted)
+    )
+    return "vague" if vague else "value"
+
+
+def _assert_shape(document: Document, method: str, given: Sequence[Node]) -> Shape:
+    is_unary = method in ("assert", "ok", "strict")
+    if method != "fail" and given and _cannot_fail(document, given[: 1 if is_unary else 2]):
+        return "constant"
+    if "napshot" in method:
+        return "snapshot"
+    if _VAGUE.fullmatch(method) or (given and _VAGUE_TEXT.search(document.text_of(given[0]))):
+        return "vague"
+    if _THROWS.fullmatch(method):
+        specific = len(given) > 1 and given[1].type != "string"
+        return "value" if specific and document.text_of(given[1]) != "Error" else "vague"
+    if is_unary and given and kind(bare(given[0])) in ("identifier", "member_expression"):
+        return "vague"
+    return "value"
+
+
+def _cannot_fail(document: Document, operands: Sequence[Node]) -> bool:
+    texts = ["".join(document.text_of(operand).split()) for operand in operands]
+    return all(map(_is_constant, operands)) or (len(texts) == 2 and texts[0] == texts[1])
+
+
+def _is_constant(node: Node) -> bool:
+    node = bare(node)
+    if node.type in _COMPOUNDS:
+        return all(map(_is_constant, parts(node)))
+    return node.type in _CONSTANTS

@@ -1,0 +1,253 @@
+"""Operators that change what the code decides or computes. In TypeScript they keep it typed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from covergen_adapters.languages.javascript.nodes import (
+    bare,
+    chain,
+    field,
+    function_around,
+    holder,
+    is_typescript,
+    kind,
+    parts,
+)
+from covergen_adapters.languages.javascript.outputs import is_new_error
+from covergen_adapters.languages.javascript.support import example
+from covergen_core.api import Change, Document, Match, Node, Operator, ancestors, descendants
+
+Rewrite = Callable[[Document, Match], Iterator[Change]]
+
+# Compiling a query for this grammar is slow, so these operators share one.
+_SITES = """
+[(binary_expression) (augmented_assignment_expression)] @binary
+[(true) (false) (number) (string)] @literal
+[(if_statement) (ternary_expression)] @choice
+[(expression_statement) (throw_statement) (return_statement)] @statement
+[(break_statement) (continue_statement)] @statement
+(optional_chain) @optional
+"""
+_BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_COMPARISON = {"===": "!==", "!==": "===", "==": "!=", "!=": "=="}
+_COMPARISON |= {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
+_ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "*", "<<": ">>", ">>": "<<"}
+_ARITHMETIC |= {"+=": "-=", "-=": "+=", "*=": "/=", "/=": "*="}
+_NULLISH = ("null", "undefined")
+_REFERENCES = ("identifier", "member_expression")
+_TYPE_TEST = re.compile(
+    r"\b(?:typeof|instanceof|in)\b|\bis[A-Z]\w*\(|\.(?:kind|type|_?tag|status|ok|success)\b"
+)
+_NAMING = ("pair", "method_definition", "public_field_definition", "pair_pattern")
+
+
+def _swapping(table: Mapping[str, str], allowed: Callable[[Document, Node], bool]) -> Rewrite:
+    def rewrite(document: Document, match: Match) -> Iterator[Change]:
+        node = match.get("binary")
+        operator = field(node, "operator")
+        if node is None or operator is None or operator.type not in table:
+            return
+        if allowed(document, node):
+            text = _with_operator(document, node, table[operator.type])
+            # Without the cast, the flipped test would narrow its operand for the code after it.
+            narrows = operator.type.startswith(("==", "!=")) and _is_in_condition(node)
+            yield _cast(document, node, text, "boolean") if narrows else Change(node, text)
+
+    return rewrite
+
+
+def _with_operator(document: Document, node: Node, new: str) -> str:
+    operator = field(node, "operator") or node
+    before = document.data[node.start_byte : operator.start_byte].decode()
+    after = document.data[operator.end_byte : node.end_byte].decode()
+    return before + new + (" " if after[:1] in "+-/*" else "") + after
+
+
+def _cast(document: Document, node: Node, text: str, to: str = "any") -> Change:
+    if not is_typescript(document.path):
+        return Change(node, text)
+    return Change(node, f"(({text}) as {to})", shown=text)
+
+
+def _is_in_condition(node: Node) -> bool:
+    return holder(node).type not in ("return_statement", "arrow_function", "expression_statement")
+
+
+def _keeps_types(document: Document, node: Node) -> bool:
+    """Whether the code around a test still type-checks when the test says something else."""
+    if not is_typescript(document.path):
+        return True
+    node = bare(node)
+    operator = kind(field(node, "operator"))
+    if operator in ("&&", "||", "!"):
+        return all(_keeps_types(document, side) for side in parts(node))
+    return _tests_presence(node) is None and not _TYPE_TEST.search(document.text_of(node))
+
+
+def _tests_presence(node: Node) -> bool | None:
+    """True for `a` and `a != null`, False for their opposites, None for any other test."""
+    node = bare(node)
+    operator = kind(field(node, "operator"))
+    if node.type in _REFERENCES:
+        return True
+    if operator == "!":
+        inner = _tests_presence(parts(node)[0])
+        return None if inner is None else not inner
+    if operator in _COMPARISON and any(side.type in _NULLISH for side in parts(node)):
+        return operator.startswith("!")
+    if operator in ("&&", "||"):
+        sides = {_tests_presence(side) for side in parts(node)} - {None}
+        return sides.pop() if len(sides) == 1 else None
+    return None
+
+
+def _may_compare(document: Document, node: Node) -> bool:
+    return not _is_in_condition(node) or _keeps_types(document, node)
+
+
+def _is_arithmetic(document: Document, node: Node) -> bool:
+    if kind(field(node, "operator")) not in ("+", "+="):
+        return True
+    if any(inner.type in ("string", "template_string") for inner in descendants(node)):
+        return False
+    # `-` is a type error on text, so TypeScript needs a sign that these are numbers.
+    function = function_around(node) or node
+    head = document.text_of(field(function, "parameters") or node)
+    head += document.text_of(field(function, "return_type"))
+    numeric = any(side.type == "number" for side in parts(node)) or "string" not in head
+    return numeric or not is_typescript(document.path)
+
+
+def _nullish(document: Document, match: Match) -> Iterator[Change]:
+    node = match.get("binary")
+    if node is not None and kind(field(node, "operator")) == "??":
+        text = _with_operator(document, node, "&&")
+        chained = any(kind(field(n, "operator")) == "??" for n in (node.parent, *parts(node)))
+        if not chained:
+            yield _cast(document, node, text)
+
+
+def _optional_chain(document: Document, match: Match) -> Iterator[Change]:
+    if node := match.get("optional"):
+        plain = "." if kind(node.parent) == "member_expression" else ""
+        if not is_typescript(document.path):
+            yield Change(node, plain)
+        elif not document.data[node.start_byte - 1 : node.start_byte].isspace():
+            yield Change(node, f"!{plain}", shown=plain)
+
+
+def _negated_condition(document: Document, match: Match) -> Iterator[Change]:
+    if (condition := field(match.get("choice"), "condition")) is None:
+        return
+    node = bare(condition) if condition.type == "parenthesized_expression" else condition
+    text = document.text_of(node)
+    if _keeps_types(document, node):
+        if kind(field(node, "operator")) not in _COMPARISON:
+            yield _cast(document, node, f"!({text})", "boolean")
+    elif not _TYPE_TEST.search(text) and (present := _tests_presence(node)) is not None:
+        # Never take the side on which the value is there; that side keeps its narrowed type.
+        joint, constant = ("&&", "false") if present else ("||", "true")
+        yield Change(node, f"({text}) {joint} ({constant} as boolean)", shown=constant)
+
+
+def _literal(document: Document, match: Match, *kinds: str) -> Node | None:
+    """The literal, if it is of one of these kinds and is a value that the code works with."""
+    node = match.get("literal")
+    if node is None or node.type not in kinds:
+        return None
+    user = holder(node)
+    named = user.type in _NAMING and field(user, "value") != node
+    if named or user.type in ("expression_statement", "jsx_attribute", "while_statement"):
+        return None
+    if user.type == "export_statement" or chain(document, user.parent) == ["require"]:
+        return None
+    if is_typescript(document.path):
+        compared = kind(field(user, "operator")) in _COMPARISON
+        if user.type == "switch_case" or (compared and not _keeps_types(document, user)):
+            return None
+    return node
+
+
+def _boolean(document: Document, match: Match) -> Iterator[Change]:
+    if node := _literal(document, match, "true", "false"):
+        yield _cast(document, node, "false" if node.type == "true" else "true")
+
+
+def _number(document: Document, match: Match) -> Iterator[Change]:
+    if node := _literal(document, match, "number"):
+        digits = document.text_of(node).replace("_", "")
+        suffix = "n" if digits.endswith("n") else ""
+        try:
+            value: float = int(digits.removesuffix("n"), 0)
+        except ValueError:
+            value = float(digits)
+        if value + 1 != value:
+            yield _cast(document, node, f"{round(value + 1, 12)}{suffix}")
+
+
+def _string(document: Document, match: Match) -> Iterator[Change]:
+    node = _literal(document, match, "string")
+    if node is None or "\n" in document.text_of(node) or holder(node).type == "return_statement":
+        return
+    in_error = (n.type == "throw_statement" or is_new_error(document, n) for n in ancestors(node))
+    if not any(in_error) and kind(field(holder(node).parent, "function")) != "import":
+        yield _cast(document, node, '"covergen"')
+
+
+def _removed_statement(document: Document, match: Match) -> Iterator[Change]:
+    node = match.get("statement")
+    function = function_around(node) if node else None
+    if node is None or function is None or not _is_removable(document, node, function):
+        return
+    text = document.text_of(node)
+    if not is_typescript(document.path):
+        yield Change(node, "{}" + "\n" * text.count("\n"), shown="{}")
+    else:
+        # The statement stays in sight, so that its names are used; an exit stays an exit.
+        leave = " return undefined as never;" if node.type == "throw_statement" else ""
+        yield Change(node, f"{{ if (false as boolean) {{ {text} }}{leave} }}", shown="{}")
+
+
+def _is_removable(document: Document, statement: Node, function: Node) -> bool:
+    inner = next(iter(parts(statement)), None)
+    typed = is_typescript(document.path)
+    if statement.type == "throw_statement":
+        return True
+    if statement.type != "expression_statement":
+        last = statement.next_named_sibling is None and statement.parent == field(function, "body")
+        guard = next((n for n in ancestors(statement) if n.type == "if_statement"), None)
+        condition = field(guard, "condition")
+        narrows = typed and (condition is None or not _keeps_types(document, condition))
+        return inner is None and not last and not narrows
+    if kind(inner) == "await_expression":
+        inner = parts(inner)[0]
+    if kind(inner) == "call_expression":
+        asserts = typed and chain(document, inner)[-1].startswith("assert")
+        return kind(field(inner, "function")) != "super" and not asserts
+    if kind(inner) == "assignment_expression" and typed:
+        initialises = document.text_of(field(function, "name")) == "constructor"
+        return kind(field(inner, "left")) != "identifier" and not initialises
+    return kind(inner).endswith(("assignment_expression", "update_expression", "unary_expression"))
+
+
+def _operator(name: str, rewrite: Rewrite, body: str, before: str, after: str) -> Operator:
+    examples = (example(body, before, after),)
+    return Operator(name=name, query=_SITES, rewrite=rewrite, examples=examples)
+
+
+_LOGICAL = {"&&": "||", "||": "&&"}
+LOGIC_OPERATORS = (
+    _operator("boundary", _swapping(_BOUNDARY, lambda *_: True), "return a @ b;", "<", "<="),
+    _operator("comparison", _swapping(_COMPARISON, _may_compare), "return a @ b;", "===", "!=="),
+    _operator("arithmetic", _swapping(_ARITHMETIC, _is_arithmetic), "return a @ b;", "*", "/"),
+    _operator("logical", _swapping(_LOGICAL, _keeps_types), "return a() @ b();", "&&", "||"),
+    _operator("nullish", _nullish, "return a @ b;", "??", "&&"),
+    _operator("optional_chain", _optional_chain, "return a@id;", "?.", "."),
+    _operator("negated_condition", _negated_condition, "if (@) b();", "a()", "!(a())"),
+    _operator("boolean", _boolean, "a(@);", "true", "false"),
+    _operator("number", _number, "return a * @;", "2", "3"),
+    _operator("string", _string, "return a.join(@);", '", "', '"covergen"'),
+    _operator("removed_statement", _removed_statement, "@", "a.close();", "{}"),
+)

@@ -1,0 +1,20 @@
+[
+  (expression_statement)
+  (lexical_declaration)
+  (variable_declaration)
+  (return_statement)
+  (throw_statement)
+  (if_statement)
+  (switch_statement)
+  (for_statement)
+  (for_in_statement)
+  (while_statement)
+  (do_statement)
+  (try_statement)
+  (break_statement)
+  (continue_statement)
+] @statement
+
+(arrow_function body: (expression) @statement)
+(public_field_definition value: (_) @statement)
+(export_statement value: (_) @statement)

@@ -1,0 +1,2 @@
+((if_statement condition: (_) @_condition) @test
+  (#eq? @_condition "(import.meta.vitest)"))

@@ -157,7 +157,7 @@ class RepoConfig(Block):
     exclude: list[str] = []
     """Globs for files that are not sources."""
     spec_template: str | None = None
-    """Where a source's spec goes: `{dir}`, `{dir_sans_src}`, `{dir_sans_app}`, `{base}`, `{ext}`."""
+    """Where a spec goes, with `{dir}`, `{dir_sans_src}`, `{dir_sans_app}`, `{base}`, `{ext}`."""
     idiom_pack: str | None = None
     """A Markdown file to use in place of the runner's own pack."""
     command_prefix: Argv = []

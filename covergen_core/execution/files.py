@@ -15,6 +15,7 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 
 TEMPORARY = ".covergen-tmp-"
+_NEARLY_NOTHING = 256 * 1024
 
 
 def inside(root: Path, path: str) -> Path:
@@ -139,3 +140,21 @@ def explained(action: str) -> Iterator[None]:
         raise CovergenError(
             f"Cannot {action}: {error.strerror or error}{where}.", f"{fix}, then run again."
         ) from error
+
+
+def require_space(*folders: Path) -> None:
+    """A command that failed on a full disk says nothing about the test that it ran."""
+    for folder in folders:
+        with suppress(OSError):
+            usage = shutil.disk_usage(folder)
+            if usage.total and usage.free < _NEARLY_NOTHING:
+                raise CovergenError(
+                    f"The disk that holds {folder} is full.",
+                    "Free some space, or point TMPDIR and XDG_CACHE_HOME at another disk.",
+                )
+
+
+def discard(path: Path) -> None:
+    """Remove a folder of our own if we can. The next run clears what stays."""
+    with suppress(OSError):
+        remove(path)

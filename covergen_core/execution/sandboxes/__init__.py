@@ -1,0 +1,1 @@
+"""The built-in sandboxes. They load as a plugin, as anyone else's would."""

@@ -25,8 +25,8 @@ class Invocation:
     env: Mapping[str, str] = field(default_factory=dict)
     node_flags: tuple[str, ...] = ()
     """The flags in `node FLAGS path/to/program`."""
-    wrapped: bool = False
-    """Whether another tool, whose effect is not known, starts the program."""
+    wrapper: tuple[str, ...] = ()
+    """The command of another tool that starts the program, such as `dotenv -e .env.test --`."""
 
 
 def scripted(scripts: Mapping[str, str], program: str) -> Invocation | None:
@@ -49,11 +49,12 @@ def invoked(
             if inner := _in_script(word, scripts, program, seen):
                 extra = after if set(words[:2]) & set(_MANAGERS) else ()
                 return replace(inner, args=inner.args + extra, env={**env, **inner.env})
-        elif re.fullmatch(rf"(.*/)?{re.escape(program)}(\.[cm]?js)?", word):
+        elif re.fullmatch(rf"(.*(node_modules|bin)/(.*/)?)?{re.escape(program)}(\.[cm]?js)?", word):
             before = list(words[:at])
             node = before.index("node") if "node" in before else len(before)
             wrapped = any(w not in (*_PASS_THROUGH, *_QUIET_FLAGS) for w in before[:node])
-            return Invocation(after, env, tuple(before[node + 1 :]), wrapped)
+            wrapper = tuple(before) if wrapped else ()
+            return Invocation(after, env, tuple(before[node + 1 :]), wrapper)
     return None
 
 
@@ -73,9 +74,10 @@ def without_flags(
         takes_value = name in map(_plain, valued)
         if not word.startswith("-") or not (takes_value or name in map(_plain, switches)):
             kept.append(word)
-        elif pending and not has_value and not pending[0].startswith("-"):
-            if takes_value or dotted or pending[0] in ("true", "false"):
-                pending.pop(0)
+            continue
+        follows = pending and not has_value and not pending[0].startswith("-")
+        if follows and (takes_value or dotted or pending[0] in ("true", "false")):
+            pending.pop(0)
     return kept
 
 
@@ -120,7 +122,7 @@ def _commands(script: str) -> Iterator[list[str]]:
             if word.strip("&|;<>()"):
                 words.append(word)
             elif words:
-                yield words[:-1] if word[:1] == ">" and words[1:] and words[-1] == "2" else words
+                yield words[:-1] if word[0] == ">" and words[1:][-1:] == ["2"] else words
                 words = []
     except ValueError:  # An unclosed quote: the shell would not run it either.
         return

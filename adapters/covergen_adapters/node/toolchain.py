@@ -68,11 +68,14 @@ def node_check(shell: Shell) -> Check:
     return Check("node", False, done.output.strip(), "Install Node.js 20 or later, on PATH.")
 
 
-def package_check(project: Project, name: str, version: str = "") -> Check:
+def package_check(project: Project, name: str, version: str = "", *, oldest: int = 0) -> Check:
     """Whether `name` is installed. `version` is the one to ask for if it is not."""
     package = Package.at(project.folder)
     if installed := package.installed(name):
-        return Check(name, True, installed.version)
+        if installed.major >= oldest:
+            return Check(name, True, installed.version)
+        fix = in_package(project, package.add_command(name, "latest"))
+        return Check(name, False, f"{installed.version} is older than {oldest}", fix)
     if package.uses_pnp and package.declares(name):
         return Check(name, True, "through Yarn Plug'n'Play")
     fix = in_package(project, package.install_command(name, version))

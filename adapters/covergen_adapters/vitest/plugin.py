@@ -1,0 +1,189 @@
+"""vitest. A reporter lays each request over the project's settings: see `node/driver/vitest`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from covergen_adapters.node import globs, settings, toolchain
+from covergen_adapters.node.detection import detection
+from covergen_adapters.node.formatting import formatted
+from covergen_adapters.node.imports import spec_context
+from covergen_adapters.node.launch import Launch, launch_of
+from covergen_adapters.node.package import Package
+from covergen_adapters.node.plan import COVERAGE, DRIVER, lcov_of, plan_variable
+from covergen_adapters.node.report import result_of
+from covergen_adapters.node.scripts import scripted, without_flags
+from covergen_adapters.node.warm import WarmNode
+from covergen_adapters.vitest import config
+from covergen_core.api import (
+    Check,
+    Detection,
+    Environment,
+    Project,
+    Runner,
+    RunRequest,
+    RunResult,
+    Shell,
+    SpecContext,
+    Tools,
+    WarmHarness,
+    Workspace,
+    hookimpl,
+)
+from covergen_fixtures import FIXTURES
+from covergen_idioms import idiom_pack
+
+_OLDEST = 2
+_OLDEST_WARM = 3
+_SUBCOMMANDS = ("run", "watch", "dev")
+_DROPPED_SWITCHES = (
+    "--run",
+    "--watch",
+    "-w",
+    "--ui",
+    "--open",
+    "--coverage",
+    "--cache",
+    "--update",
+    "-u",
+    "--typecheck",
+)
+_DROPPED_VALUES = ("--reporter", "--outputFile", "--changed", "--shard")
+
+
+@hookimpl
+def covergen_runner() -> Runner:
+    return Runner(
+        name="vitest",
+        language="javascript",
+        sources=globs.SOURCES,
+        specs=globs.SPECS,
+        spec_template="{dir}/{base}.test{ext}",
+        not_sources=globs.NOT_SOURCES,
+        dependencies=globs.DEPENDENCIES,
+        caches=globs.CACHES,
+        carried=globs.CARRIED,
+        plants_mutants=True,
+        process_scope="spec",
+    )
+
+
+@hookimpl
+def covergen_select_tests(workspace: Workspace, request: RunRequest) -> Sequence[str]:
+    """The specs. The plan names the cases, since a filter can outgrow a command line."""
+    return [workspace.project.from_cwd(part.spec) for part in request.selection]
+
+
+@hookimpl
+def covergen_run(
+    workspace: Workspace, request: RunRequest, selected: Sequence[str], tools: Tools
+) -> RunResult:
+    launch = _launch(workspace.project)
+    reporter = workspace.install(DRIVER) / "vitest/reporter.mjs"
+    args = _args(workspace, launch, request.out, measuring=bool(request.measure))
+    done = workspace.run(
+        launch.argv([*selected, *args, "--reporter", reporter]),
+        env={**launch.env, **request.env, **plan_variable(workspace, request)},
+        timeout=request.timeout,
+    )
+    return result_of(workspace, request, done, tools)
+
+
+@hookimpl
+def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness | None:
+    launch = _launch(workspace.project)
+    if not launch.node or _major(workspace.project) < _OLDEST_WARM:
+        return None
+    args = _args(workspace, launch, workspace.scratch, measuring=True)
+    return WarmNode(workspace, tools, launch, "vitest/warm.mjs", args)
+
+
+@hookimpl
+def covergen_detect(folder: Path) -> Detection | None:
+    package = Package.at(folder)
+    named = scripted(package.scripts, "vitest")
+    if not (named or package.declares("vitest") or any(folder.glob("vitest.config.*"))):
+        return None
+    confidence = 3 if named or "test" not in package.scripts else 2
+    return detection(package, confidence, includes_nested=config.has_projects(folder))
+
+
+@hookimpl
+def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
+    checks = [
+        toolchain.node_check(shell),
+        toolchain.package_check(project, "vitest", oldest=_OLDEST),
+    ]
+    if (provider := config.coverage_provider(project, _launch(project))) != "custom":
+        # A provider works only with the very version of vitest that it was released with.
+        vitest = Package.at(project.folder).installed("vitest")
+        version = vitest.version if vitest else ""
+        checks.append(toolchain.package_check(project, f"@vitest/coverage-{provider}", version))
+    return checks
+
+
+@hookimpl
+def covergen_normalise_lcov(request: RunRequest) -> str | None:
+    return lcov_of(request)
+
+
+@hookimpl
+def covergen_idiom_pack() -> str:
+    return idiom_pack("vitest")
+
+
+@hookimpl
+def covergen_environment(project: Project) -> Environment:
+    return toolchain.environment(project)
+
+
+@hookimpl
+def covergen_find_specs(project: Project, tools: Tools) -> Sequence[str] | None:
+    layout = config.layout_of(project, _launch(project))
+    return settings.find_specs(project, layout, globs.SPECS, tools)
+
+
+@hookimpl
+def covergen_place_spec(project: Project, source: str, proposed: str, tools: Tools) -> str | None:
+    layout = config.layout_of(project, _launch(project))
+    return settings.place_spec(project, layout, globs.SPECS, source, proposed, tools)
+
+
+@hookimpl
+def covergen_spec_context(project: Project, source: str, spec: str, tools: Tools) -> SpecContext:
+    return spec_context(project, source, spec, tools, always_esm=True)
+
+
+@hookimpl
+def covergen_format(workspace: Workspace, spec: str, text: str) -> str | None:
+    return formatted(workspace, spec, text)
+
+
+@hookimpl
+def covergen_fixture() -> Path:
+    return FIXTURES / "vitest"
+
+
+def _launch(project: Project) -> Launch:
+    return launch_of(project, "vitest")
+
+
+def _major(project: Project) -> int:
+    vitest = Package.at(project.folder).installed("vitest")
+    return vitest.major if vitest else 0
+
+
+def _args(workspace: Workspace, launch: Launch, out: Path, *, measuring: bool) -> list[str]:
+    """The project's own flags, and those of ours that vitest acts on before a reporter can."""
+    own = launch.args[1:] if launch.args and launch.args[0] in _SUBCOMMANDS else launch.args
+    args = [*without_flags(own, _DROPPED_SWITCHES, _DROPPED_VALUES), "--watch=false", "--no-cache"]
+    if not measuring:
+        return [*args, "--coverage.enabled=false"]
+    provider = config.coverage_provider(workspace.project, launch)
+    return [
+        *args,
+        "--coverage.enabled",
+        f"--coverage.reportsDirectory={workspace.visible(out / COVERAGE)}",
+        *(["--coverage.provider=istanbul"] if provider == "istanbul" else []),
+    ]

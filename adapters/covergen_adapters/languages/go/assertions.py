@@ -12,7 +12,9 @@ Shape = Literal["value", "vague", "constant", "snapshot"]
 
 _FAILS = re.compile(r"(t|tb|f|b|\w+\.t|\w+\.T\(\))\.(Error|Fatal|Fail)(f|Now)?")
 _LIBRARY = re.compile(r"(assert|require|is|qt|s|suite|a|r|\w+\.(?:Require|Assert)\(\))\.(\w+?)f?")
-_VAGUE = re.compile(r"NoError|NoErr|NilError|Error|NotNil|NotEmpty|NotZero|IsType|Implements|(Not)?Panics")
+_VAGUE = re.compile(
+    r"NoError|NoErr|NilError|Error|NotNil|NotEmpty|NotZero|IsType|Implements|(Not)?Panics"
+)
 _VALUE = re.compile(
     r"(Not)?(Equal|Same|Contains|Subset|Regexp|Error[IA]s)\w*|True|False|Nil|Empty|Zero|Len|Exactly"
     r"|Error\w+|Elements\w+|In(Delta|Epsilon)\w*|(JSON|YAML)Eq|Greater\w*|Less\w*|PanicsWith\w+"

@@ -16,7 +16,9 @@ _WRAPPED = {"z": "a", "Z": "A", "9": "0"}
 
 def other_text(literal: str) -> str:
     """A string literal with every letter and digit changed."""
-    changed = _PIECE.sub(lambda m: _WRAPPED.get(m[1], chr(ord(m[1]) + 1)) if m[1] else m[0], literal)
+    changed = _PIECE.sub(
+        lambda m: _WRAPPED.get(m[1], chr(ord(m[1]) + 1)) if m[1] else m[0], literal
+    )
     return changed if changed != literal else f"{literal[0]}x{literal[1:]}"
 
 
@@ -46,4 +48,6 @@ def other_literal(document: Document, node: Node) -> str | None:
 
 
 def is_zero(document: Document, node: Node) -> bool:
-    return re.fullmatch(r'nil|false|0|0\.0|""|[\w.\[\]]+\{\}|zero', document.text_of(node)) is not None
+    return (
+        re.fullmatch(r'nil|false|0|0\.0|""|[\w.\[\]]+\{\}|zero', document.text_of(node)) is not None
+    )

@@ -16,7 +16,9 @@ _BINARY = "(binary_expression operator: _ @operator) @expression"
 _RETURN = "(return_statement) @return"
 _BLOCKS = ("block", "statement_list", "expression_case", "default_case", "type_case")
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "/", "<<": ">>", ">>": "<<"}
-_MAKES_TEXT = re.compile(r"string|fmt\.Sprint\w*|strconv\.(Itoa|Format|Quote)\w*|.*\.(String|Error)")
+_MAKES_TEXT = re.compile(
+    r"string|fmt\.Sprint\w*|strconv\.(Itoa|Format|Quote)\w*|.*\.(String|Error)"
+)
 
 
 def _swap(table: Mapping[str, str]) -> Rewrite:
@@ -30,7 +32,9 @@ def _swap(table: Mapping[str, str]) -> Rewrite:
 def _arithmetic(document: Document, match: Match) -> Iterator[Change]:
     operator, expression = match["operator"], match["expression"]
     other = _ARITHMETIC.get(operator.type.removesuffix("="))
-    same = other in ("*", "/") and operator.type != "%" and field(document, expression, "right") == "1"
+    same = (
+        other in ("*", "/") and operator.type != "%" and field(document, expression, "right") == "1"
+    )
     if other and not same and not (other == "-" and _joins_text(document, expression)):
         yield Change(operator, other + "=" * operator.type.endswith("="))
 
@@ -88,7 +92,11 @@ def _negated(document: Document, match: Match) -> Iterator[Change]:
 def _removed(document: Document, match: Match) -> Iterator[Change]:
     statement = match["statement"]
     text = document.text_of(statement)
-    if statement.parent and statement.parent.type in _BLOCKS and not text.startswith(("panic(", "_ =")):
+    if (
+        statement.parent
+        and statement.parent.type in _BLOCKS
+        and not text.startswith(("panic(", "_ ="))
+    ):
         yield Change(statement, f"if false {{ {text} }}", shown="<removed>")
 
 

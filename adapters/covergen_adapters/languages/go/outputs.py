@@ -124,7 +124,9 @@ def returned_value(document: Document, match: Match) -> Iterator[Change]:
     elif len(found.types) == len(values) == 1 and (literal := other_literal(document, values[0])):
         yield Change(values[0], literal, "output")
     elif not _only_fails(found) and not all(kind.startswith("func(") for kind in found.types):
-        yield from found.through("Nudge", "error" if found.types[-1].endswith("Error") else "output")
+        yield from found.through(
+            "Nudge", "error" if found.types[-1].endswith("Error") else "output"
+        )
 
 
 def _only_fails(found: _Return) -> bool:

@@ -32,7 +32,9 @@ def with_support(document: Document, edits: Sequence[Edit], calls: str) -> str:
     """The edited file with all that the code in `calls` needs. No line moves."""
     clause = next(node for node in document.root.children if node.type == "package_clause")
     imports = "; ".join(f'covergen{name} "{name}"' for name in _IMPORTS)
-    text = document.edited([Edit(clause.end_byte, clause.end_byte, f"; import ({imports})"), *edits])
+    text = document.edited(
+        [Edit(clause.end_byte, clause.end_byte, f"; import ({imports})"), *edits]
+    )
     wrappers = (_wrapper(*call) for call in sorted(set(_CALL.findall(calls))))
     return "\n".join([text, _library(), *wrappers])
 

@@ -1,0 +1,86 @@
+"""Recognising a Go project, and where its specs are and go."""
+
+from __future__ import annotations
+
+import os
+import posixpath
+from pathlib import Path
+
+from covergen_adapters.go.constraints import is_built, tags_of
+from covergen_adapters.go.modules import (
+    Modules,
+    folder_of,
+    nearest,
+    read,
+    replaced_folders,
+    used_folders,
+)
+from covergen_adapters.languages.go.tree import constraint_of, package_of
+from covergen_core.api import Detection, Project, SpecContext
+
+_SUPPORT_FILES = 3
+
+
+def detect(folder: Path) -> Detection | None:
+    is_work = (folder / "go.work").is_file()
+    if not is_work and not (folder / "go.mod").is_file():
+        return None
+    work = nearest(folder, "go.work")
+    members = used_folders(work) if work else []
+    needed = [work, *members] if work and (is_work or folder in members) else []
+    root = Path(os.path.commonpath([folder, *needed, *replaced_folders(folder)]))
+    linted = any(folder.glob(".golangci.*"))
+    return Detection(
+        confidence=3,
+        sources=("**/*.go",),
+        exclude=("**/{example,examples,_examples}/**",),
+        validate=(("golangci-lint", "run"),) if linted else (),
+        includes_nested=is_work,
+        root=root if root != folder else None,
+    )
+
+
+def find_specs(project: Project) -> list[str]:
+    tags, modules = tags_of(project), Modules.of(project)
+    return [
+        path
+        for path in project.files
+        if path.endswith("_test.go")
+        and is_built(project.from_cwd(path), read(project.root / path), tags)
+        and modules.holding(folder_of(path))
+    ]
+
+
+def place_spec(project: Project, source: str, proposed: str) -> str | None:
+    """Go runs only `_test.go` files, and none that a build constraint leaves out."""
+    stem, tags = source.removesuffix(".go"), tags_of(project)
+    for spec in (proposed, f"{stem}_test.go", f"{stem}_unit_test.go"):
+        text = read(project.root / spec)
+        if spec.endswith("_test.go") and is_built(project.from_cwd(spec), text, tags):
+            return spec
+    return None
+
+
+def spec_context(project: Project, source: str, spec: str) -> SpecContext:
+    package = package_of(read(project.root / source))
+    folder = folder_of(spec)
+    neighbours = {
+        path: read(project.root / path)
+        for path in project.files
+        if path.endswith("_test.go") and folder_of(path) == folder
+    }
+    beside = folder == folder_of(source)
+    usual = package if beside else posixpath.basename(folder).replace("-", "_") + "_test"
+    written = package_of(neighbours.get(spec, "")) or usual
+    hint = f"package {written}"
+    if written != package or not beside:
+        hint += f'\n\nimport "{Modules.of(project).import_path(folder_of(source))}"'
+    helpers = [
+        path
+        for path, text in neighbours.items()
+        if path != spec and package_of(text) == written and not constraint_of(text)
+        if any(
+            sign in text for sign in (".Helper()", "func TestMain(", "\ntype fake", "\ntype stub")
+        )
+    ]
+    return SpecContext(import_hint=hint, support_files=tuple(helpers[:_SUPPORT_FILES]))

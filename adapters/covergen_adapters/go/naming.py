@@ -1,0 +1,94 @@
+"""Between covergen's cases and the names that `go test` selects and reports."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from covergen_adapters.go.constraints import is_built, tags_of
+from covergen_adapters.go.modules import folder_of
+from covergen_adapters.languages.go.cases import runs_suite, titles_of
+from covergen_adapters.languages.go.tree import field
+from covergen_core.api import Selection, Tools, Workspace
+
+Titles = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Spec:
+    cases: tuple[Titles, ...]
+    suite_runners: dict[str, set[str]]
+    """The words in each function that runs a suite."""
+
+
+@lru_cache(maxsize=256)
+def _read_spec(tools: Tools, data: bytes) -> _Spec:
+    document = tools.parse("spec_test.go", data)
+    nodes = document.root.named_children
+    runners = {
+        field(document, node, "name"): set(re.findall(r"\w+", document.text_of(node)))
+        for node in nodes
+        if runs_suite(document, node)
+    }
+    return _Spec(tuple(filter(None, (titles_of(document, node) for node in nodes))), runners)
+
+
+class Package:
+    """The cases of one folder. A test's name in Go is `TestX`, or `TestRunner/TestX` in a suite."""
+
+    def __init__(self, workspace: Workspace, tools: Tools, folder: str) -> None:
+        self.folder = folder
+        files = {f: f.read_bytes() for f in sorted((workspace.root / folder).glob("*_test.go"))}
+        tags = tags_of(workspace.project)
+        specs = {
+            file.relative_to(workspace.root).as_posix(): _read_spec(tools, data)
+            for file, data in files.items()
+            if is_built(file.name, data.decode(errors="replace"), tags)
+        }
+        self.specs = list(specs)
+        self._runners = {name: spec for spec, read in specs.items() for name in read.suite_runners}
+        words = {name: specs[spec].suite_runners[name] for name, spec in self._runners.items()}
+        self._cases: dict[str, tuple[str, Titles]] = {}
+        for spec, read in specs.items():
+            for titles in read.cases:
+                named = [runner for runner in words if titles[0] in words[runner]]
+                tests = titles if len(titles) == 1 else [f"{r}/{titles[1]}" for r in named or words]
+                for test in tests:
+                    if named or test not in self._cases:
+                        self._cases[test] = (spec, titles)
+
+    def tests(self, selections: Iterable[Selection]) -> list[str]:
+        wanted = [(s.spec, {case.titles for case in s.cases}) for s in selections]
+        return [
+            test
+            for test, (spec, titles) in self._cases.items()
+            if any(spec == chosen and (not cases or titles in cases) for chosen, cases in wanted)
+        ]
+
+    def is_suite(self, test: str) -> bool:
+        return test in self._runners
+
+    def case_test(self, test: str) -> str:
+        """The test of the case that this one, which may be a subtest, belongs to."""
+        parts = test.split("/")
+        return "/".join(parts[: 1 + self.is_suite(parts[0])])
+
+    def reported(self, test: str) -> tuple[str, str]:
+        """The spec of a test, and its name as a case."""
+        own = self.case_test(test)
+        unknown = self._runners.get(test.split("/")[0]) or next(iter(self.specs), self.folder)
+        spec, titles = self._cases.get(own, (unknown, tuple(own.split("/"))))
+        return spec, " > ".join([*titles, *test.removeprefix(own).split("/")[1:]])
+
+
+def packages_for(workspace: Workspace, tools: Tools, chosen: Sequence[Selection]) -> list[Package]:
+    folders = dict.fromkeys(folder_of(selection.spec) for selection in chosen)
+    return [Package(workspace, tools, folder) for folder in folders]
+
+
+def pattern_for(tests: Iterable[str]) -> str:
+    """A value for -run or -skip that matches these tests alone."""
+    exact = ("/".join(f"^{re.escape(part)}$" for part in test.split("/")) for test in tests)
+    return "|".join(exact) or "^$"

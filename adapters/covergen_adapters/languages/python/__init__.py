@@ -1,0 +1,49 @@
+"""Python."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from covergen_adapters.languages.python import assertions, cases, merging, nudging, tidying
+from covergen_adapters.languages.python.logic import LOGIC_OPERATORS
+from covergen_adapters.languages.python.outputs import OUTPUT_OPERATORS
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant
+
+
+class Python(Language):
+    name = "python"
+    extensions = (".py",)
+    fences = ("py", "python3", "pytest")
+    queries = Path(__file__).with_name("queries")
+    operators = (*OUTPUT_OPERATORS, *LOGIC_OPERATORS)
+
+    def grammar(self, path: str) -> object:
+        import tree_sitter_python
+
+        return tree_sitter_python.language()
+
+    def cases(self, document: Document) -> list[Case]:
+        return cases.cases_in(document)
+
+    def assertions(self, document: Document) -> list[Assertion]:
+        return assertions.classify(document, self.query(document, "assertions"))
+
+    def merge(self, spec: Document, candidate: Document) -> str:
+        return merging.merge(spec, candidate)
+
+    def tidy(self, candidate: Document, source: Document, import_hint: str) -> str:
+        return tidying.tidy(candidate, source, import_hint)
+
+    def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
+        return tidying.without_cases(document, cases)
+
+    def plant(self, document: Document, mutant: Mutant) -> str:
+        text = nudging.self_contained(mutant.replacement)
+        return document.edited([Edit(mutant.start, mutant.end, text)])
+
+    def control(self, mutant: Mutant) -> str:
+        return f"{mutant.original}  "
+
+
+LANGUAGE = Python()

@@ -1,0 +1,188 @@
+"""Adds a candidate's cases and helpers to a spec, without changing what the spec's own cases do."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from covergen_adapters.languages.python import nodes
+from covergen_adapters.languages.python.cases import holds_tests, is_test, name_of
+from covergen_adapters.languages.python.confining import confined
+from covergen_adapters.languages.python.imports import (
+    Import,
+    imported_by,
+    imports_of,
+    leading_imports,
+    with_imports,
+)
+from covergen_adapters.languages.python.naming import renamed, unique, with_unique_tests
+from covergen_core.api import Document, Edit, MergeError, Node, descendants
+
+_MAIN_GUARD = re.compile(r"if\s+__name__\s*==")
+
+
+def merge(spec: Document, candidate: Document) -> str:
+    if not nodes.parts(spec.root):
+        header = spec.text.rstrip("\n") + "\n\n" if spec.text.strip() else ""
+        return header + candidate.text
+    if candidate.root.has_error:
+        raise MergeError("The reply is not valid Python.", "Send one whole test file.")
+    candidate = confined(with_unique_tests(candidate), spec)
+    candidate, aliases = _without_clashes(candidate, spec)
+    wanted = [
+        replace(one, alias=aliases[one.binds]) if one.binds in aliases else one
+        for node in leading_imports(candidate)
+        for one in imported_by(candidate, node)
+        if one.module != "__future__"  # It would change how the existing code is read.
+    ]
+    present = imports_of(spec)
+    merged = spec.reparse(spec.edited(_additions(spec, candidate)))
+    missing = [one for one in wanted if not any(_same_thing(one, other) for other in present)]
+    return with_imports(merged, missing).text
+
+
+def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dict[str, str]]:
+    """Rename what the spec has another meaning for. Also gives the new names of imports."""
+    present = imports_of(spec)
+    defined = _by_name(spec, nodes.parts(spec.root))
+    used = nodes.referenced_names(spec) | {one.binds for one in present}
+    taken = used | nodes.referenced_names(candidate)
+    aliases = {}
+    for one in imports_of(candidate):
+        rivals = [other for other in present if other.binds == one.binds != "*"]
+        clashes = one.binds in defined or (rivals and not any(_agree(one, o) for o in rivals))
+        if clashes and (one.name or one.alias or "." not in one.module):
+            aliases[one.binds] = unique(one.binds, taken)
+    candidate = renamed(candidate, aliases)
+    # A helper that calls a renamed one no longer equals its namesake, so go round again.
+    while clashing := {
+        name: unique(name, taken)
+        for name, node in _by_name(candidate, _body(candidate)).items()
+        if name in used and not _can_share(candidate, node, spec, defined.get(name))
+    }:
+        candidate = renamed(candidate, clashing)
+    return candidate, aliases
+
+
+def _same_thing(one: Import, other: Import) -> bool:
+    """Whether they are equal, or one takes a name from a package and one from its module."""
+    inner, outer = sorted((f"{one.module}.", f"{other.module}."), key=len, reverse=True)
+    same_name = one.name not in (None, "*") and one.item == other.item
+    return one == other or (same_name and inner.startswith(outer))
+
+
+def _agree(one: Import, other: Import) -> bool:
+    """`import a.b` and `import a.c` both bind `a`, to the same package."""
+    return _same_thing(one, other) or not (one.name or one.alias or other.name or other.alias)
+
+
+def _can_share(candidate: Document, node: Node, spec: Document, namesake: Node | None) -> bool:
+    if namesake is None:
+        return False
+    if not holds_tests(candidate, node):
+        return _code(candidate, node) == _code(spec, namesake)
+    return nodes.is_class(node) and _can_join(candidate, node, spec, namesake)
+
+
+def _can_join(candidate: Document, group: Node, spec: Document, namesake: Node) -> bool:
+    """Whether the class's tests mean the same as methods of the spec's class of that name."""
+    if not nodes.is_class(namesake) or not holds_tests(spec, namesake):
+        return False
+    return _setting(candidate, group) == _setting(spec, namesake)
+
+
+def _setting(document: Document, group: Node) -> tuple[object, ...]:
+    """All of a class but its tests."""
+    inside = nodes.members(group)
+    return (
+        nodes.decorators(document, group),
+        nodes.field(document, nodes.undecorated(group), "superclasses"),
+        nodes.indent_of(document, inside[0]),
+        [
+            _code(document, member)
+            for member in inside
+            if not is_test(document, member) and not nodes.is_docstring(member)
+        ],
+    )
+
+
+def _additions(spec: Document, candidate: Document) -> list[Edit]:
+    statements = nodes.parts(spec.root)
+    defined = _by_name(spec, statements)
+    written = {_code(spec, node) for node in statements if not holds_tests(spec, node)}
+    edits, tail = [], ""
+    previous: Node | None = None
+    for node in _body(candidate):
+        if nodes.is_class(node) and holds_tests(candidate, node):
+            if namesake := defined.get(name_of(candidate, node)):
+                edits.append(_joined(candidate, node, spec, namesake))
+                continue
+        elif _code(candidate, node) in written:
+            continue
+        tail += _gap(candidate, previous, node) + nodes.whole_text(candidate, node)
+        previous = node
+    if tail:
+        edits.append(_at_the_end(spec, tail))
+    if not spec.text.endswith("\n") and any(edit.start == len(spec.data) for edit in edits):
+        edits.insert(0, Edit(len(spec.data), len(spec.data), "\n"))
+    return edits
+
+
+def _gap(document: Document, previous: Node | None, node: Node) -> str:
+    if previous is None:
+        return ""
+    if nodes.is_definition(previous) or nodes.is_definition(node):
+        return "\n\n"
+    return "\n" if b"\n\n" in document.data[previous.end_byte : node.start_byte] else ""
+
+
+def _at_the_end(spec: Document, text: str) -> Edit:
+    last = nodes.parts(spec.root)[-1]
+    if _MAIN_GUARD.match(spec.text_of(last)):
+        start = nodes.extent(spec, last)[0]
+        return Edit(start, start, f"{text}\n\n")
+    blank_lines = max(len(spec.text) - len(spec.text.rstrip("\n")) - 1, 0)
+    return Edit(len(spec.data), len(spec.data), "\n" * (2 - blank_lines) + text)
+
+
+def _joined(candidate: Document, group: Node, spec: Document, namesake: Node) -> Edit:
+    taken = set(_by_name(spec, nodes.members(namesake)))
+    text = ""
+    for member in nodes.members(group):
+        if is_test(candidate, member):
+            name = name_of(candidate, member)
+            method = nodes.whole_text(candidate, member)
+            text += "\n" + re.sub(
+                rf"\bdef\s+{name}\b", f"def {unique(name, taken)}", method, count=1
+            )
+    end = nodes.line_end(spec, namesake.end_byte)
+    return Edit(end, end, text)
+
+
+def _body(candidate: Document) -> list[Node]:
+    header = leading_imports(candidate)
+    return [
+        node
+        for node in nodes.parts(candidate.root)
+        if node not in header
+        and not nodes.is_docstring(node)
+        and not _MAIN_GUARD.match(candidate.text_of(node))
+    ]
+
+
+def _by_name(document: Document, statements: list[Node]) -> Mapping[str, Node]:
+    return {name: node for node in statements for name in nodes.defined_names(document, node)}
+
+
+def _code(document: Document, node: Node) -> tuple[str, ...]:
+    """A statement's structure and words, whatever its layout, quotes and comments."""
+    return tuple(
+        inner.type
+        if inner.children and inner.type != "string_content"
+        else document.text_of(inner).replace("'", '"')
+        if inner.type in ("string_start", "string_end")
+        else document.text_of(inner)
+        for inner in descendants(node)
+        if inner.type != "comment"
+    )

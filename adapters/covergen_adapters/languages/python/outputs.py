@@ -1,0 +1,138 @@
+"""Operators that change a value where it leaves the code, or an error as it is raised."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from covergen_adapters.languages.python import nodes
+from covergen_adapters.languages.python.logic import in_place_of
+from covergen_adapters.languages.python.nudging import nudged
+from covergen_core.api import Change, Document, Match, Node, Operator, Role, ancestors
+
+_OTHER_ERROR = (
+    "__import__('builtins').type('OtherError', (Exception,), "
+    "{'__init__': lambda self, *args, **_: Exception.__init__(self, *args)})"
+)
+_GUARD = re.compile(r"_*(validate|check|ensure|assert|require|verify)", re.IGNORECASE)
+_UNCHANGEABLE = ("none", "ellipsis", "lambda", "list_splat", "dictionary_splat")
+_SETTINGS = ("stacklevel", "file", "flush", "exist_ok", "parents", "encoding")
+
+
+def _changed(document: Document, node: Node, role: Role = "output") -> Iterator[Change]:
+    if node.type in ("true", "false"):
+        yield Change(node, "False" if node.type == "true" else "True", role)
+    elif node.type not in _UNCHANGEABLE and not any(a.type == "string" for a in ancestors(node)):
+        yield nudged(document, node, role)
+
+
+def _return_value(document: Document, match: Match) -> Iterator[Change]:
+    value = match["value"]
+    if value.type == "comment":
+        return
+    yield from _changed(document, value)
+    if "return" in match:
+        yield in_place_of(document, value, "True" if value.type == "none" else "None")
+
+
+def _written_value(document: Document, match: Match) -> Iterator[Change]:
+    target, value = match["target"], match["value"]
+    function = next((a for a in ancestors(target) if a.type == "function_definition"), None)
+    if function and value.type != "assignment" and _outlives(document, target, function):
+        yield from _changed(document, value)
+
+
+def _outlives(document: Document, target: Node, function: Node) -> bool:
+    """Whether a write to `target` can be seen after the function has returned."""
+    if target.type in ("attribute", "subscript"):
+        return True
+    if target.type != "identifier":
+        return any(_outlives(document, part, function) for part in nodes.parts(target))
+    declared = document.matches("[(global_statement) (nonlocal_statement)] @names", function)
+    names = {document.text_of(name) for match in declared for name in nodes.parts(match["names"])}
+    return document.text_of(target) in names
+
+
+def _argument(document: Document, match: Match) -> Iterator[Change]:
+    name = nodes.field(document, match["call"], "function").rpartition(".")[2]
+    if _GUARD.match(name):
+        return  # Its arguments decide whether an error comes: they are input, and not output.
+    for value in _values(document, match["call"]):
+        if name == "warn" and document.text_of(value).endswith("Warning"):
+            yield Change(value, "BytesWarning", "output")
+        else:
+            yield from _changed(document, value)
+
+
+def _error_message(document: Document, match: Match) -> Iterator[Change]:
+    for value in _values(document, match["call"]):
+        yield from _changed(document, value, "error")
+
+
+def _error_class(document: Document, match: Match) -> Iterator[Change]:
+    statement = match["raise"]
+    raised = next(iter(nodes.parts(statement)), None)
+    if raised is None:
+        yield Change(statement, f"raise {_OTHER_ERROR}", "error", shown="raise OtherError")
+        return
+    kind = raised.child_by_field_name("function") or raised
+    replacement = in_place_of(document, kind, _OTHER_ERROR).replacement
+    yield Change(kind, replacement, "error", shown="OtherError")
+
+
+def _values(document: Document, call: Node) -> Iterator[Node]:
+    for argument in nodes.arguments(call):
+        if argument.type in ("list_splat", "dictionary_splat"):
+            yield from nodes.parts(argument)
+        elif argument.type != "keyword_argument":
+            yield argument
+        elif nodes.field(document, argument, "name") not in _SETTINGS:
+            yield nodes.parts(argument)[-1]
+
+
+OUTPUT_OPERATORS = (
+    Operator(
+        name="return_value",
+        query="""
+            (return_statement (_) @value) @return
+            (yield (_) @value)
+            (return_statement (lambda body: (_) @value))
+            (assignment right: (lambda body: (_) @value))
+            (pair value: (lambda body: (_) @value))
+        """,
+        rewrite=_return_value,
+        examples=(
+            ("def f(a):\n    return a\n", "def f(a):\n    return changed(a)\n"),
+            ("def f(a):\n    return a\n", "def f(a):\n    return None\n"),
+            ("def f():\n    return True\n", "def f():\n    return False\n"),
+            ("def f(a):\n    yield a\n", "def f(a):\n    yield changed(a)\n"),
+        ),
+    ),
+    Operator(
+        name="written_value",
+        query="""
+            (assignment left: (_) @target right: (_) @value)
+            (augmented_assignment left: (_) @target right: (_) @value)
+        """,
+        rewrite=_written_value,
+        examples=(("def f(a, b):\n    a.x = b\n", "def f(a, b):\n    a.x = changed(b)\n"),),
+    ),
+    Operator(
+        name="argument",
+        query="(block (expression_statement [(call) @call (await (call) @call)]))",
+        rewrite=_argument,
+        examples=(("def f(a):\n    print(a)\n", "def f(a):\n    print(changed(a))\n"),),
+    ),
+    Operator(
+        name="error_message",
+        query="(raise_statement . (call) @call)",
+        rewrite=_error_message,
+        examples=(('raise KeyError("no")\n', 'raise KeyError(changed("no"))\n'),),
+    ),
+    Operator(
+        name="error_class",
+        query="(raise_statement) @raise",
+        rewrite=_error_class,
+        examples=(('raise KeyError("no")\n', 'raise OtherError("no")\n'),),
+    ),
+)

@@ -1,0 +1,78 @@
+"""Recognises a Python package, and which of its files are the product."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from covergen_adapters.pytest.settings import pyproject, pytest_settings, read, section
+from covergen_core.api import Detection
+
+_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")
+_NOT_THE_PRODUCT = {
+    *("test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "demo"),
+    *("bench", "benchmark", "benchmarks", "scripts", "tools", "bin", "build", "dist"),
+    *("node_modules", "vendor", "third_party", "site-packages", "notebooks"),
+}
+
+
+def detect(folder: Path) -> Detection | None:
+    has_manifest = any((folder / name).is_file() for name in _MANIFESTS)
+    is_configured = pytest_settings(folder) is not None
+    if not (has_manifest or is_configured or any(folder.glob("*.py")) or _is_bare_project(folder)):
+        return None
+    sources = _sources(folder)
+    if not sources:
+        return None
+    named = is_configured or any("pytest" in read(folder / name) for name in _MANIFESTS)
+    return Detection(
+        confidence=3 if named else 2 if has_manifest else 1,
+        sources=sources,
+        validate=_validators(folder),
+        root=_workspace_top(folder) if has_manifest else None,
+    )
+
+
+def uses_ruff(folder: Path) -> bool:
+    own_file = any((folder / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
+    return own_file or bool(pyproject(folder, "tool", "ruff"))
+
+
+def _is_bare_project(folder: Path) -> bool:
+    """A package beside its tests, with no manifest."""
+    return any(any((folder / name).glob("*.py")) for name in ("tests", "test"))
+
+
+def _sources(folder: Path) -> tuple[str, ...]:
+    if any((folder / "src").rglob("*.py")):
+        return ("src/**/*.py",)
+    children = [
+        child
+        for child in sorted(folder.iterdir())
+        if child.is_dir()
+        and child.name.isidentifier()
+        and child.name not in _NOT_THE_PRODUCT
+        and not any((child / name).is_file() for name in ("pyvenv.cfg", *_MANIFESTS[:2]))
+    ]
+    holding = [c for c in children if any(any(c.glob(f"{d}*.py")) for d in ("", "*/", "*/*/"))]
+    loose = ("*.py",) if any(folder.glob("*.py")) else ()
+    return (*(f"{child.name}/**/*.py" for child in holding), *loose)
+
+
+def _validators(folder: Path) -> tuple[tuple[str, ...], ...]:
+    found: list[tuple[str, ...]] = []
+    if uses_ruff(folder):
+        found.append(("ruff", "check", "--no-fix", "."))
+    elif any(section(folder / name, "flake8") for name in (".flake8", "setup.cfg", "tox.ini")):
+        found.append(("flake8",))
+    mypy = pyproject(folder, "tool", "mypy") or section(folder / "mypy.ini", "mypy") or {}
+    if "test" in str(mypy.get("files", "")):
+        found.append(("mypy",))
+    return tuple(found)
+
+
+def _workspace_top(folder: Path) -> Path | None:
+    for above in folder.absolute().parents:
+        members = pyproject(above, "tool", "uv", "workspace").get("members", ())
+        if any(folder.absolute().relative_to(above).match(member) for member in members):
+            return above
+    return None

@@ -1,0 +1,114 @@
+"""Talks to the driver: writes a job for it, and reads the results that it leaves."""
+
+from __future__ import annotations
+
+import json
+import marshal
+import os
+import re
+from pathlib import Path
+from typing import Any
+
+from covergen_adapters.pytest import interpreter
+from covergen_adapters.pytest.settings import pytest_words
+from covergen_core.api import CaseResult, Project, RunRequest, RunResult, Selection, Workspace
+
+_DRIVER = Path(__file__).with_name("driver")
+# The shell keeps whatever PYTHONPATH the project's own settings give.
+_WITH_DRIVER = 'PYTHONPATH="$0${PYTHONPATH:+:$PYTHONPATH}" exec "$@"'
+_NO_TESTS = 5
+_OLDEST_MARSHAL = 4
+
+
+def launch(workspace: Workspace) -> list[str | Path]:
+    """The command for pytest with the driver in it, less the specs."""
+    return [
+        *("sh", "-c", _WITH_DRIVER, workspace.install(_DRIVER)),
+        *interpreter.command(workspace.project),
+        *("-p", "covergen_driver.plugin", "-q"),
+        *("-o", f"cache_dir={workspace.scratch / 'pytest-cache'}"),
+    ]
+
+
+def variables(request: RunRequest, job: Path) -> dict[str, str]:
+    seed = str(request.variation % 2**32)
+    return {"PYTHONHASHSEED": seed, **request.env, "COVERGEN_PYTEST_JOB": str(job)}
+
+
+def write_job(workspace: Workspace, request: RunRequest, *, warm: bool = False) -> Path:
+    project = workspace.project
+    sources = workspace.scratch / "sources.txt"
+    if not sources.exists():
+        sources.write_bytes(os.fsencode("\n".join(project.sources)))
+    cache = workspace.cache / "compiled"
+    cache.mkdir(parents=True, exist_ok=True)
+    mutant = request.mutant and request.mutated
+    fields = {
+        "root": workspace.visible(workspace.root),
+        "cache": workspace.visible(cache),
+        "out": workspace.visible(request.out),
+        "sources": workspace.visible(sources),
+        "folders": _folders(project, request),
+        "rcfile": _coverage_settings(project),
+        "selection": _plain(request.selection),
+        "first": _plain(request.first),
+        "measure": tuple(request.measure),
+        "mutant": (request.mutant.source, workspace.visible(mutant))
+        if request.mutant and mutant
+        else None,
+        "variation": request.variation,
+        "timeout": float(request.timeout),
+        "warm": warm,
+    }
+    # marshal, because every Python process of the run reads this, and json is slow to import.
+    job = request.out / "job"
+    job.write_bytes(marshal.dumps(fields, _OLDEST_MARSHAL))
+    return job
+
+
+def read_records(request: RunRequest) -> list[dict[str, Any]]:
+    file = request.out / "results.jsonl"
+    lines = file.read_bytes().split(b"\n")[:-1] if file.is_file() else []
+    return [json.loads(line) for line in lines]
+
+
+def result_of(request: RunRequest, exit_code: int, output: str, timed_out: bool) -> RunResult:
+    records = read_records(request)
+    cases = [CaseResult(**record) for record in records if "outcome" in record]
+    broken = {record["broken"]: record["message"] for record in records if "broken" in record}
+    skipped = {record["skipped"]: record["message"] for record in records if "skipped" in record}
+    cases += (
+        CaseResult(spec=chosen.spec, name=case.name, outcome="skipped", message=reason)
+        for chosen in request.selection
+        if (reason := skipped.get(chosen.spec)) is not None
+        for case in chosen.cases
+    )
+    if exit_code == _NO_TESTS and not request.selection:
+        exit_code = 0  # A project may have no tests yet.
+    elif exit_code not in (0, _NO_TESTS) and not (cases or broken or timed_out):
+        broken[""] = output[-4000:]  # A conftest or a plugin did not load.
+    return RunResult(
+        exit_code=exit_code, cases=tuple(cases), broken=broken, output=output, timed_out=timed_out
+    )
+
+
+def _plain(selections: tuple[Selection, ...]) -> tuple[Any, ...]:
+    return tuple(
+        (
+            selection.spec,
+            tuple((c.titles[-1], c.pattern or re.escape(c.name)) for c in selection.cases),
+        )
+        for selection in selections
+    )
+
+
+def _folders(project: Project, request: RunRequest) -> tuple[str, ...]:
+    tops = {source.partition("/")[:2] for source in (*project.sources, *request.measure)}
+    return tuple(sorted(f"{top}/*" if slash else top for top, slash in tops))
+
+
+def _coverage_settings(project: Project) -> str | None:
+    """The file that `--cov-config` names, where the project passes that."""
+    options = " ".join(pytest_words(project.folder, "addopts"))
+    named = re.search(r"--cov-config[= ](\S+)", options)
+    return named[1] if named and (project.folder / named[1]).is_file() else None

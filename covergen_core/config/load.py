@@ -11,14 +11,13 @@ from covergen_core.api import CovergenError, Detection
 from covergen_core.config.detect import Package, detect, discover, packages_in, repo_of, with_names
 from covergen_core.config.file import plain_globs, read_config
 from covergen_core.config.globs import matches
+from covergen_core.config.location import existing_folder, find_config
 from covergen_core.config.schema import Block, Config, RepoConfig
 from covergen_core.config.tree import Tree
 from covergen_core.plugins import Plugins
 
 log = logging.getLogger(__name__)
 B = TypeVar("B", bound=Block)
-
-FILE_NAMES = ("covergen.yaml", "covergen.yml")
 
 
 def load_config(
@@ -45,17 +44,6 @@ def load_config(
         repos = [repo.model_copy(update={"validate_commands": []}) for repo in repos]
     repos = with_names([_completed(repo, config, plugins) for repo in repos])
     return config.model_copy(update={"repos": repos})
-
-
-def existing_folder(root: Path | None) -> Path:
-    top = (root or Path()).expanduser().resolve()
-    if not top.is_dir():
-        raise CovergenError(f"The root {root} is not a folder.", "Give --root the project's top.")
-    return top
-
-
-def find_config(folder: Path) -> Path | None:
-    return next((folder / name for name in FILE_NAMES if (folder / name).exists()), None)
 
 
 def detected(

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import io
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from covergen_core.api import CovergenError
-from covergen_core.coverage.model import Coverage, FileCoverage
-from covergen_core.coverage.tally import MAX_LINE_NUMBER, FileTally, Tally
+from covergen_core.coverage.checksums import LineChecksums
+from covergen_core.coverage.model import Coverage, FileCoverage, Report
+from covergen_core.coverage.tally import MAX_LINE_NUMBER, FileTally, Tally, line_number
 
 WRITE_AGAIN = "Write the report again, and let the tool finish."
 _CONFLICT_MARKS = ("<<<<<<<", ">>>>>>>")
@@ -15,6 +17,10 @@ _CONFLICT_MARKS = ("<<<<<<<", ">>>>>>>")
 
 def read_lcov(text_or_lines: str | Iterable[str], name: str = "report") -> dict[str, FileCoverage]:
     """Counts by file, with repeated records summed. `name` is what messages call the report."""
+    return lcov_report(text_or_lines, name).coverage
+
+
+def lcov_report(text_or_lines: str | Iterable[str], name: str) -> Report:
     rows = io.StringIO(text_or_lines, None) if isinstance(text_or_lines, str) else text_or_lines
     reader = _Reader()
     lines: dict[int, int] | None = None
@@ -48,6 +54,7 @@ class _Reader:
         self._path = ""
         self._last_key = ""
         self._claims_lines = False
+        self._checksums: dict[str, LineChecksums] = defaultdict(LineChecksums)
 
     def read(self, row: str) -> dict[int, int] | None:
         """Take any row, and give the line counts of the record that is now open."""
@@ -71,7 +78,7 @@ class _Reader:
         self._last_key = key or self._last_key
         return self._file.lines if self._file else None
 
-    def finish(self, name: str) -> dict[str, FileCoverage]:
+    def finish(self, name: str) -> Report:
         if self._file and self._last_key != "LH":
             raise CovergenError(
                 f"{name} is cut off (truncated): the record of {self._path} has no end_of_record.",
@@ -83,14 +90,17 @@ class _Reader:
                 f"{name} holds no line data: it has only a summary (LF and LH), and no DA records.",
                 "Write it again without the tool's summary-only option.",
             )
-        return coverage
+        return Report(coverage, "lcov", checksums=dict(self._checksums))
 
     def _count(self, key: str, value: str) -> None:
         if self._file is None:
             raise ValueError("no SF record comes before it")
         line, _, rest = value.partition(",")
         if key == "DA":
-            self._file.line(line, rest.partition(",")[0] or None)
+            hits, _, checksum = rest.partition(",")
+            self._file.line(line, hits or None)
+            if checksum:
+                self._checksums[self._path].add(line_number(line), checksum)
             return
         name, _, hits = rest.rpartition(",")  # The name may be an expression with commas in it.
         if "," not in name:

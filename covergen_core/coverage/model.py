@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
+
+from covergen_core.coverage.checksums import LineChecksums
 
 Branch = tuple[int, str]
 """A line, and lcov's `block,branch` name for one way out of it."""
@@ -35,6 +37,12 @@ class FileCoverage:
             if not hits and self.lines.get(branch[0], 1)
         )
 
+    def only(self, lines: Container[int]) -> FileCoverage:
+        return FileCoverage(
+            {line: hits for line, hits in self.lines.items() if line in lines},
+            {branch: hits for branch, hits in self.branches.items() if branch[0] in lines},
+        )
+
     def __add__(self, other: FileCoverage) -> FileCoverage:
         lines, branches = dict(self.lines), dict(self.branches)
         for line, hits in other.lines.items():
@@ -60,7 +68,7 @@ class Totals:
 
 def totals(coverage: Coverage) -> Totals:
     return Totals(
-        covered=sum(len(file.covered) for file in coverage.values()),
+        covered=sum(sum(map(bool, file.lines.values())) for file in coverage.values()),
         total=sum(len(file.lines) for file in coverage.values()),
         files=len(coverage),
     )
@@ -82,3 +90,4 @@ class Report:
     format: str
     bases: tuple[str, ...] = ()
     """Folders that the report says its relative paths start from."""
+    checksums: Mapping[str, LineChecksums] = field(default_factory=dict)

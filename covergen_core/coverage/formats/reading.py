@@ -12,7 +12,7 @@ from typing import TextIO
 from covergen_core.api import CovergenError
 from covergen_core.coverage.formats.json_reports import read_json
 from covergen_core.coverage.formats.profile import read_profile
-from covergen_core.coverage.lcov import WRITE_AGAIN, read_lcov
+from covergen_core.coverage.lcov import WRITE_AGAIN, lcov_report
 from covergen_core.coverage.model import FileCoverage, Report, merged
 from covergen_core.coverage.text import as_text, rows_of
 
@@ -84,7 +84,7 @@ def _read_text(text: TextIO, name: str, size: int) -> Report:
         raise ValueError(f"its format is unknown, and it starts {head.strip()[:40]!r}")
     _check_size(name, kind, size)
     if kind == "lcov":
-        return Report(read_lcov(rows_of(head, text), name), "lcov")
+        return lcov_report(rows_of(head, text), name)
     if kind == "profile":
         return Report(read_profile(rows_of(head, text)), "go")
     whole = head + text.read(MAX_MEGABYTES[kind] * MEGABYTE)

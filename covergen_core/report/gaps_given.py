@@ -1,0 +1,150 @@
+"""Gaps from coverage files that the user gives. It needs no config, runner or repository."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from covergen_core.api import CovergenError
+from covergen_core.coverage.formats import load_report
+from covergen_core.coverage.model import FileCoverage
+from covergen_core.coverage.packed import packed
+from covergen_core.coverage.paths import map_paths
+from covergen_core.coverage.places import FilesOnDisk
+from covergen_core.report.gaps import Gaps, rows_of, source_text
+from covergen_core.report.gaps_source import Origin, ParseSource, idle_lines, misfit
+
+log = logging.getLogger(__name__)
+
+_EXAMPLES = 3
+_ROOT_FIX = "Run covergen at the top of the project that was measured, or name it with --root."
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    """Which files of a report count."""
+
+    root: Path
+    cwd: str = "."
+    is_source: Callable[[str], bool] | None = None
+    """None takes every file that a report has."""
+
+
+@dataclass
+class _Combined:
+    coverage: dict[str, FileCoverage] = field(default_factory=dict)
+    origins: dict[str, list[Origin]] = field(default_factory=dict)
+    """For each file that is here, the reports that name it."""
+
+    def add(self, name: str, file: FileCoverage) -> None:
+        if name in self.coverage:
+            summed = self.coverage[name] + file
+            file = packed(summed.lines, summed.branches)
+        self.coverage[name] = file
+
+
+def gaps_from_reports(
+    reports: Sequence[Path],
+    scope: Scope,
+    parse: ParseSource,
+    changed: Callable[[Collection[str]], Collection[str]] | None = None,
+) -> Gaps:
+    """Counts are summed. `changed` picks, from the files measured, the only ones wanted."""
+    combined = _Combined()
+    files = FilesOnDisk(scope.root)
+    for report in dict.fromkeys(reports):
+        _add_report(combined, report, scope, files, must_match=changed is not None)
+    coverage = combined.coverage
+    if scope.is_source and combined.origins:
+        coverage = {path: file for path, file in coverage.items() if scope.is_source(path)}
+        if not coverage:
+            raise CovergenError(
+                f"No path in the report matches a source: it has {next(iter(combined.origins))}, "
+                f"and a source is {next(filter(scope.is_source, files), 'nowhere to be found')}.",
+                "Give a report of this project, or correct `cwd` and `sources`.",
+            )
+    if changed:
+        wanted = changed(coverage.keys() & combined.origins.keys())
+        coverage = {path: file for path, file in coverage.items() if path in wanted}
+    stale = {}
+    for path in coverage.keys() & combined.origins.keys():
+        coverage[path], stale[path] = _fitted(path, coverage[path], combined, scope, parse)
+    _warn_of_stale({path: reason for path, reason in sorted(stale.items()) if reason})
+    missing = frozenset(coverage.keys() - combined.origins.keys())
+    return Gaps(scope.root, coverage, missing, frozenset(filter(stale.get, stale)))
+
+
+def _add_report(
+    combined: _Combined, path: Path, scope: Scope, files: FilesOnDisk, *, must_match: bool
+) -> None:
+    report = load_report(path)
+    if not any(file.lines for file in report.coverage.values()):
+        raise CovergenError(
+            f"{path} holds no line data.",
+            "Check that the tests ran with coverage on, and that the tool measures the sources.",
+        )
+    mapped = map_paths(
+        report.coverage,
+        root=scope.root,
+        cwd=scope.cwd,
+        files=files,
+        bases=report.bases,
+        report=path,
+    )
+    made = path.stat().st_mtime
+    for written, file in report.coverage.items():
+        name = mapped.names[written]
+        combined.add(name, file)
+        if name in mapped.coverage:
+            origin = Origin(path, report.format, made, report.checksums.get(written))
+            combined.origins.setdefault(name, []).append(origin)
+    if not mapped.coverage:
+        problem = _nothing_matches(path, mapped.unmatched[0], scope, files)
+        if must_match:  # No line would count as changed, and any threshold would pass.
+            raise CovergenError(problem, _ROOT_FIX)
+        log.warning("%s The lines are listed without their code. %s", problem, _ROOT_FIX)
+    elif mapped.unmatched:
+        log.warning(
+            "%d of the %d files in %s are not on disk under %s, or match more than one file: %s.",
+            *(len(mapped.unmatched), len(report.coverage), path, scope.root),
+            _some(mapped.unmatched, ", "),
+        )
+
+
+def _nothing_matches(report: Path, theirs: str, scope: Scope, files: FilesOnDisk) -> str:
+    suffix = Path(theirs).suffix
+    ours = next((f for f in files if suffix and f.endswith(suffix) and f != report.name), None)
+    example = f"a source here is {ours}" if ours else "no such source is on disk there"
+    return f"No path in {report} matches a file under {scope.root}: it has {theirs}, and {example}."
+
+
+def _fitted(
+    path: str, file: FileCoverage, combined: _Combined, scope: Scope, parse: ParseSource
+) -> tuple[FileCoverage, str | None]:
+    """The file less its blank lines and comments, and why its report does not fit, if so."""
+    text = source_text(scope.root / path)
+    if text is None:
+        log.warning("%s cannot be read, so its lines are listed without their code.", path)
+        return file, None
+    rows = rows_of(text)
+    idle = idle_lines(path, text, rows, file.lines, parse)
+    reason = misfit(scope.root / path, rows, file.lines, idle, combined.origins[path])
+    if idle:
+        kept = file.only({*file.lines, *(line for line, _ in file.branches)} - idle)
+        file = packed(kept.lines, kept.branches)
+    return file, reason
+
+
+def _warn_of_stale(reasons: dict[str, str]) -> None:
+    if reasons:
+        log.warning(
+            "The report is stale, and no longer fits the source: %s. Run the tests again.",
+            _some([f"{path} {reason}" for path, reason in reasons.items()], "; "),
+        )
+
+
+def _some(texts: Sequence[str], separator: str) -> str:
+    more = [f"and {len(texts) - _EXAMPLES} more"] if len(texts) > _EXAMPLES else []
+    return separator.join([*texts[:_EXAMPLES], *more])

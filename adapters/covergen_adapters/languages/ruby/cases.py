@@ -1,0 +1,141 @@
+"""Finds RSpec's groups and examples."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from covergen_adapters.languages.ruby.nodes import (
+    METHODS,
+    arguments,
+    body,
+    line_span,
+    method_name,
+    receiver,
+)
+from covergen_core.api import Case, Document, Edit, Node, descendants
+
+_GROUP = re.compile(r"[xf]?(describe|context|feature)|example_group")
+_EXAMPLE = re.compile(r"[xf]?(it|its|specify|example|scenario)|focus")
+_INCLUSION = re.compile(r"include_examples|it_\w+")
+_SHARED = ("shared_examples", "shared_examples_for", "shared_context")
+_RUN_LATER = (
+    "let",
+    "let!",
+    "subject",
+    "subject!",
+    "before",
+    "after",
+    "around",
+    "define",
+    "matcher",
+)
+
+
+def is_group(document: Document, node: Node) -> bool:
+    return (
+        _GROUP.fullmatch(method_name(document, node)) is not None
+        and node.child_by_field_name("block") is not None
+        and document.text_of(receiver(node)) in ("", "RSpec", "::RSpec")
+    )
+
+
+def is_shared(document: Document, node: Node) -> bool:
+    return method_name(document, node) in _SHARED
+
+
+def case_nodes(document: Document) -> list[tuple[tuple[str, ...], Node]]:
+    """Each example, or call that brings in examples, with its titles as they are written."""
+    macros = {
+        document.text_of(match["name"])
+        for match in document.matches("(singleton_method name: (_) @name body: (_) @body)")
+        if any(_is_example(document, node) for node in descendants(match["body"]))
+    }
+
+    def walk(node: Node, titles: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Node]]:
+        name = method_name(document, node)
+        if node.type in METHODS or name in _SHARED or name in _RUN_LATER:
+            return
+        if _is_example(document, node):
+            yield (*titles, _example_title(document, node)), node
+        elif receiver(node) is None and (name in macros or _INCLUSION.fullmatch(name)):
+            yield (*titles, f"{name} {_title(document, node)}".strip()), node
+        else:
+            inner = (*titles, _title(document, node)) if is_group(document, node) else titles
+            for child in node.named_children:
+                yield from walk(child, inner)
+
+    return list(walk(document.root, ()))
+
+
+def cases(document: Document) -> list[Case]:
+    """Twins are numbered. The results of a loop or of shared examples are `name [1]` and so on."""
+    found = []
+    taken: set[tuple[str, ...]] = set()
+    for written, node in case_nodes(document):
+        titles = _unique(written, taken)
+        start, end = line_span(document, node)
+        pattern = re.escape(" > ".join(titles)) + r" \[\d+\]"
+        lines = document.lines_of(node)
+        found.append(Case(titles=titles, lines=lines, start=start, end=end, pattern=pattern))
+    return found
+
+
+def with_unique_titles(document: Document) -> str:
+    """The file with a number added to each title that an earlier case of its group has."""
+    return document.edited(retitle(document, Counter()))
+
+
+def retitle(document: Document, kept: Counter[tuple[str, ...]]) -> Iterator[Edit]:
+    """Edits that number the repeated titles, except for the first `kept[titles]` of each."""
+    found = case_nodes(document)
+    taken = {titles for titles, _ in found}
+    seen: Counter[tuple[str, ...]] = Counter()
+    for titles, node in found:
+        seen[titles] += 1
+        title = next(iter(arguments(node)), None)
+        if seen[titles] <= max(1, kept[titles]) or title is None or title.type != "string":
+            continue
+        if _is_example(document, node) and method_name(document, node) != "its":
+            suffix = _unique(titles, taken)[-1].removeprefix(titles[-1])
+            yield Edit(title.end_byte - 1, title.end_byte - 1, suffix)
+
+
+def _unique(titles: tuple[str, ...], taken: set[tuple[str, ...]]) -> tuple[str, ...]:
+    unique, number = titles, 1
+    while unique in taken:
+        number += 1
+        unique = (*titles[:-1], f"{titles[-1]} ({number})")
+    taken.add(unique)
+    return unique
+
+
+def _is_example(document: Document, node: Node) -> bool:
+    if receiver(node) is not None:
+        return False
+    name = method_name(document, node)
+    if name in ("skip", "pending"):
+        return node.child_by_field_name("block") is not None
+    return _EXAMPLE.fullmatch(name) is not None
+
+
+def _title(document: Document, node: Node) -> str:
+    given = [a for a in arguments(node) if a.type not in ("pair", "hash", "block_argument")]
+    words = [
+        "".join(map(document.text_of, word.named_children))
+        if word.type == "string"
+        else document.text_of(word)
+        for index, word in enumerate(given[:2])
+        if index == 0 or word.type != "simple_symbol"
+    ]
+    return " ".join(" ".join(words).split())
+
+
+def _example_title(document: Document, node: Node) -> str:
+    """An example without a title is named by its code, which moves with it."""
+    title = _title(document, node)
+    if title and method_name(document, node) != "its":
+        return title
+    code = " ".join("; ".join(map(document.text_of, body(node))).split())
+    return f"{title} {code}".strip()[:160] or "example"

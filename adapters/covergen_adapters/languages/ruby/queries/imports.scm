@@ -1,0 +1,3 @@
+(program
+  (call !receiver method: (identifier) @_method arguments: (argument_list (_))) @import
+  (#any-of? @_method "require" "require_relative"))

@@ -1,0 +1,89 @@
+# frozen_string_literal: true
+
+module CovergenRSpec
+  # Picks examples by the lines of the spec that were running as each was defined. That finds
+  # loops, shared examples and macros as well as a plain `it`.
+  module Selection
+    Origin = Struct.new(:spec, :lines)
+
+    class << self
+      def specs=(paths)
+        @specs = paths.to_h { |path| [File.expand_path(path), true] }
+      end
+
+      def note(example, frames)
+        spec = frames.reverse_each.find { |frame| @specs&.key?(frame.path) }&.path
+        lines = frames.select { |frame| frame.path == spec }.map(&:lineno)
+        origins[example] = Origin.new(real(spec), lines) if spec
+      end
+
+      def origin(example)
+        origins[example] ||= Origin.new(real(example.metadata[:absolute_file_path]), [])
+      end
+
+      # Narrows the run to the job's selection, and returns what to run, in order.
+      def apply(job, groups)
+        chosen = ranges(job, "select")
+        narrow(groups) { |example| within?(example, chosen) } unless chosen.empty?
+        first = ranges(job, "first")
+        first.empty? ? groups : [Ahead.new(groups, first), *groups]
+      end
+
+      def narrow(groups, &keep)
+        assign(groups) { |group| group.filtered_examples.select(&keep) }
+      end
+
+      def assign(groups)
+        groups.flat_map(&:descendants).each do |group|
+          RSpec.world.filtered_examples[group] = yield(group)
+          group.instance_variable_set(:@descendant_filtered_examples, nil)
+        end
+      end
+
+      def within?(example, ranges)
+        origin = origin(example)
+        ranges.fetch(origin.spec, []).any? do |range|
+          range.nil? || origin.lines.any? { |line| range.cover?(line) }
+        end
+      end
+
+      private
+
+      def origins
+        @origins ||= {}.compare_by_identity
+      end
+
+      def real(path)
+        (@real ||= {})[path] ||= Job.real(path)
+      end
+
+      def ranges(job, key)
+        job.all(key).group_by { |spec, _| job.locate(spec) }.transform_values do |rows|
+          rows.map { |_, from, to| from && (from.to_i..to.to_i) }
+        end
+      end
+    end
+
+    # Stands among the groups, runs some of their examples early, and leaves them the rest.
+    Ahead = Struct.new(:groups, :ranges) do
+      def descendants
+        []
+      end
+
+      def run(reporter)
+        all = groups.flat_map(&:descendants).to_h { |group| [group, group.filtered_examples] }
+        Selection.narrow(groups) { |example| Selection.within?(example, ranges) }
+        passed = groups.map { |group| group.run(reporter) }.all?
+        Selection.assign(groups) { |group| all[group] - group.filtered_examples }
+        passed
+      end
+    end
+
+    # An order that depends only on the seed.
+    Shuffle = Struct.new(:seed) do
+      def order(items)
+        items.shuffle(random: Random.new(seed + items.size))
+      end
+    end
+  end
+end

@@ -1,0 +1,118 @@
+"""Tells the driver what to run, and reads what it reports."""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from covergen_adapters.languages.ruby import LANGUAGE
+from covergen_adapters.rspec import toolchain
+from covergen_core.api import Case, CaseResult, RunRequest, RunResult, Selection, Tools, Workspace
+
+DRIVER = Path(__file__).with_name("driver")
+Row = Sequence[object]
+
+
+def launch(workspace: Workspace, job: Path) -> list[str | Path]:
+    script = workspace.install(DRIVER) / "launch.sh"
+    return ["sh", script, job, *toolchain.command(workspace.project)]
+
+
+def write_job(
+    job: Path, workspace: Workspace, request: RunRequest, extra: Iterable[Row] = ()
+) -> None:
+    from_cwd = workspace.project.from_cwd
+    rows: list[Row] = [
+        ("out", workspace.visible(request.out)),
+        ("variation", request.variation),
+        *(("measure", from_cwd(source)) for source in request.measure),
+        *_ranges("select", workspace, request.selection),
+        *_ranges("first", workspace, request.first),
+        *extra,
+    ]
+    if request.mutant and request.mutated:
+        rows.append(("mutant", from_cwd(request.mutant.source), workspace.visible(request.mutated)))
+    lines = (
+        "\t".join(quote(str(field), errors="surrogateescape") for field in row) for row in rows
+    )
+    job.write_text("\n".join(lines), encoding="ascii")
+
+
+def _ranges(key: str, workspace: Workspace, selections: Sequence[Selection]) -> Iterator[Row]:
+    for selection in selections:
+        spec = workspace.project.from_cwd(selection.spec)
+        if not selection.cases:
+            yield key, spec
+        yield from ((key, spec, case.lines[0], case.lines[-1]) for case in selection.cases)
+
+
+def read_result(
+    workspace: Workspace, request: RunRequest, tools: Tools, ended: RunResult
+) -> RunResult:
+    """`ended`, which says how the process ended, with the cases that the driver reported."""
+    try:
+        report = json.loads((request.out / "report.json").read_bytes())
+    except (OSError, ValueError):
+        return ended
+    by_spec = defaultdict(list)
+    for example in report["examples"]:
+        by_spec[example["spec"]].append(example)
+    cases: list[CaseResult] = []
+    for reported, examples in by_spec.items():
+        if spec := workspace.relative(reported):
+            cases += _results(spec, _written_cases(workspace, request, tools, spec), examples)
+    errors = list(report["errors"])
+    if not errors and any(example["outcome"] is None for example in report["examples"]):
+        errors.append("RSpec stopped before all its examples had run, as it does after `exit`.")
+    broken = {
+        (spec and workspace.relative(spec)) or "": error for spec, error in report["broken"].items()
+    }
+    failures = [case.message for case in cases if case.message][:10]
+    return replace(
+        ended,
+        exit_code=ended.exit_code or int(bool(errors or broken)),
+        cases=tuple(cases),
+        broken=broken,
+        output="\n".join(filter(None, [ended.output, *failures, *broken.values(), *errors])),
+    )
+
+
+def _written_cases(
+    workspace: Workspace, request: RunRequest, tools: Tools, spec: str
+) -> Sequence[Case]:
+    selected = [selection.cases for selection in request.selection if selection.spec == spec]
+    if selected and all(selected):
+        return [case for cases in selected for case in cases]
+    try:
+        return LANGUAGE.cases(tools.parse("spec.rb", (workspace.root / spec).read_bytes()))
+    except OSError:
+        return []
+
+
+def _results(
+    spec: str, written: Sequence[Case], examples: list[dict[str, Any]]
+) -> Iterator[CaseResult]:
+    """Names come from the spec's text: RSpec's own for `it { }` change with the values checked."""
+    by_line = {line: case for case in written for line in case.lines}
+    rows: dict[tuple[str, int | None], list[dict[str, Any]]] = defaultdict(list)
+    for example in sorted(examples, key=lambda e: [int(part) for part in e["id"].split(":")]):
+        case = next((by_line[line] for line in reversed(example["lines"]) if line in by_line), None)
+        key = (case.name, case.lines[0]) if case else (" > ".join(example["titles"]), None)
+        rows[key].append(example)
+    for (name, line), group in rows.items():
+        if any(example["outcome"] is None for example in group):
+            continue  # Rows that ran before an exit say nothing of those that did not.
+        for number, example in enumerate(group, 1):
+            yield CaseResult(
+                spec=spec,
+                name=f"{name} [{number}]" if len(group) > 1 else name,
+                outcome=example["outcome"],
+                message=example["message"],
+                seconds=example["seconds"],
+                line=line,
+            )

@@ -1,0 +1,150 @@
+"""Finds Ruby, Bundler and the installed gems."""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+from covergen_core.api import Check, Environment, Project, Shell
+
+_MANAGERS = {
+    "RBENV_ROOT": ".rbenv",
+    "ASDF_DATA_DIR": ".asdf",
+    "MISE_DATA_DIR": ".local/share/mise",
+    "rvm_path": ".rvm",
+}
+_INHERITED = (
+    *("GEM_HOME", "GEM_PATH", "RBENV_VERSION", "ASDF_DIR", "ASDF_RUBY_VERSION", "MY_RUBY_HOME"),
+    *("MISE_RUBY_VERSION", "BUNDLE_PATH", "BUNDLE_WITH", "BUNDLE_WITHOUT", "BUNDLE_APP_CONFIG"),
+)
+_FIXED = {
+    "BUNDLE_AUTO_INSTALL": "false",
+    # Spring would run specs in a process of its own, and Bootsnap would load cached bytecode.
+    "DISABLE_SPRING": "1",
+    "DISABLE_BOOTSNAP": "1",
+    "DISABLE_BOOTSNAP_COMPILE_CACHE": "1",
+}
+_BYPASS = "To use the installed gems without Bundler, set `rspec: {command: [rspec]}`."
+
+
+def gemfile(project: Project) -> Path | None:
+    """The nearest one within the root, as Bundler finds it."""
+    folders = [project.folder, *project.folder.parents]
+    inside = (folder for folder in folders if folder.is_relative_to(project.root))
+    files = (folder / name for folder in inside for name in ("Gemfile", "gems.rb"))
+    return next((file for file in files if file.is_file()), None)
+
+
+def command(project: Project) -> list[str]:
+    if given := project.options.get("command"):
+        return list(given)
+    if gemfile(project):
+        return [_bundler(project), "exec", "rspec"]
+    if project.foreign_toolchain or shutil.which("rspec"):
+        return ["rspec"]
+    # `gem install --user-install` leaves the program in a folder that is seldom on PATH.
+    return ["ruby", "-e", "$0 = 'rspec'; load Gem.bin_path('rspec-core', 'rspec')", "--"]
+
+
+def _bundler(project: Project) -> str:
+    """Debian may have only a versioned name, such as `bundle3.1`."""
+    ruby = None if project.foreign_toolchain or shutil.which("bundle") else shutil.which("ruby")
+    versioned = sorted(Path(ruby).parent.glob("bundle[0-9]*")) if ruby else []
+    return versioned[-1].name if versioned else "bundle"
+
+
+def environment(project: Project) -> Environment:
+    if project.foreign_toolchain:
+        return Environment(variables=_FIXED)
+    home = Path.home()
+    variables = _home_settings(project, home)
+    variables |= {name: os.environ[name] for name in _INHERITED if os.environ.get(name)}
+    for name, default in _MANAGERS.items():
+        if (folder := Path(os.environ.get(name) or home / default)).is_dir():
+            variables[name] = str(folder)
+    if user_gems := _user_gems(home):
+        # An empty last entry keeps RubyGems' own folders.
+        variables["GEM_PATH"] = os.pathsep.join(
+            [*map(str, user_gems), variables.get("GEM_PATH", "")]
+        )
+    named = (Path(part) for value in variables.values() for part in value.split(os.pathsep))
+    programs = filter(None, map(shutil.which, ("ruby", "bundle", "rspec")))
+    prefixes = (Path(program).resolve().parent.parent for program in programs)
+    # Never all of ~/.gem or ~/.bundle, which hold credentials.
+    readable = (
+        folder
+        for folder in (*named, *prefixes)
+        if folder.is_absolute() and folder.is_dir() and not home.is_relative_to(folder)
+        if folder not in (home / ".gem", home / ".bundle", home / ".local")
+    )
+    return Environment(variables=variables | _FIXED, readable=tuple(dict.fromkeys(readable)))
+
+
+def _user_gems(home: Path) -> list[Path]:
+    data = Path(os.environ.get("XDG_DATA_HOME") or home / ".local/share")
+    return sorted([*home.glob(".gem/ruby/*"), *data.glob("gem/ruby/*")], reverse=True)
+
+
+def _home_settings(project: Project, home: Path) -> dict[str, str]:
+    """The few settings from files in the home folder that decide which Ruby and gems run."""
+    found = re.findall(
+        r'(?m)^(BUNDLE_(?:PATH|WITH|WITHOUT)): "?([^"\n]+)', read(home / ".bundle/config")
+    )
+    settings = {name: os.path.expanduser(value) for name, value in found}
+    pinned = any((f / ".tool-versions").is_file() for f in (project.folder, project.root))
+    if not pinned and (ruby := re.search(r"(?m)^ruby +(\S+)", read(home / ".tool-versions"))):
+        settings["ASDF_RUBY_VERSION"] = ruby[1]
+    return settings
+
+
+def read(file: Path) -> str:
+    try:
+        return file.read_text(encoding="utf-8", errors="replace")
+    except OSError:
+        return ""
+
+
+def preflight(project: Project, shell: Shell) -> list[Check]:
+    argv = command(project)
+    bundled = Path(argv[0]).name.startswith("bundle")
+    probe = Path(__file__).with_name("probe.rb").read_text(encoding="utf-8")
+    done = shell.run(["ruby", "-e", probe, *(["bundle"] if bundled else [])])
+    facts = dict(line.split("=", 1) for line in done.stdout.splitlines() if "=" in line)
+    if "ruby" not in facts:
+        fix = "Install Ruby 2.7 or later, such as with `apt install ruby`."
+        return [Check("ruby", False, done.output.strip() or "it did not start", fix)]
+    engine, version = facts["ruby"].split()
+    supported = engine == "ruby" and tuple(map(int, version.split(".")[:2])) >= (2, 7)
+    ruby = Check("ruby", supported, facts["ruby"], "" if supported else "Use CRuby 2.7 or later.")
+    if bundled:
+        return [ruby, *_bundle_checks(project, argv[0], facts)]
+    if project.options.get("command") and argv != ["rspec"]:
+        return [ruby, _command_check(argv, shell)]
+    return [ruby, _rspec_check(facts, "gem install rspec")]
+
+
+def _bundle_checks(project: Project, bundler: str, facts: dict[str, str]) -> list[Check]:
+    folder = shlex.quote(str(project.folder))
+    if "bundler" not in facts:
+        fix = f"Run `cd {folder} && {bundler} install`. {_BYPASS}"
+        return [Check("bundle", False, facts.get("problem", "Bundler did not start"), fix)]
+    add = f"cd {folder} && {bundler} add rspec --group test"
+    return [Check("bundle", True, facts["bundler"]), _rspec_check(facts, add)]
+
+
+def _rspec_check(facts: dict[str, str], install: str) -> Check:
+    version = facts.get("rspec", "")
+    if version and int(version.split(".")[0]) >= 3:
+        return Check("rspec", True, version)
+    problem = f"{version} is older than RSpec 3" if version else "it is not installed"
+    return Check("rspec", False, facts.get("problem", problem), f"Run `{install}`.")
+
+
+def _command_check(argv: list[str], shell: Shell) -> Check:
+    """The command may start Bundler, which writes a lock file, so it is looked up and not run."""
+    if shell.run(["sh", "-c", 'command -v "$0"', argv[0]]).ok:
+        return Check("rspec", True, shlex.join(argv))
+    return Check("rspec", False, f"{argv[0]} was not found", "Correct `rspec.command`.")

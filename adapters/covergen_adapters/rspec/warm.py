@@ -1,0 +1,75 @@
+"""Runs selections in forks of one RSpec process. The other half is server.rb, in driver/."""
+
+from __future__ import annotations
+
+import logging
+from typing import Any
+
+from covergen_adapters.rspec import jobs, toolchain
+from covergen_core.api import Channel, RunRequest, RunResult, Tools, Workspace
+
+log = logging.getLogger(__name__)
+
+_FEW_SOURCES = 3
+"""A run that measures no more than these is likely to be followed by mutants of them."""
+_START_SECONDS = 120.0
+_GRACE_SECONDS = 10.0
+_MOST_DEATHS = 3
+
+
+class ForkServer:
+    def __init__(self, workspace: Workspace, tools: Tools) -> None:
+        self._workspace, self._tools = workspace, tools
+        self._job = workspace.scratch / "rspec-server.job"
+        self._channel: Channel | None = None
+        self._env: dict[str, str] = {}
+        self._early = False
+        """Whether to fork ahead of the spec helper, because it opens what forks cannot share."""
+        self._deaths = 0
+
+    def run(self, request: RunRequest) -> RunResult | None:
+        if self._deaths >= _MOST_DEATHS:
+            return None
+        if dict(request.env) != self._env:
+            self.close()  # The helper may have read the old variables as it loaded.
+        for _ in range(3):
+            reply = self._ask(request)
+            if reply is None:
+                return None
+            if "refused" not in reply:
+                output = toolchain.read(request.out / "output.txt")[-20_000:]
+                ended = RunResult(
+                    exit_code=reply["exit_code"], timed_out=reply["timed_out"], output=output
+                )
+                return jobs.read_result(self._workspace, request, self._tools, ended)
+            log.debug("The RSpec fork server refused a run: %s", reply["refused"])
+            if reply["refused"] == "preloaded":
+                return None
+            self._early = self._early or reply["refused"] == "shared"
+            self.close()
+        return None
+
+    def close(self) -> None:
+        if self._channel:
+            self._channel.close()
+        self._channel = None
+
+    def _ask(self, request: RunRequest) -> dict[str, Any] | None:
+        workspace = self._workspace
+        held = {mutant.source for mutant in (request.mutant, *request.upcoming) if mutant}
+        held.update(request.measure if len(request.measure) <= _FEW_SOURCES else ())
+        rows: list[jobs.Row] = [("serve", 1), ("timeout", request.timeout)]
+        rows += [("hold", workspace.project.from_cwd(source)) for source in sorted(held)]
+        jobs.write_job(self._job, workspace, request, [*rows, *([("early", 1)] * self._early)])
+        patience = request.timeout + _GRACE_SECONDS
+        if self._channel is None:
+            self._env = dict(request.env)
+            self._channel = workspace.spawn(jobs.launch(workspace, self._job), env=request.env)
+            patience += min(request.build_timeout, _START_SECONDS)
+        reply = self._channel.ask({"run": True}, patience)
+        if reply is None or not reply.keys() & {"refused", "exit_code"}:
+            log.debug("The RSpec fork server stopped: %s", self._channel.errors)
+            self._deaths += 1
+            self.close()
+            return None
+        return reply

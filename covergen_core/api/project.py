@@ -107,9 +107,11 @@ class Environment:
     path: tuple[Path, ...] = ()
     """Folders to put at the front of `PATH`."""
     readable: tuple[Path, ...] = ()
-    """Folders outside the root that must stay in sight, such as an interpreter or a module cache."""
+    """Folders outside the root that must stay in sight, such as a module cache."""
     image: str | None = None
     """A container image for the `docker` sandbox, where the config names none."""
+    cached: Mapping[str, str] = field(default_factory=dict)
+    """Variables to point at folders in `Workspace.cache`, each with its folder's name."""
 
 
 @dataclass(frozen=True)

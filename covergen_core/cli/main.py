@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import logging
+import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -28,6 +29,7 @@ COMMANDS = {
 _SWITCHES = frozenset(
     ["--all", "--cold", "--dry-run", "--fast", "--json", "--refresh-baseline", "--show-prompt"]
 )
+_LISTS = ("--coverage", "--sources")
 
 
 class _LazyGroup(click.Group):
@@ -65,20 +67,49 @@ def _command_first(arguments: Sequence[str]) -> list[str]:
     return list(arguments)
 
 
+def _lists_spread(arguments: Sequence[str]) -> list[str]:
+    """click takes one value an option, so `--coverage A B` becomes `--coverage A --coverage B`."""
+    takes_files = bool(arguments) and arguments[0] in ("gate", "merge")
+    spread: list[str] = []
+    for argument in arguments:
+        continues = len(spread) > 1 and spread[-2] in _LISTS and not argument.startswith("-")
+        # Where the command has arguments of its own, only a value like the last one continues.
+        if continues and (not takes_files or _kind(argument) == _kind(spread[-1])):
+            spread.append(spread[-2])
+        spread.append(argument)
+    return spread
+
+
+def _kind(value: str) -> tuple[bool, str]:
+    return "*" in value, value.rpartition(".")[2]
+
+
 def invoke(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit code."""
     try:
-        return int(cli.main(_command_first(arguments), "covergen", standalone_mode=False) or 0)
+        return int(
+            cli.main(_lists_spread(_command_first(arguments)), "covergen", standalone_mode=False)
+            or 0
+        )
     except click.ClickException as error:
         error.show()  # click would exit 2 here, which reads as a verdict.
         return 1
     except (click.Abort, KeyboardInterrupt):
         click.echo("covergen: interrupted", err=True)
         return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
     except Exception as error:
-        logging.getLogger("covergen_core").debug("The error came from:", exc_info=True)
         click.echo(f"covergen: {_explain(error)}", err=True)
         return 1
+    except BaseException as error:
+        from covergen_core.execution.process import Interrupted
+
+        if not isinstance(error, Interrupted):
+            raise
+        click.echo("covergen: interrupted", err=True)
+        return 130
 
 
 def _explain(error: Exception) -> str:
@@ -99,4 +130,5 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         # Source text must print in an ASCII locale too.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.exit(invoke(sys.argv[1:]))

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 from covergen_core.api import CovergenError
@@ -18,19 +19,38 @@ _HEADING = re.compile(r"^(?:diff --git |\+\+\+ (.*)|@@ -\S+ \+(\d+)(?:,(\d+))? @
 _DIFF = ("diff-index", "--find-renames", "-l0", "--relative", "--ignore-submodules")
 
 
+@dataclass(frozen=True)
+class Changes:
+    """Paths are from the root. A file that only moved, or is gone, is not among them."""
+
+    root: Path
+    ref: str
+    edited: dict[str, list[int]]
+    untracked: list[str]
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.edited, *self.untracked]
+
+    def lines(self, wanted: Callable[[str], bool]) -> dict[str, frozenset[int]]:
+        changed = {path: frozenset(lines) for path, lines in self.edited.items() if wanted(path)}
+        for path in filter(wanted, self.untracked):
+            if count := _line_count(self.root / path):
+                changed[path] = frozenset(range(1, count + 1))
+        return changed
+
+
+def read_changes(root: Path, ref: str) -> Changes:
+    patch = git(root, *_DIFF, "--patch", "--unified=0", merge_base(root, ref), "--")
+    untracked = git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")[:-1]
+    return Changes(root, ref, dict(_patched(patch)), untracked)
+
+
 def changed_lines(
     root: Path, ref: str, wanted: Callable[[str], bool] = lambda path: True
 ) -> dict[str, frozenset[int]]:
-    """The added or changed lines of each file that still exists, by path from `root`.
-
-    A file that only lost lines is there with none. One that only moved is not there.
-    """
-    patch = git(root, *_DIFF, "--patch", "--unified=0", merge_base(root, ref), "--")
-    changed = {path: frozenset(lines) for path, lines in _patched(patch) if wanted(path)}
-    for path in git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0"):
-        if path and wanted(path) and (count := _line_count(root / path)):
-            changed[path] = frozenset(range(1, count + 1))
-    return changed
+    """The added or changed lines of each file. One that only lost lines is there with none."""
+    return read_changes(root, ref).lines(wanted)
 
 
 def text_at(root: Path, ref: str, path: str) -> bytes | None:

@@ -3,18 +3,22 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.formats import load_report
 from covergen_core.coverage.model import FileCoverage
 from covergen_core.coverage.packed import packed
-from covergen_core.coverage.paths import map_paths
+from covergen_core.coverage.paths import map_paths, plain_path
 from covergen_core.coverage.places import FilesOnDisk
 from covergen_core.report.gaps import Gaps, rows_of, source_text
 from covergen_core.report.gaps_source import Origin, ParseSource, idle_lines, misfit
+
+if TYPE_CHECKING:
+    from covergen_core.repo.changes import Changes
 
 log = logging.getLogger(__name__)
 
@@ -46,41 +50,58 @@ class _Combined:
 
 
 def gaps_from_reports(
-    reports: Sequence[Path],
-    scope: Scope,
-    parse: ParseSource,
-    changed: Callable[[Collection[str]], Collection[str]] | None = None,
+    reports: Sequence[Path], scope: Scope, parse: ParseSource, changes: Changes | None = None
 ) -> Gaps:
-    """Counts are summed. `changed` picks, from the files measured, the only ones wanted."""
+    """Counts are summed. With `changes`, only the changed lines are kept."""
     combined = _Combined()
     files = FilesOnDisk(scope.root)
     for report in dict.fromkeys(reports):
-        _add_report(combined, report, scope, files, must_match=changed is not None)
-    coverage = combined.coverage
-    if scope.is_source and combined.origins:
-        coverage = {path: file for path, file in coverage.items() if scope.is_source(path)}
-        if not coverage:
-            raise CovergenError(
-                f"No path in the report matches a source: it has {next(iter(combined.origins))}, "
-                f"and a source is {next(filter(scope.is_source, files), 'nowhere to be found')}.",
-                "Give a report of this project, or correct `cwd` and `sources`.",
-            )
-    if changed:
-        wanted = changed(coverage.keys() & combined.origins.keys())
-        coverage = {path: file for path, file in coverage.items() if path in wanted}
+        _add_report(combined, report, scope, files, changes)
+    coverage = _sources_only(combined, scope, files)
+    lines = _changed_lines(changes, scope, combined.origins) if changes else {}
+    if changes:
+        coverage = {path: coverage[path] for path in lines if path in combined.origins}
     stale = {}
-    for path in coverage.keys() & combined.origins.keys():
+    for path in sorted(coverage.keys() & combined.origins.keys()):
         coverage[path], stale[path] = _fitted(path, coverage[path], combined, scope, parse)
-    _warn_of_stale({path: reason for path, reason in sorted(stale.items()) if reason})
+    _warn_of_stale({path: reason for path, reason in stale.items() if reason})
     missing = frozenset(coverage.keys() - combined.origins.keys())
-    return Gaps(scope.root, coverage, missing, frozenset(filter(stale.get, stale)))
+    gaps = Gaps(scope.root, coverage, missing, frozenset(filter(stale.get, stale)))
+    return gaps.changed(lines, changes.ref) if changes else gaps
+
+
+def _sources_only(combined: _Combined, scope: Scope, files: FilesOnDisk) -> dict[str, FileCoverage]:
+    if not (scope.is_source and combined.origins):
+        return combined.coverage
+    if coverage := {path: f for path, f in combined.coverage.items() if scope.is_source(path)}:
+        return coverage
+    raise CovergenError(
+        f"No path in the report matches a source: it has {next(iter(combined.origins))}, "
+        f"and a source is {next(filter(scope.is_source, files), 'nowhere to be found')}.",
+        "Give a report of this project, or correct `cwd` and `sources`.",
+    )
+
+
+def _changed_lines(
+    changes: Changes, scope: Scope, measured: Collection[str]
+) -> dict[str, frozenset[int]]:
+    lines = changes.lines(scope.is_source or measured.__contains__)
+    if absent := sorted(path for path in lines if lines[path] and path not in measured):
+        log.warning("These sources changed, but no report has them: %s.", _some(absent, ", "))
+    return lines
+
+
+def _may_be_among(paths: Iterable[str]) -> Callable[[str], bool]:
+    """Before a report's paths are mapped, only their last parts can be compared."""
+    names = {path.rpartition("/")[2].lower() for path in paths}
+    return lambda path: not path.isascii() or plain_path(path).rpartition("/")[2].lower() in names
 
 
 def _add_report(
-    combined: _Combined, path: Path, scope: Scope, files: FilesOnDisk, *, must_match: bool
+    combined: _Combined, path: Path, scope: Scope, files: FilesOnDisk, changes: Changes | None
 ) -> None:
-    report = load_report(path)
-    if not any(file.lines for file in report.coverage.values()):
+    report = load_report(path, _may_be_among(changes.paths) if changes else None)
+    if not report.has_lines:
         raise CovergenError(
             f"{path} holds no line data.",
             "Check that the tests ran with coverage on, and that the tool measures the sources.",
@@ -102,7 +123,7 @@ def _add_report(
             combined.origins.setdefault(name, []).append(origin)
     if not mapped.coverage:
         problem = _nothing_matches(path, mapped.unmatched[0], scope, files)
-        if must_match:  # No line would count as changed, and any threshold would pass.
+        if changes:  # No line would count as changed, and any threshold would pass.
             raise CovergenError(problem, _ROOT_FIX)
         log.warning("%s The lines are listed without their code. %s", problem, _ROOT_FIX)
     elif mapped.unmatched:

@@ -19,7 +19,7 @@ ParseSource = Callable[[str, str], "tuple[Language, ParsedDocument] | None"]
 """Parses a path's text, or gives None where no installed language reads it."""
 
 # Parsing is slow beside reading a report, so it is done only where a listed line may be a comment.
-_MAY_START_A_COMMENT = ("#", "//", "/*", "*", "--", ";", "%", "<!--", "{/*")
+_MAY_START_A_COMMENT = frozenset(["", "#", "/", "-", ";", "%"])
 _MAY_OPEN_A_BLOCK = re.compile(r"/\*|^=begin", re.MULTILINE)
 _PLAIN_COMMENT = re.compile(r"\s*(?://|#(?:\s|$))")
 _FORMATS_THAT_LIST_SPANS = ("go",)
@@ -56,11 +56,12 @@ def idle_lines(
     path: str, text: str, rows: Sequence[str], listed: Collection[int], parse: ParseSource
 ) -> set[int]:
     """The listed lines that are blank or hold only a comment."""
-    starts = {line: rows[line - 1].lstrip() for line in listed if line <= len(rows)}
-    blank = {line for line, start in starts.items() if not start}
-    doubtful = {line for line, start in starts.items() if start.startswith(_MAY_START_A_COMMENT)}
-    doubtful.update(line for line in _after_an_opener(text) if line in starts)
-    if not doubtful - blank:
+    starts = {line: rows[line - 1].lstrip()[:1] for line in listed if line <= len(rows)}
+    doubtful = {line for line, start in starts.items() if start in _MAY_START_A_COMMENT}
+    blank = {line for line in doubtful if not starts[line]}
+    if "/*" in text or "=begin" in text:
+        doubtful.update(line for line in _after_an_opener(text) if line in starts)
+    if doubtful == blank:
         return blank
     if parsed := parse(path, "\n".join(rows)):
         from covergen_core.syntax.document import code_lines

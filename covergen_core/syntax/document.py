@@ -23,7 +23,7 @@ def parse(language: Language, path: str, text: str | bytes) -> ParsedDocument:
 
 class ParsedDocument:
     def __init__(self, grammar: tree_sitter.Language, path: str, text: str) -> None:
-        self._grammar = grammar
+        self.grammar = grammar
         self.path = path
         self.text = text
         self.data = text.encode("utf-8", "replace")
@@ -50,7 +50,7 @@ class ParsedDocument:
         return range(self.line_at(node.start_byte), self.line_at(last) + 1)
 
     def matches(self, query: str, within: Node | None = None) -> list[Match]:
-        cursor = tree_sitter.QueryCursor(_compiled(self._grammar, query))
+        cursor = tree_sitter.QueryCursor(_compiled(self.grammar, query))
         found: list[Match] = [
             {name: cast(Node, nodes[0]) for name, nodes in captures.items() if nodes}
             for _, captures in cursor.matches(cast(tree_sitter.Node, within or self.root))
@@ -67,7 +67,7 @@ class ParsedDocument:
         return b"".join([*pieces, self.data[position:]]).decode("utf-8", "replace")
 
     def reparse(self, text: str) -> ParsedDocument:
-        return ParsedDocument(self._grammar, self.path, text)
+        return ParsedDocument(self.grammar, self.path, text)
 
 
 @cache
@@ -89,3 +89,23 @@ def _grammar(language: Language, suffix: str) -> tree_sitter.Language:
 @cache
 def _compiled(grammar: tree_sitter.Language, query: str) -> tree_sitter.Query:
     return tree_sitter.Query(grammar, query)
+
+
+def code_lines(document: ParsedDocument) -> frozenset[int]:
+    """The lines that hold something besides white space and comments."""
+    data = bytearray(document.data)
+    if query := _comment_query(document.grammar):
+        for match in document.matches(query):
+            span = slice(match["comment"].start_byte, match["comment"].end_byte)
+            data[span] = re.sub(rb"[^\n]", b" ", document.data[span])
+    return frozenset(number for number, line in enumerate(data.split(b"\n"), 1) if line.strip())
+
+
+@cache
+def _comment_query(grammar: tree_sitter.Language) -> str:
+    kinds = {
+        grammar.node_kind_for_id(kind) or ""
+        for kind in range(grammar.node_kind_count)
+        if grammar.node_kind_is_named(kind) and grammar.node_kind_is_visible(kind)
+    }
+    return "\n".join(f"({kind}) @comment" for kind in sorted(kinds) if kind.endswith("comment"))

@@ -75,3 +75,12 @@ def _encoding_of(data: bytes) -> tuple[bytes, str]:
         except (LookupError, UnicodeError):
             continue
     return b"", "latin-1"  # Any bytes survive a round trip through it.
+
+
+def line_map(old: str, new: str) -> dict[int, int]:
+    """For each line number of `old` whose line survives, its number in `new`."""
+    return {a + 1: b + 1 for a, b in matching_lines(old.split("\n"), new.split("\n"))}
+
+
+def words(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))

@@ -1,0 +1,102 @@
+"""What the commands that generate tests have in common."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime
+
+import click
+
+from covergen_core.api import CovergenError
+from covergen_core.cli.options import Options
+from covergen_core.cli.output import ERROR, NO, YES, as_text, emit
+from covergen_core.cli.progress import say
+from covergen_core.cli.signals import INTERRUPTED
+from covergen_core.config.schema import RepoConfig
+from covergen_core.execution.state import StateDir
+from covergen_core.gate.existing import Measuring
+from covergen_core.loop.budget import Budget
+from covergen_core.loop.job import Job, choose_targets, measured
+from covergen_core.prompts.prompter import Prompter
+from covergen_core.report.markdown import repo_markdown, report_markdown
+from covergen_core.report.model import RepoResult, Report
+
+log = logging.getLogger(__name__)
+
+
+def job_of(options: Options, files: Sequence[str] = ()) -> Job:
+    measuring = Measuring(
+        reports=options.coverage, fast=options.fast, refresh=options.refresh_baseline
+    )
+    return Job(files=files, limit=options.limit, measuring=measuring, record=options.record)
+
+
+def show_prompts(options: Options, work: Sequence[tuple[RepoConfig, Job]]) -> int:
+    prompts = []
+    for settings, job in work:
+        with options.open(settings) as repo:
+            job, baseline = measured(repo, job)
+            prompter = Prompter(repo)
+            prompts += [
+                {
+                    "repo": repo.name,
+                    "source": target.source,
+                    "symbol": target.symbol,
+                    "spec": target.spec,
+                    "system": prompter.system,
+                    "prompt": prompter.first(target),
+                }
+                for target in choose_targets(repo, job, baseline.coverage)
+            ]
+    if options.as_json:
+        say(as_text({"version": 1, "prompts": prompts}))
+        return YES
+    system = None
+    for each in prompts:
+        if each["system"] != system:
+            say(
+                f"=== system, for each target of {each['repo']} ===\n{(system := each['system'])}\n"
+            )
+        say(f"=== {each['source']} {each['symbol']} ===\n{each['prompt']}\n")
+    if not prompts:
+        log.info("There is no uncovered code, so there is no prompt.")
+    return YES
+
+
+def conclude(
+    options: Options, started: datetime, results: Sequence[RepoResult], budget: Budget
+) -> int:
+    """Print and save the report, and give the exit code."""
+    report = Report(
+        started=started,
+        repos=tuple(results),
+        dry_run=options.dry_run,
+        spending=budget.spending(),
+        ceiling_hit=budget.ceiling_hit,
+        aborted_by=budget.aborted_by,
+    )
+    _save_bodies(options, report)
+    emit(options, report, report_markdown(report))
+    failed = [repo for repo in results if repo.status == "failed"]
+    for repo in failed:
+        click.echo(f"covergen: {repo.name}: {repo.reason}", err=True)
+    if report.aborted_by:
+        return INTERRUPTED
+    if budget.fatal or (failed and len(failed) == len(results)):
+        return ERROR
+    if report.accepted:
+        return YES
+    statuses = {each.verdict.status for repo in results for each in repo.candidates}
+    return ERROR if failed or statuses == {"error"} else NO
+
+
+def _save_bodies(options: Options, report: Report) -> None:
+    for root in {repo.root for repo in report.repos if repo.root.is_dir()}:
+        bodies = (repo_markdown(report, repo) for repo in report.repos if repo.root == root)
+        try:
+            StateDir(root, options.config.state_dir).write(
+                "last-run.md", "\n\n".join(bodies) + "\n"
+            )
+        except CovergenError as error:
+            log.warning("%s", error)

@@ -1,0 +1,86 @@
+"""`covergen run`"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import nullcontext, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import click
+
+from covergen_core.api import CovergenError
+from covergen_core.cli.generating import conclude, job_of, show_prompts
+from covergen_core.cli.options import (
+    GATING,
+    GENERATING,
+    MEASURING,
+    PROJECT,
+    REPORTING,
+    Options,
+    with_options,
+)
+from covergen_core.cli.signals import winding_down
+from covergen_core.config.schema import RepoConfig
+from covergen_core.execution.process import Interrupted
+from covergen_core.loop.budget import Budget
+from covergen_core.loop.job import make_budget, run_job
+from covergen_core.loop.writing import write_tests
+from covergen_core.repo.locating import locate
+from covergen_core.report.model import RepoResult
+
+
+@click.command("run")
+@click.option(
+    "--file",
+    "files",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="SOURCE",
+    help="A source to test; repeat it for more. Default: the best-ranked files.",
+)
+@with_options(PROJECT, MEASURING, GATING, GENERATING, REPORTING)
+def command(options: Options, files: tuple[Path, ...]) -> int:
+    """Generate, gate and write tests, and print the pull request's body.
+
+    Exits 0 when a test is accepted, and 2 when none is.
+    """
+    started = datetime.now(UTC)
+    repos = options.chosen_repos(every_by_default=bool(files) or options.config.file is None)
+    work = locate(files, repos, options.plugins) if files else [(repo, []) for repo in repos]
+    if options.show_prompt:
+        with winding_down():
+            return show_prompts(
+                options, [(settings, job_of(options, paths)) for settings, paths in work]
+            )
+    generators = {settings.generator for settings, _ in work}
+    budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
+    results: list[RepoResult] = []
+    with winding_down(budget.abort), suppress(Interrupted):
+        for settings, paths in work:
+            if not budget.aborted_by:
+                results.append(_run(options, settings, paths, budget, alone=len(work) == 1))
+    return conclude(options, started, results, budget)
+
+
+def _run(
+    options: Options, settings: RepoConfig, files: Sequence[str], budget: Budget, *, alone: bool
+) -> RepoResult:
+    try:
+        repo = options.open(settings)
+        with nullcontext() if options.dry_run else repo.state.lock():
+            # The workspaces close first: one that works in place puts its files back then.
+            with repo:
+                result = run_job(repo, job_of(options, files), budget)
+            return result if options.dry_run else write_tests(repo, result)
+    except CovergenError as error:
+        if alone:
+            raise
+        runner = settings.runner or ""
+        return RepoResult(
+            name=settings.name,
+            runner=runner,
+            root=settings.root,
+            status="failed",
+            reason=str(error),
+        )

@@ -1,0 +1,83 @@
+"""Judges tests that are already in the tree. It changes none."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from covergen_core.api import CovergenError
+from covergen_core.gate.judge import Gate
+from covergen_core.gate.ledger import Ledger
+from covergen_core.gate.offers import Offer, offer_changed_cases, offer_files
+from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.repo.changes import changed_lines, text_at
+from covergen_core.repo.parallel import in_order
+from covergen_core.repo.related import sources_of, specs_of
+from covergen_core.repo.repo import Repo
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measuring:
+    """Where the baseline comes from."""
+
+    reports: Sequence[Path] = ()
+    fast: bool = False
+    refresh: bool = False
+
+
+def gate_files(repo: Repo, specs: Sequence[str], measuring: Measuring) -> Ledger:
+    offer = offer_files(repo, specs)
+    baseline, failure = None, None
+    try:
+        baseline = _baseline(repo, offer, measuring)
+    except CovergenError as error:
+        failure = error
+    if offer.kept_for_helpers and (
+        baseline is None or any(not name for _, name in baseline.failing)
+    ):
+        # What was kept of a file may be the very part that does not compile.
+        said = str(failure) if baseline is None else " ".join(baseline.load_errors)
+        named = frozenset(s for s in offer.kept_for_helpers if s.rpartition("/")[2] in said)
+        if named:
+            offer = offer_files(repo, specs, dropped=named)
+            baseline = _baseline(repo, offer, measuring)
+    if baseline is None:
+        raise failure or AssertionError
+    return _judge_all(repo, offer, baseline)
+
+
+def gate_changed_cases(repo: Repo, ref: str, measuring: Measuring) -> Ledger | None:
+    """None where no case of this repo was added or changed."""
+    holders = {*repo.specs, *(repo.sources if repo.runner.inline_specs else ())}
+    changed = sorted(holders.intersection(changed_lines(repo.root, ref)))
+    offer = offer_changed_cases(repo, {spec: text_at(repo.root, ref, spec) for spec in changed})
+    return _judge_all(repo, offer, _baseline(repo, offer, measuring)) if offer.candidates else None
+
+
+def _baseline(repo: Repo, offer: Offer, measuring: Measuring) -> Baseline:
+    specs = {candidate.spec for candidate in offer.candidates}
+    scope = sorted({*specs, *specs_of(repo, sources_of(repo, specs))}) if measuring.fast else None
+    return measure_baseline(
+        repo, files=offer.base, reports=measuring.reports, scope=scope, refresh=measuring.refresh
+    )
+
+
+def _judge_all(repo: Repo, offer: Offer, baseline: Baseline) -> Ledger:
+    warn_of_failing(repo, baseline)
+    gate = Gate(repo, baseline, offer.base)
+    ledger, total = Ledger(gate), len(offer.candidates)
+    ahead = in_order(
+        lambda c: gate.judge(c, baseline.coverage), offer.candidates, repo.harnesses.size
+    )
+    for done, (verdict, candidate) in enumerate(zip(ahead, offer.candidates, strict=True), 1):
+        status = ledger.enter(candidate, verdict).status
+        progress = {"done": done, "total": total}
+        log.info(
+            "%s: %s", candidate.spec, "admitted" if status == "accepted" else status, extra=progress
+        )
+    ledger.verify(offer.assemble, baseline.scope)
+    return ledger

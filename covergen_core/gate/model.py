@@ -1,0 +1,144 @@
+"""What goes into the gate, and what comes out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from covergen_core.api import Case, Mutant, Selection
+from covergen_core.coverage.model import Branch, Coverage
+from covergen_core.repo.harness import Files
+
+Status = Literal[
+    "error",
+    "frozen",
+    "rule_violation",
+    "build_failed",
+    "timeout",
+    "test_failed",
+    "flaky",
+    "pollutes",
+    "no_coverage_gain",
+    "tautological",
+    "weak_assertions",
+    "validate_failed",
+    "accepted",
+]
+STATUSES: tuple[Status, ...] = get_args(Status)
+"""In the order of the checks: where several apply, a candidate gets the first."""
+
+MutantOutcome = Literal["killed", "survived", "crashed", "timeout", "unviable"]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Candidate:
+    spec: str
+    files: Files
+    """The workspace in which it is judged alone."""
+    cases: tuple[Case, ...]
+    """Its own cases, as they stand in that workspace."""
+    whole_file: bool = False
+    """Whether all of the spec is the candidate's, cases that only a run reveals included."""
+    added_lines: frozenset[int] | None = None
+    """The lines of the spec that it brings. None for all."""
+    generated: bool = False
+    """A generator's work is held to every rule, and each of its cases must earn its place."""
+    source: str | None = None
+    symbol: str | None = None
+    must_catch: tuple[Mutant, ...] = ()
+    """When hardening, bugs that the suite misses. Catching one stands in for a gain."""
+
+    @property
+    def selection(self) -> Selection:
+        return Selection(self.spec, () if self.whole_file else self.cases)
+
+    def owns(self, line: int) -> bool:
+        return self.added_lines is None or line in self.added_lines
+
+
+@dataclass(frozen=True)
+class Assembly:
+    """Several candidates in one workspace, with each one's cases as they now stand."""
+
+    files: Files
+    selections: tuple[Selection, ...]
+
+    @property
+    def by_spec(self) -> tuple[Selection, ...]:
+        """The same cases, with one selection a spec."""
+        cases: dict[str, tuple[Case, ...]] = {}
+        for selection in self.selections:
+            cases[selection.spec] = cases.get(selection.spec, ()) + selection.cases
+        return tuple(Selection(spec, chosen) for spec, chosen in cases.items())
+
+
+Assembler = Callable[[Sequence[Candidate]], Assembly]
+
+
+@dataclass(frozen=True)
+class Gain:
+    lines: Mapping[str, tuple[int, ...]] = field(default_factory=dict)
+    branches: Mapping[str, tuple[Branch, ...]] = field(default_factory=dict)
+
+    @property
+    def line_count(self) -> int:
+        return sum(map(len, self.lines.values()))
+
+    def __bool__(self) -> bool:
+        return bool(self.lines or self.branches)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One mutant, and what became of it. `line` is in the user's file."""
+
+    mutant: Mutant
+    line: int
+    outcome: MutantOutcome
+    killers: frozenset[str] = frozenset()
+
+    @property
+    def tried(self) -> bool:
+        return self.outcome in ("killed", "survived")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Verdict:
+    status: Status = "accepted"
+    reason: str | None = None
+    detail: str = ""
+    """The runner's or linter's own words."""
+    bad_cases: frozenset[str] = frozenset()
+    """The cases at fault, where the others may pass without them."""
+    ran: Coverage = field(default_factory=dict)
+    gain: Gain = field(default_factory=Gain)
+    trials: tuple[Trial, ...] = ()
+    assertions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    seconds: float = 0.0
+
+    @property
+    def accepted(self) -> bool:
+        return self.status == "accepted"
+
+    @property
+    def killed(self) -> int:
+        return sum(trial.outcome == "killed" for trial in self.trials)
+
+    @property
+    def tried(self) -> int:
+        return sum(trial.tried for trial in self.trials)
+
+
+class Rejection(Exception):
+    """Raised by the check that a candidate does not pass."""
+
+    def __init__(
+        self, status: Status, reason: str, detail: str = "", bad_cases: Sequence[str] = ()
+    ) -> None:
+        super().__init__(reason)
+        self.status: Status = status
+        self.reason = reason
+        self.detail = detail
+        self.bad_cases = frozenset(bad_cases)

@@ -1,0 +1,74 @@
+"""The checks that admitted candidates face as one set. A culprit goes, and the rest stay."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from covergen_core.api import CovergenError
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.confirmation import Blame, confirm
+from covergen_core.gate.judge import Gate
+from covergen_core.gate.model import Assembler, Candidate, Rejection
+from covergen_core.gate.neighbours import suite_checks
+from covergen_core.repo.parallel import in_order
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Verified:
+    rejections: dict[Candidate, Rejection]
+    coverage: Coverage | None
+    """What the suite, or its `scope`, covered with the survivors in it."""
+
+
+def verify_together(
+    gate: Gate, admitted: Sequence[Candidate], assemble: Assembler, scope: Sequence[str] | None
+) -> Verified:
+    """`scope` names the specs that stand for the suite; None is all of it."""
+    left, rejections = list(admitted), {}
+    runs, coverage = range(gate.repo.settings.gate.confirm_runs), None
+    if left:
+        log.info("%s: confirming %d together, then with the suite", gate.repo.name, len(left))
+    try:
+        while left:
+            blame: Blame | None
+            if failure := confirm(gate, left, assemble, runs):
+                # Earlier runs still count for the others: they passed them.
+                runs, blame = range(failure[0], runs.stop), failure[1]
+            else:
+                runs = range(0)
+                coverage, blame = _with_the_suite(gate, left, assemble, scope)
+                blame = blame or _validated(gate, left, assemble)
+            if blame is None:
+                return Verified(rejections, coverage)
+            left.remove(blame[0])
+            rejections[blame[0]] = blame[1]
+    except CovergenError as error:
+        rejections.update(dict.fromkeys(left, Rejection("error", " ".join(str(error).split("\n")))))
+    return Verified(rejections, None)
+
+
+def _with_the_suite(
+    gate: Gate, candidates: Sequence[Candidate], assemble: Assembler, scope: Sequence[str] | None
+) -> tuple[Coverage | None, Blame | None]:
+    checks = suite_checks(gate, candidates, assemble, scope)
+    results = list(in_order(lambda check: check.run(candidates), checks, gate.repo.harnesses.size))
+    return results[-1][0], next((blame for _, blame in results if blame), None)
+
+
+def _validated(gate: Gate, candidates: Sequence[Candidate], assemble: Assembler) -> Blame | None:
+    """Tests that each pass the repo's checks may still fail them as a set."""
+    if len(candidates) < 2 or not gate.repo.settings.validate_commands:
+        return None
+    blame = None
+    with gate.repo.harnesses.borrow() as harness:
+        for count in range(len(candidates), 1, -1):
+            harness.stage(assemble(candidates[:count]).files)
+            fault = gate.validation.fault(harness, {each.spec for each in candidates[:count]})
+            if fault is None:
+                break
+            blame = candidates[count - 1], fault
+    return blame

@@ -1,0 +1,58 @@
+"""Runs any program for each request: the conversation goes in, and the reply comes out."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+
+from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply, Request
+from covergen_core.execution.process import run_host
+
+_SECONDS = 1800
+_CANNOT_START = (126, 127)
+
+
+class CommandGenerator:
+    concurrency = 1
+    converses = True
+
+    def __init__(self, settings: GeneratorSettings) -> None:
+        self._argv: list[str] = settings.options["argv"]
+        self._folder = settings.folder
+
+    def check(self) -> list[Check]:
+        if not self._argv:
+            fix = "Add `command: {argv: [PROGRAM, ...]}` to covergen.yaml."
+            return [Check("generator command", False, "command.argv is not set", fix)]
+        program = self._argv[0]
+        found = shutil.which(self._folder / program if "/" in program else program)
+        detail = shlex.join(self._argv) if found else f"{program} is not a program that can be run"
+        return [Check("generator command", bool(found), detail, "Correct command.argv.")]
+
+    def reply(self, request: Request) -> Reply:
+        target = request.target
+        env = {
+            **os.environ,
+            "COVERGEN_SOURCE": target.source,
+            "COVERGEN_SYMBOL": target.symbol,
+            "COVERGEN_SPEC": target.spec,
+            "COVERGEN_ROUND": str(request.round),
+        }
+        done = run_host(
+            self._argv, cwd=self._folder, env=env, stdin=transcript(request), timeout=_SECONDS
+        )
+        if not done.ok:
+            cause = "ran out of time" if done.timed_out else f"exited {done.exit_code}"
+            raise GeneratorError(
+                f"`{shlex.join(self._argv)}` {cause}: {done.stderr.strip()[-500:]}",
+                "Mend that command. To offer no test, it prints nothing and exits 0.",
+                fatal=done.exit_code in _CANNOT_START,
+            )
+        return Reply(text=done.stdout)
+
+
+def transcript(request: Request) -> str:
+    """The whole conversation as one text."""
+    turns = [("system", request.system), *((each.role, each.text) for each in request.messages)]
+    return "\n".join(f"=== {role} ===\n{text.strip()}\n" for role, text in turns)

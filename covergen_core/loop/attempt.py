@@ -1,0 +1,67 @@
+"""Puts one draft through the gate, keeping its good cases."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+from covergen_core.api import Target
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.judge import Gate, rejected
+from covergen_core.gate.model import Candidate, Rejection, Verdict
+from covergen_core.loop.drafting import Draft, Drafter
+from covergen_core.loop.frozen import Frozen
+
+_MOST_PRUNINGS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt:
+    """Where a target stands after a reply. There is no verdict when nothing was offered."""
+
+    target: Target
+    verdict: Verdict | None = None
+    candidate: Candidate | None = None
+    text: str = ""
+    rounds: int = 0
+    generator: str | None = None
+    possible_bugs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Examiner:
+    gate: Gate
+    drafter: Drafter
+    frozen: Frozen
+
+    def examine(self, draft: Draft, known: Coverage) -> Attempt:
+        """If dropping the bad cases does not save it, the verdict is that on the whole draft."""
+        if verdict := self.frozen.verdict_for(draft):
+            return Attempt(target=draft.target, verdict=verdict, text=draft.text)
+        whole = latest = self._judge(draft, known)
+        dropped: list[str] = []
+        for _ in range(_MOST_PRUNINGS):
+            if latest.candidate is None or latest.verdict is None or not latest.verdict.bad_cases:
+                break
+            rest = self.drafter.without(latest.candidate, latest.verdict.bad_cases)
+            if rest is None:
+                break
+            dropped.append(
+                f"dropped {', '.join(sorted(latest.verdict.bad_cases))}: {latest.verdict.reason}"
+            )
+            latest = self._judge(rest, known)
+        if latest.verdict and latest.verdict.accepted:
+            warnings = (*latest.verdict.warnings, *dropped)
+            return replace(latest, verdict=replace(latest.verdict, warnings=warnings))
+        if whole.verdict:
+            self.frozen.add(draft, whole.verdict)
+        return whole
+
+    def _judge(self, draft: Draft, known: Coverage) -> Attempt:
+        try:
+            candidate = self.drafter.candidate(draft)
+        except Rejection as rejection:
+            return Attempt(
+                target=draft.target, verdict=rejected(Verdict(), rejection), text=draft.text
+            )
+        verdict = self.gate.judge(candidate, known)
+        return Attempt(target=draft.target, verdict=verdict, candidate=candidate, text=draft.text)

@@ -1,0 +1,112 @@
+"""The main job for one repo: measure, choose, generate, gate and verify."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from covergen_core.api import Generator, Target
+from covergen_core.config.schema import Config
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.existing import Measuring
+from covergen_core.generators.choosing import make_generator
+from covergen_core.loop.budget import Budget
+from covergen_core.loop.repo_run import RepoRun
+from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.repo.preflight import preflight, require
+from covergen_core.repo.related import specs_of
+from covergen_core.repo.repo import Repo
+from covergen_core.report.model import RepoResult
+from covergen_core.targets.choosing import Chooser, require_sources
+
+_FREE_GENERATOR = "probe"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Job:
+    files: Sequence[str] = ()
+    """The sources to test. None named means the best-ranked ones."""
+    limit: int = 10
+    only_lines: Mapping[str, Collection[int]] | None = None
+    measuring: Measuring = field(default_factory=Measuring)
+    record: Path | None = None
+
+
+def make_budget(
+    config: Config,
+    generators: Collection[str | None],
+    max_tokens: int | None,
+    max_minutes: float | None,
+) -> Budget:
+    if max_tokens is None:
+        ceilings = [config.sweep.max_tokens_per_run]
+        if "claude-code" in generators:
+            ceilings.append(config.claude_code.max_tokens_per_sweep)
+        max_tokens = min(filter(None, ceilings), default=0)
+    minutes = config.sweep.max_minutes if max_minutes is None else max_minutes
+    return Budget(max_tokens=max_tokens, max_minutes=minutes, prices=config.price_per_mtok)
+
+
+def run_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
+    generators = ready_generators(repo, job)
+    job, baseline = measured(repo, job)
+    run = RepoRun(repo, baseline, budget)
+    for name, generator in generators.items():
+        if not budget.aborted_by:
+            targets = choose_targets(repo, job, run.ledger.known, converses=generator.converses)
+            run.pursue(targets, name, generator)
+    return concluded(run.finish(), generators, budget)
+
+
+def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
+    """In the order in which they work. Their set-up is checked before the suite is run."""
+    chosen = repo.settings.generator or repo.config.generator
+    names = [_FREE_GENERATOR, chosen] if repo.config.probe_first else [chosen]
+    generators = {name: make_generator(name, repo.config, repo.plugins) for name in names}
+    for name, generator in generators.items():
+        require(generator.check(), f"The generator '{name}'")
+    return generators
+
+
+def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
+    """Under `--fast` the files are chosen first, since they decide which specs are measured."""
+    require(preflight(repo), repo.name)
+    require_sources(repo, job.files)
+    measuring = job.measuring
+
+    def measure(scope: Sequence[str] | None) -> Baseline:
+        return measure_baseline(
+            repo, reports=measuring.reports, scope=scope, refresh=measuring.refresh
+        )
+
+    if measuring.fast and not job.files:
+        targets = choose_targets(repo, job, measure(()).coverage)
+        job = replace(job, files=tuple(dict.fromkeys(target.source for target in targets)))
+    baseline = measure(specs_of(repo, job.files) if measuring.fast else None)
+    warn_of_failing(repo, baseline)
+    return job, baseline
+
+
+def choose_targets(
+    repo: Repo, job: Job, coverage: Coverage, *, converses: bool = True
+) -> list[Target]:
+    segments = repo.config.segments
+    # The default cap is there to spread tokens over files.
+    capped = converses or "max_per_file" in segments.model_fields_set
+    chooser = Chooser(
+        repo,
+        coverage,
+        per_file=segments.max_per_file if capped else None,
+        only_lines=job.only_lines,
+    )
+    return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
+
+
+def concluded(result: RepoResult, generators: Collection[str], budget: Budget) -> RepoResult:
+    """Say why a run ended early, or had nothing to do."""
+    if fault := next((budget.fatal[name] for name in generators if name in budget.fatal), None):
+        return replace(result, status="failed", reason=" ".join(str(fault).split("\n")))
+    if not (result.targets_attempted or budget.ceiling_hit or budget.aborted_by):
+        return replace(result, notes=(*result.notes, "No uncovered code was left to target."))
+    return result

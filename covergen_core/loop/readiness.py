@@ -1,0 +1,61 @@
+"""Everything that `preflight` looks at: the repo, its generator, and on request its suite."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from covergen_core.api import Check, CovergenError
+from covergen_core.config.schema import RepoConfig
+from covergen_core.coverage.model import totals
+from covergen_core.generators.choosing import make_generator
+from covergen_core.repo.baseline import measure_baseline
+from covergen_core.repo.preflight import preflight
+from covergen_core.repo.repo import Repo
+
+
+def readiness(open_repo: Callable[[], Repo], *, deep: bool) -> list[Check]:
+    checks: list[Check] = []
+    try:
+        with open_repo() as repo:
+            checks += preflight(repo)
+            if deep and is_ready(checks):
+                checks += _suite(repo)
+            name = repo.settings.generator or repo.config.generator
+            checks += make_generator(name, repo.config, repo.plugins).check()
+    except CovergenError as error:
+        checks.append(Check("set-up", False, error.problem, error.fix))
+    return checks
+
+
+def is_ready(checks: Sequence[Check]) -> bool:
+    return all(check.ok or check.warning for check in checks)
+
+
+def readiness_json(found: Sequence[tuple[RepoConfig, Sequence[Check]]]) -> dict[str, Any]:
+    repos = [
+        {
+            "repo": repo.name,
+            "runner": repo.runner,
+            "ready": is_ready(checks),
+            "checks": [*map(asdict, checks)],
+        }
+        for repo, checks in found
+    ]
+    return {"version": 1, "ready": all(repo["ready"] for repo in repos), "repos": repos}
+
+
+def _suite(repo: Repo) -> list[Check]:
+    baseline = measure_baseline(repo, refresh=True)
+    total = totals(baseline.coverage)
+    checks = [
+        Check(
+            "suite", True, f"{len(baseline.passed)} cases pass, and cover {total.pct:.1f}% of lines"
+        )
+    ]
+    if baseline.failing:
+        failing = "; ".join(baseline.describe_failing())
+        fix = "Mend them if you can. Until then they are left out of the evidence."
+        checks.append(Check("failing cases", False, failing, fix, warning=True))
+    return checks

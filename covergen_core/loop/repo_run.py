@@ -1,0 +1,179 @@
+"""One repo from baseline to written tests: targets in, verified specs out."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from covergen_core.api import CovergenError, Generator, MergeError, Target
+from covergen_core.coverage.model import FileCoverage
+from covergen_core.execution.process import Interrupted, resume
+from covergen_core.gate.judge import Gate
+from covergen_core.gate.ledger import Ledger
+from covergen_core.gate.model import Verdict
+from covergen_core.loop.attempt import Attempt, Examiner
+from covergen_core.loop.budget import Budget
+from covergen_core.loop.conversation import Author
+from covergen_core.loop.drafting import Drafter
+from covergen_core.loop.frozen import Frozen
+from covergen_core.repo.baseline import Baseline
+from covergen_core.repo.parallel import in_order
+from covergen_core.repo.related import specs_of
+from covergen_core.repo.repo import Repo
+from covergen_core.report.building import repo_result
+from covergen_core.report.model import CandidateResult, RepoResult
+from covergen_core.report.wording import counted
+
+log = logging.getLogger(__name__)
+
+
+class RepoRun:
+    def __init__(
+        self,
+        repo: Repo,
+        baseline: Baseline,
+        budget: Budget,
+        on_attempt: Callable[[Attempt], None] = lambda attempt: None,
+    ) -> None:
+        self.repo = repo
+        self.ledger = Ledger(Gate(repo, baseline))
+        self.examiner = Examiner(self.ledger.gate, Drafter(repo), Frozen(repo))
+        self.attempts: list[Attempt] = []
+        self._budget = budget
+        self._on_attempt = on_attempt
+        self._started = time.monotonic() - (0 if baseline.cached else baseline.seconds)
+
+    def pursue(self, targets: Sequence[Target], name: str, generator: Generator) -> None:
+        """Requests overlap with gating, but verdicts are committed in the targets' order."""
+        author, known = Author(name, generator, self.examiner, self._budget), self.ledger.known
+        log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
+
+        def work(target: Target) -> Attempt | None:
+            return author.pursue(target, known) if self._is_open(target) else None
+
+        threads = generator.concurrency + self.repo.harnesses.size
+        try:
+            results = in_order(work, targets, threads, lambda: bool(self._budget.aborted_by))
+            for done, attempt in enumerate(results, 1):
+                if attempt and self._is_open(attempt.target):
+                    self._announce(self.commit(attempt), done, len(targets))
+        except Interrupted:
+            self._budget.aborted_by = self._budget.aborted_by or "SIGINT"
+
+    def commit(self, attempt: Attempt) -> Attempt:
+        if attempt.candidate and attempt.verdict:
+            try:
+                if attempt.verdict.accepted:
+                    self.examiner.drafter.merges_with(self.ledger.accepted, attempt.candidate)
+                attempt = replace(
+                    attempt, verdict=self.ledger.enter(attempt.candidate, attempt.verdict)
+                )
+            except MergeError as error:
+                verdict = Verdict(
+                    status="build_failed", reason=f"it clashes with an accepted test: {error}"
+                )
+                attempt = replace(attempt, verdict=verdict, candidate=None)
+        self.attempts.append(attempt)
+        self._on_attempt(attempt)
+        return attempt
+
+    def finish(self) -> RepoResult:
+        """Verify the survivors together. The result holds the new specs; nothing is written."""
+        baseline, scope = self.ledger.gate.baseline, self.ledger.gate.baseline.scope
+        try:
+            if self._budget.aborted_by:
+                raise Interrupted
+            self.ledger.verify(self.examiner.drafter.assemble, scope)
+        except Interrupted:
+            scope = self._verify_in_haste()
+        for candidate, verdict in self.ledger.verdicts.items():
+            if verdict.status in ("flaky", "pollutes"):
+                self.examiner.frozen.add(self.examiner.drafter.drafts[candidate], verdict)
+        try:
+            self.examiner.frozen.save()
+        except CovergenError as error:
+            log.warning("%s", error)
+        files = self.examiner.drafter.assemble(self.ledger.accepted).files
+        targets = {
+            (each.target.source, each.target.symbol, each.target.lines) for each in self.attempts
+        }
+        return replace(
+            repo_result(self.ledger, self._candidates(), time.monotonic() - self._started),
+            targets_attempted=len(targets),
+            files_targeted=len({source for source, *_ in targets}),
+            fast=scope is not None or baseline.scope is not None,
+            spending=self._budget.spending(self.repo.name),
+            files={spec: data for spec, data in files.items() if data is not None},
+            notes=tuple(
+                f"Possible bug in `{each.target.symbol}`, left untested: {doubt}"
+                for each in self.attempts
+                if each.verdict is None
+                for doubt in each.possible_bugs
+            ),
+        )
+
+    def _verify_in_haste(self) -> Sequence[str] | None:
+        """After a signal, an unverified test is still not kept, but the whole suite is spared."""
+        self.repo.harnesses.wait_until_idle()
+        resume()
+        if not self.ledger.accepted:
+            return None
+        log.warning("Stopping once the accepted tests are confirmed. Signal again to stop at once.")
+        scope = specs_of(self.repo, {each.source or each.spec for each in self.ledger.accepted})
+        self.ledger.verify(self.examiner.drafter.assemble, scope)
+        return scope
+
+    def _candidates(self) -> list[CandidateResult]:
+        """One a target, unless two generators each had a test of it accepted."""
+        results: list[CandidateResult] = []
+        for index, attempt in enumerate(self.attempts):
+            verdict = (
+                self.ledger.verdicts[attempt.candidate] if attempt.candidate else attempt.verdict
+            )
+            target = attempt.target
+            retried = any(
+                later.verdict
+                and later.generator != attempt.generator
+                and (later.target.source, later.target.symbol) == (target.source, target.symbol)
+                for later in self.attempts[index + 1 :]
+            )
+            if verdict and (verdict.accepted or not retried):
+                results.append(
+                    CandidateResult(
+                        spec=target.spec,
+                        verdict=verdict,
+                        source=target.source,
+                        symbol=target.symbol,
+                        rounds=attempt.rounds,
+                        generator=attempt.generator,
+                        text=attempt.text,
+                        possible_bugs=attempt.possible_bugs,
+                    )
+                )
+        return results
+
+    def _is_open(self, target: Target) -> bool:
+        """Whether the tests accepted so far have left anything of it."""
+        file = self.ledger.known.get(target.source, FileCoverage())
+        lines_left = not file.covered.issuperset(target.uncovered)
+        return bool(lines_left or not file.taken.issuperset(target.untaken) or target.survivors)
+
+    def _announce(self, attempt: Attempt, done: int, total: int) -> None:
+        verdict, spending = attempt.verdict, self._budget.spending()
+        if verdict is None:
+            outcome = "no candidate"
+        elif verdict.accepted:
+            gained = counted(verdict.gain.line_count, "new line")
+            outcome = f"admitted: {gained}, {verdict.killed} of {verdict.tried} planted bugs caught"
+        else:
+            outcome = f"{verdict.status}: {verdict.reason}"
+        if usage := spending.usage.total and spending.usage:
+            cost = "" if spending.usd is None else f", ${spending.usd:.2f}"
+            cached = f"cache {usage.cache_read:,} read, {usage.cache_write:,} written"
+            outcome += f" [{usage.total:,} tokens, {cached}{cost}]"
+        target = attempt.target
+        log.info(
+            "%s %s: %s", target.source, target.symbol, outcome, extra={"done": done, "total": total}
+        )

@@ -1,0 +1,42 @@
+"""Reads a reply: its code, its requests for definitions, and its doubts about the source."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from dataclasses import dataclass
+
+from covergen_core.api import Language
+
+_FENCED = re.compile(
+    r"^(?P<indent> {0,3})(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n"
+    r"(?P<code>.*?)(?:^(?P=indent)(?P=fence)[`~]*[ \t]*$|\Z)",
+    re.MULTILINE | re.DOTALL,
+)
+_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
+_NEED = re.compile(r"^[ \t*`]*NEED:(.+)$", re.MULTILINE)
+_DOUBT = re.compile(r"^[ \t*#/-]*POSSIBLE BUG\W*?:[ \t*]*(.+)\n?", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Answer:
+    code: str
+    needs: tuple[str, ...]
+    possible_bugs: tuple[str, ...]
+
+
+def read_reply(reply: str, language: Language) -> Answer:
+    text = _THINKING.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n"))
+    needs = tuple(
+        name for line in _NEED.findall(text) for name in re.findall(r"[\w.:#$?!]*\w[?!]?", line)
+    )
+    doubts = tuple(doubt.strip() for doubt in _DOUBT.findall(text))
+    text = _DOUBT.sub("", text)
+    labels = {"", language.name, *language.fences, *(each[1:] for each in language.extensions)}
+    blocks = [block for block in _FENCED.finditer(text) if not _NEED.match(block["code"])]
+    if blocks:
+        ours = [block for block in blocks if block["label"].lower() in labels] or blocks
+        code = textwrap.dedent(max((block["code"] for block in ours), key=len))
+    else:
+        code = "" if needs else text
+    return Answer(code if code.strip() else "", needs, doubts)

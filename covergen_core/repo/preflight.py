@@ -1,0 +1,29 @@
+"""Can this repo produce lcov?"""
+
+from __future__ import annotations
+
+from covergen_core.api import Check, CovergenError
+from covergen_core.repo.repo import Repo
+
+
+def preflight(repo: Repo) -> list[Check]:
+    return [_sources(repo), *repo.workspaces.checks(), *repo.toolchain]
+
+
+def require(checks: list[Check], subject: str) -> None:
+    """Stop with the first check that failed."""
+    for check in checks:
+        if not check.ok and not check.warning:
+            raise CovergenError(f"{subject} is not ready. {check.name}: {check.detail}", check.fix)
+
+
+def _sources(repo: Repo) -> Check:
+    if repo.sources:
+        return Check("sources", True, f"{len(repo.sources)} sources, {len(repo.specs)} specs")
+    globs = ", ".join(repo.settings.sources or repo.runner.sources)
+    return Check(
+        "sources",
+        False,
+        f"no source file in {repo.project.folder} matches {globs}",
+        "Give the sources with --sources GLOB, or `sources` in covergen.yaml. Specs never count.",
+    )

@@ -1,0 +1,75 @@
+"""Which specs have to do with which sources, judged by names alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from pathlib import PurePosixPath
+
+from covergen_core.repo.repo import Repo
+
+_INDEX_NAMES = frozenset(["__init__", "index", "mod", "lib", "main"])
+_SPEC_AFFIX = re.compile(r"^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|Spec)$")
+_IMPORT_LINE = re.compile(r"^.*\b(?:import|from|require\w*|use|include)\b.*$", re.MULTILINE)
+
+
+def module_name(path: str) -> str:
+    """The word by which other files would name this source."""
+    file = PurePosixPath(path)
+    return file.parent.name or file.stem if file.stem in _INDEX_NAMES else file.stem
+
+
+def subject_name(spec: str) -> str:
+    """A spec's file name, less its extension and the affix that makes it a spec."""
+    return _SPEC_AFFIX.sub("", PurePosixPath(spec).stem)
+
+
+def imported_names(text: str) -> frozenset[str]:
+    lines = " ".join(_IMPORT_LINE.findall(text))
+    return frozenset([*re.findall(r"\w+", lines), *re.findall(r"[\w-]+", lines)])
+
+
+def sources_of(repo: Repo, specs: Collection[str]) -> list[str]:
+    names = {subject_name(spec) for spec in specs}
+    names.update(name for spec in specs for name in imported_names(repo.text(spec)))
+    folders = _shared_folders(repo, specs)
+    return [
+        source
+        for source in repo.project.sources
+        if source in specs or module_name(source) in names or _folder(source) in folders
+    ]
+
+
+def specs_of(repo: Repo, sources: Collection[str]) -> list[str]:
+    names = {module_name(source) for source in sources}
+    folders = _shared_folders(repo, sources)
+    inline = [source for source in sources if _holds_cases(repo, source)]
+    return sorted(
+        {
+            spec
+            for spec in repo.specs
+            if subject_name(spec) in names
+            or _folder(spec) in folders
+            or names & imported_names(repo.text(spec))
+        }.union(inline)
+    )
+
+
+def sharing_a_process(repo: Repo, specs: Collection[str]) -> list[str] | None:
+    """The specs whose cases run in one process with these. None for the whole suite."""
+    if repo.runner.process_scope == "suite":
+        return None
+    folders = _shared_folders(repo, specs)
+    return sorted({*specs, *(spec for spec in repo.specs if _folder(spec) in folders)})
+
+
+def _holds_cases(repo: Repo, source: str) -> bool:
+    return repo.runner.inline_specs and bool(repo.language.cases(repo.document(source)))
+
+
+def _shared_folders(repo: Repo, paths: Collection[str]) -> set[str]:
+    return {_folder(path) for path in paths} if repo.runner.process_scope == "folder" else set()
+
+
+def _folder(path: str) -> str:
+    return path.rpartition("/")[0]

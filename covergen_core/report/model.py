@@ -1,0 +1,109 @@
+"""What a command found. Every figure here came from a run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from covergen_core.api import Usage
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.model import STATUSES, Verdict
+
+
+@dataclass(frozen=True, kw_only=True)
+class CandidateResult:
+    spec: str
+    verdict: Verdict
+    source: str | None = None
+    symbol: str | None = None
+    case: str | None = None
+    rounds: int = 0
+    generator: str | None = None
+    text: str = ""
+    """The test itself."""
+    possible_bugs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Spending:
+    usage: Usage = field(default_factory=Usage)
+    usd: float | None = None
+    """None unless every billed token has a price."""
+    unpriced: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Score:
+    killed: int
+    tried: int
+
+    @property
+    def ratio(self) -> float | None:
+        return round(self.killed / self.tried, 3) if self.tried else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class RepoResult:
+    name: str
+    runner: str
+    root: Path
+    status: Literal["ran", "skipped", "failed"] = "ran"
+    reason: str | None = None
+    candidates: tuple[CandidateResult, ...] = ()
+    targets_attempted: int = 0
+    files_targeted: int = 0
+    before: Coverage = field(default_factory=dict)
+    after: Coverage = field(default_factory=dict)
+    already_failing: tuple[str, ...] = ()
+    fast: bool = False
+    """Whether related specs stood for the suite."""
+    hardening: tuple[Score, Score] | None = None
+    """The suite's mutation score before and after."""
+    spending: Spending = field(default_factory=Spending)
+    seconds: float = 0.0
+    base_sha: str | None = None
+    journal: str | None = None
+    pr_urls: tuple[str, ...] = ()
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """The specs with the accepted tests in them."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def accepted(self) -> list[CandidateResult]:
+        return [each for each in self.candidates if each.verdict.accepted]
+
+    @property
+    def rejected(self) -> dict[str, int]:
+        counts = Counter(each.verdict.status for each in self.candidates)
+        return {
+            status: counts[status] for status in STATUSES if counts[status] and status != "accepted"
+        }
+
+    @property
+    def score(self) -> Score:
+        verdicts = [each.verdict for each in self.accepted]
+        return Score(sum(v.killed for v in verdicts), sum(v.tried for v in verdicts))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Report:
+    started: datetime
+    repos: tuple[RepoResult, ...]
+    ended: datetime = field(default_factory=lambda: datetime.now(UTC))
+    dry_run: bool = False
+    spending: Spending = field(default_factory=Spending)
+    ceiling_hit: str | None = None
+    aborted_by: str | None = None
+
+    @property
+    def accepted(self) -> int:
+        return sum(len(repo.accepted) for repo in self.repos)
+
+    @property
+    def score(self) -> Score:
+        scores = [repo.score for repo in self.repos]
+        return Score(sum(s.killed for s in scores), sum(s.tried for s in scores))

@@ -1,0 +1,47 @@
+"""Verdicts and checks as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from covergen_core.api import Check
+from covergen_core.mutation.choosing import describe
+from covergen_core.report.model import CandidateResult, Report
+from covergen_core.report.wording import counted, percent
+
+_MISSES_SHOWN = 5
+
+
+def verdict_lines(report: Report) -> Iterator[str]:
+    for repo in report.repos:
+        for candidate in repo.candidates:
+            yield from _candidate_lines(candidate)
+        if repo.reason:
+            yield f"{repo.name}: {repo.reason}"
+        if repo.candidates:
+            scope = " (related specs only)" if repo.fast else ""
+            yield (
+                f"{repo.name}: {len(repo.accepted)} of {len(repo.candidates)} accepted; "
+                f"line coverage {percent(repo.before)} to {percent(repo.after)}{scope}"
+            )
+
+
+def check_lines(checks: Iterable[Check]) -> Iterator[str]:
+    for check in checks:
+        mark = "ok" if check.ok else "warning" if check.warning else "missing"
+        yield f"  {mark:<8}{check.name}: {check.detail}".removesuffix(": ")
+        if check.fix and not check.ok:
+            yield f"  {'':<8}fix: {check.fix}"
+
+
+def _candidate_lines(candidate: CandidateResult) -> Iterator[str]:
+    verdict = candidate.verdict
+    name = f"{candidate.spec} > {candidate.case}" if candidate.case else candidate.spec
+    gained = counted(verdict.gain.line_count, "new line")
+    summary = f"{gained}, {verdict.killed} of {verdict.tried} planted bugs caught"
+    yield f"{verdict.status}  {name}: {verdict.reason or summary}"
+    missed = [trial for trial in verdict.trials if trial.outcome == "survived"]
+    for trial in missed[:_MISSES_SHOWN]:
+        yield f"  missed  {trial.mutant.source}:{trial.line}: {describe(trial.mutant)}"
+    for warning in verdict.warnings:
+        yield f"  warning  {warning}"

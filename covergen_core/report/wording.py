@@ -1,0 +1,34 @@
+"""Small phrases that every form of a report shares."""
+
+from __future__ import annotations
+
+from covergen_core.coverage.model import Coverage, totals
+from covergen_core.report.model import Spending
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return f"{seconds:.1f} s"
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes} min {rest} s"
+
+
+def percent(coverage: Coverage) -> str:
+    return f"{totals(coverage).pct:.1f}%"
+
+
+def spent(spending: Spending) -> str:
+    usage = spending.usage
+    if not usage.total:
+        return "no tokens"
+    text = (
+        f"{counted(usage.total, 'token')} ({usage.input:,} in, {usage.output:,} out, "
+        f"{usage.cache_read:,} read from the cache, {usage.cache_write:,} written to it)"
+    )
+    if spending.unpriced:
+        return f"{text}; unpriced: {', '.join(spending.unpriced)}"
+    return text if spending.usd is None else f"{text}, ${spending.usd:,.2f}"

@@ -1,0 +1,87 @@
+"""Picks the targets of a run."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Collection, Mapping, Sequence
+
+from covergen_core.api import CovergenError, Target
+from covergen_core.coverage.model import Coverage, FileCoverage
+from covergen_core.repo.repo import Repo
+from covergen_core.targets.placement import Placement
+from covergen_core.targets.ranking import rank_files
+from covergen_core.targets.segments import segments_of
+
+log = logging.getLogger(__name__)
+
+
+class Chooser:
+    """`only_lines` keeps to some lines of some files, such as those that a branch changed."""
+
+    def __init__(
+        self,
+        repo: Repo,
+        coverage: Coverage,
+        *,
+        per_file: int | None,
+        only_lines: Mapping[str, Collection[int]] | None = None,
+    ) -> None:
+        self._repo = repo
+        self._coverage = coverage
+        self._per_file = per_file
+        self._only_lines = only_lines
+        self._placement = Placement(repo)
+
+    def best(self, limit: int) -> list[Target]:
+        """The targets of the `limit` best-ranked files that have any."""
+        by_file: list[list[Target]] = []
+        for file in rank_files(self._repo, self._coverage):
+            if len(by_file) == limit:
+                break
+            if found := self.in_file(file.path):
+                by_file.append(found)
+        return [target for found in by_file for target in found]
+
+    def in_files(self, sources: Sequence[str]) -> list[Target]:
+        return [target for source in sources for target in self.in_file(source)]
+
+    def in_file(self, source: str) -> list[Target]:
+        """The file's largest gaps, in the file's order."""
+        repo, file = self._repo, self._coverage.get(source, FileCoverage())
+        untaken = file.untaken if repo.settings.gate.gain == "line_or_branch" else []
+        uncovered = set(file.uncovered)
+        wanted = uncovered.union(line for line, _ in untaken)
+        if self._only_lines is not None:
+            wanted.intersection_update(self._only_lines.get(source, ()))
+        if not wanted:
+            return []
+        document = repo.document(source)
+        # Grammars lag behind languages, so a file that has run is taken to be sound.
+        if document.root.has_error and not file.covered:
+            log.warning("%s does not parse, so it is left alone.", source)
+            return []
+        segments = segments_of(repo.language, document, wanted, repo.config.segments.max_lines)
+        largest = sorted(segments, key=lambda segment: -len(segment.wanted))[: self._per_file]
+        spec = self._placement.spec_for(source)
+        repo.read(spec)  # From here on, an edit by the user can be told.
+        return [
+            Target(
+                source=source,
+                symbol=segment.symbol,
+                spec=spec,
+                lines=segment.lines,
+                uncovered=tuple(line for line in segment.wanted if line in uncovered),
+                untaken=tuple(branch for branch in untaken if branch[0] in segment.wanted),
+            )
+            for segment in segments
+            if segment in largest
+        ]
+
+
+def require_sources(repo: Repo, paths: Sequence[str]) -> None:
+    for path in paths:
+        if path not in repo.sources:
+            raise CovergenError(
+                f"{path} is not one of the sources of {repo.name}.",
+                "Name a source and not a spec, or widen `sources` (--sources).",
+            )

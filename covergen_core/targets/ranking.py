@@ -1,0 +1,75 @@
+"""Ranks sources by what a test is worth: much uncovered, tangled, often changed, widely used."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from covergen_core.api import CovergenError
+from covergen_core.coverage.model import Coverage
+from covergen_core.execution.git import git
+from covergen_core.repo.related import imported_names, module_name
+from covergen_core.repo.repo import Repo
+
+_RECENT_COMMITS = 300
+_DECISION = re.compile(r"\b(?:if|for|while|case|match)\b")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RankedFile:
+    path: str
+    uncovered: int
+    """Lines, and where they count, untaken branches."""
+    total: int
+    branch_density: float
+    churn: int
+    importers: int
+
+    @property
+    def weight(self) -> float:
+        """The worth of one uncovered line. Logarithms keep a hub from drowning out the rest."""
+        popularity = (1 + math.log1p(self.churn) / 2) * (1 + math.log1p(self.importers) / 2)
+        return (1 + self.branch_density) * popularity
+
+    @property
+    def score(self) -> float:
+        return self.uncovered * self.weight
+
+
+def rank_files(repo: Repo, coverage: Coverage) -> list[RankedFile]:
+    """The sources with something left to cover, best first."""
+    with_branches = repo.settings.gate.gain == "line_or_branch"
+    imported: Counter[str] = Counter()
+    decisions = {}
+    for path in repo.project.sources:
+        text = repo.text(path)
+        imported.update(imported_names(text) - {module_name(path)})
+        decisions[path] = len(_DECISION.findall(text))
+    churn = _recent_changes(repo)
+    ranked = [
+        RankedFile(
+            path=path,
+            uncovered=left,
+            total=len(file.lines),
+            # Not every runner reports branches.
+            branch_density=min(1.0, (len(file.branches) / 2 or decisions[path]) / len(file.lines)),
+            churn=churn[path],
+            importers=imported[module_name(path)],
+        )
+        for path, file in coverage.items()
+        if path in decisions and file.lines
+        if (left := len(file.uncovered) + (len(file.untaken) if with_branches else 0))
+    ]
+    return sorted(ranked, key=lambda file: (-file.score, file.path))
+
+
+def _recent_changes(repo: Repo) -> Counter[str]:
+    """Counted in commits and not days, so that the same commit always ranks the same."""
+    options = ("--format=", "--name-only", "--no-renames", "--relative", "-z")
+    try:
+        names = git(repo.root, "log", f"-{_RECENT_COMMITS}", *options)
+    except CovergenError:
+        return Counter()
+    return Counter(name.strip("\n") for name in names.split("\0"))

@@ -1,0 +1,136 @@
+"""Removes cases together with what only they used, since unused code may be denied."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from covergen_adapters.languages.rust.cases import cases_in, macro_call
+from covergen_adapters.languages.rust.imports import narrowed, uses_of
+from covergen_adapters.languages.rust.items import (
+    Item,
+    is_test_file,
+    items_in,
+    items_under,
+    test_regions,
+    whole_lines,
+    within,
+    words_in,
+)
+from covergen_core.api import Case, Document, Edit, Node
+
+_Scopes = dict[tuple[str, ...], tuple[Node, Item | None]]
+
+
+def without_cases(document: Document, cases: Sequence[Case]) -> str:
+    if not cases:
+        return document.text
+    edits = [Edit(case.start, case.end, "") for case in cases]
+    remaining = [case for case in cases_in(document) if case not in cases]
+    for _, item in items_under(document, document.root):
+        inside = [edit for edit in edits if item.start < edit.start < item.end]
+        if (
+            inside
+            and macro_call(item)
+            and not any(item.start < c.start < item.end for c in remaining)
+        ):
+            edits = [edit for edit in edits if edit not in inside] + [_removal(document, item)]
+    original, current = document, document
+    while edits:
+        current = current.reparse(current.edited(_closing_gaps(current, edits)))
+        edits = _orphans(original, current)
+    return current.text
+
+
+def _orphans(original: Document, current: Document) -> list[Edit]:
+    """Removals in the first test scope that has lost the last use of something."""
+    before = _test_scopes(original)
+    for path, (container, module) in reversed(_test_scopes(current).items()):
+        if path not in before:
+            continue
+        items = items_in(current, container)
+        was = before[path][0]
+        if _only_imports(current, items) and not _only_imports(original, items_in(original, was)):
+            whole = [module] if module else items
+            if whole:
+                return [_removal(current, item) for item in whole]
+        lost = _mentions(original, was) - _mentions(current, container)
+        edits = []
+        for item in items:
+            uses = uses_of(current, item)
+            kept = [use for use in uses if use.name not in lost]
+            if _is_exported(item) or item.is_case or item.kind == "mod_item":
+                continue
+            if kept != uses:
+                edits.append(narrowed(current, item, kept))
+            elif _subject(current, item, items) in lost:
+                edits.append(_removal(current, item))
+        if edits:
+            return edits
+    return []
+
+
+def _test_scopes(document: Document) -> _Scopes:
+    everything = is_test_file(document)
+    regions = test_regions(document)
+    scopes: _Scopes = {(): (document.root, None)} if everything else {}
+    for path, item in items_under(document, document.root):
+        if item.body is not None and (everything or within(item.node, regions)):
+            scopes[(*path, item.name)] = (item.body, item)
+    return scopes
+
+
+def _mentions(document: Document, container: Node) -> set[str]:
+    """The names that a scope uses, other than where they are imported, defined or implemented."""
+    items = items_in(document, container)
+    words: set[str] = set()
+    for item in items:
+        if item.kind == "use_declaration":
+            words.update(use.path[0] for use in uses_of(document, item) if len(use.path) > 1)
+        else:
+            own = set() if item.is_case else {_subject(document, item, items)}
+            words |= words_in(document, *item.parts) - own
+    return words
+
+
+def _subject(document: Document, item: Item, siblings: Sequence[Item]) -> str:
+    """The name that an item defines; for an `impl` block, that of the local type it is for."""
+    implemented = item.node.child_by_field_name("type") if item.kind == "impl_item" else None
+    if implemented is None:
+        return item.name
+    name = document.text_of(implemented).partition("<")[0]
+    return name if any(sibling.name == name for sibling in siblings) else ""
+
+
+def _is_exported(item: Item) -> bool:
+    shared = any(child.type == "visibility_modifier" for child in item.node.children)
+    return shared or "macro_export" in item.attributes
+
+
+def _only_imports(document: Document, items: Sequence[Item]) -> bool:
+    return all(uses_of(document, item) and not _is_exported(item) for item in items)
+
+
+def _removal(document: Document, item: Item) -> Edit:
+    return Edit(*whole_lines(document, item.start, item.end), "")
+
+
+def _closing_gaps(document: Document, edits: Iterable[Edit]) -> list[Edit]:
+    """The same edits, each removal also taking the blank line that it would leave over."""
+    data = document.data
+    joined: list[Edit] = []
+    for edit in sorted(edits, key=lambda edit: edit.start):
+        last = joined[-1] if joined else None
+        if last and not (last.text or edit.text or data[last.end : edit.start].strip()):
+            joined[-1] = Edit(last.start, max(last.end, edit.end), "")
+        else:
+            joined.append(edit)
+    closed = []
+    for edit in joined:
+        start, end = edit.start, edit.end
+        before, after = data[:start], data[end:]
+        if not edit.text and before.endswith(b"\n\n") and after.lstrip(b" \t")[:1] in b"\n}":
+            start -= 1
+        elif not edit.text and after[:1] == b"\n" and (not before or before.endswith(b"{\n")):
+            end += 1
+        closed.append(Edit(start, end, edit.text))
+    return closed

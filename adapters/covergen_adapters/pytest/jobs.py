@@ -30,6 +30,11 @@ def launch(workspace: Workspace) -> list[str | Path]:
     ]
 
 
+def spec_arguments(workspace: Workspace, request: RunRequest) -> list[str]:
+    specs = (workspace.project.from_cwd(selection.spec) for selection in request.selection)
+    return list(dict.fromkeys(specs))
+
+
 def variables(request: RunRequest, job: Path) -> dict[str, str]:
     seed = str(request.variation % 2**32)
     return {"PYTHONHASHSEED": seed, **request.env, "COVERGEN_PYTEST_JOB": str(job)}

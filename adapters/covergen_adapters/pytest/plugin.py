@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from covergen_adapters.pytest import detection, formatting, interpreter, jobs, layout, preflight
+from covergen_adapters.pytest.warm import ForkServer
 from covergen_core.api import (
     Check,
     CovergenError,
@@ -19,6 +21,7 @@ from covergen_core.api import (
     Shell,
     SpecContext,
     Tools,
+    WarmHarness,
     Workspace,
     hookimpl,
 )
@@ -54,8 +57,7 @@ def covergen_runner() -> Runner:
 @hookimpl
 def covergen_select_tests(workspace: Workspace, request: RunRequest) -> Sequence[str]:
     """Files only: the driver picks the cases, which no node id can do for inherited tests."""
-    specs = (workspace.project.from_cwd(selection.spec) for selection in request.selection)
-    return list(dict.fromkeys(specs))
+    return jobs.spec_arguments(workspace, request)
 
 
 @hookimpl
@@ -140,6 +142,13 @@ def covergen_spec_context(project: Project, source: str, spec: str) -> SpecConte
 @hookimpl
 def covergen_format(workspace: Workspace, spec: str, text: str) -> str | None:
     return formatting.formatted(workspace, spec, text)
+
+
+@hookimpl
+def covergen_warm_harness(workspace: Workspace) -> WarmHarness | None:
+    # A connection must not be forked, and macOS's system libraries may not survive a fork.
+    can_fork = sys.platform == "linux" and not workspace.project.uses_services
+    return ForkServer(workspace) if can_fork else None
 
 
 @hookimpl

@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 STARTED = "COVERGEN_PYTEST_STARTED"
 """Set once pytest runs, to tell it from the processes that its tests start."""
 
-loaded: set[str] = set()
-"""The project's files that this process has imported."""
+loaded: dict[str, set[str]] = {}
+"""The project's files that this process has imported, with the paths that it used for each."""
 
 _get_code = SourceFileLoader.get_code
 _source_to_code: Any = SourceFileLoader.source_to_code
@@ -63,8 +63,8 @@ def cached_code(path: str, kind: str, inputs: bytes, build: Callable[[], CodeTyp
     return code
 
 
-def note_import(relative: str) -> None:
-    loaded.add(relative)
+def note_import(relative: str, path: str) -> None:
+    loaded.setdefault(relative, set()).add(path)
     if JOB.measure and not JOB.warm and STARTED not in os.environ:
         from .measuring import METER  # pytest itself imports the project, ahead of our plugin.
 
@@ -86,7 +86,7 @@ def _code_of_module(loader: SourceFileLoader, name: str) -> CodeType | None:
     relative = JOB.relative(path) if path.startswith(JOB.root) or "/lib/" not in path else None
     if relative is None:
         return _get_code(loader, name)
-    note_import(relative)
+    note_import(relative, path)
     return loader.source_to_code(text_of(path), path)
 
 

@@ -19,13 +19,19 @@ _FEW = 20
 class Meter:
     def __init__(self) -> None:
         self.coverage: Any = None
+        self.arcs: dict[str, set[tuple[int, int]]] = {}
+        """What has run of each traced file. Unlike coverage.py's database, this survives a fork."""
         self._running = False
+
+    def prepare(self) -> None:
+        with _quietly():
+            self.coverage = self.coverage or _configured()
 
     def start(self) -> None:
         if not self._running:
             self._running = True
+            self.prepare()
             with _quietly():
-                self.coverage = self.coverage or _configured()
                 self.coverage.start()
 
     def stop(self) -> None:
@@ -34,17 +40,15 @@ class Meter:
             with _quietly():
                 self.coverage.stop()
                 self.coverage.save()
+                if JOB.warm:
+                    self._take_arcs()
+                    self.coverage.get_data().erase()
 
     @property
     def follows_children(self) -> bool:
         """Whether the project also measures the processes that its tests start."""
         config = self.coverage.config
         return bool(getattr(config, "patch", ())) or "multiprocessing" in (config.concurrency or ())
-
-    def arcs(self, path: str) -> list[tuple[int, int]] | None:
-        """What has run of a file so far; None if it is not traced."""
-        arcs: list[tuple[int, int]] | None = self.coverage.get_data().arcs(path)
-        return arcs
 
     def write_lcov(self, loaded_only: bool) -> None:
         from coverage.exceptions import CoverageException
@@ -53,16 +57,19 @@ class Meter:
         with _quietly():
             if not JOB.warm:
                 self.coverage.combine([JOB.out])
-            traced = self.coverage.get_data().measured_files()
-            for source in self._reported():
-                path = os.path.realpath(JOB.path(source))
-                if path in traced or not loaded_only:
-                    with suppress(CoverageException, SyntaxError, UnicodeError):
-                        records.append(f"SF:{path}\n{self._record(path)}end_of_record\n")
+                self._take_arcs()
+            for path in self._reported(loaded_only):
+                with suppress(CoverageException, OSError, SyntaxError, UnicodeError):
+                    records.append(f"SF:{path}\n{self._record(path)}end_of_record\n")
         with open(os.path.join(JOB.out, "lcov.info"), "wb") as stream:
             stream.write(os.fsencode("".join(records)))
 
-    def _reported(self) -> Iterator[str]:
+    def _take_arcs(self) -> None:
+        data = self.coverage.get_data()
+        for path in data.measured_files():
+            self.arcs.setdefault(path, set()).update(data.arcs(path) or ())
+
+    def _reported(self, loaded_only: bool) -> Iterator[str]:
         from coverage import files
 
         config = self.coverage.config
@@ -70,15 +77,16 @@ class Meter:
         omit = [*(config.run_omit or ()), *(config.report_omit or ())]
         omitted = matcher(files.prep_patterns(omit))
         included = matcher(files.prep_patterns(config.report_include or ["*"]))
-        for source in JOB.measure:
-            if included.match(JOB.path(source)) and not (omit and omitted.match(JOB.path(source))):
-                yield source
+        for path in map(JOB.path, JOB.measure):
+            is_wanted = path in self.arcs or not loaded_only
+            if is_wanted and included.match(path) and not (omit and omitted.match(path)):
+                yield path
 
     def _record(self, path: str) -> str:
         reporter = self._reporter(path)
-        data = self.coverage.get_data()
-        ran = reporter.translate_lines(data.lines(path) or ())
-        taken = reporter.translate_arcs(data.arcs(path) or ())
+        arcs = self.arcs.get(os.path.realpath(path), ())
+        ran = reporter.translate_lines({line for arc in arcs for line in arc if line > 0})
+        taken = reporter.translate_arcs(arcs)
         statements, excluded = reporter.lines(), reporter.excluded_lines()
         rows = [f"DA:{line},{int(line in ran)}\n" for line in sorted(statements)]
         exits, waived = reporter.exit_counts(), reporter.no_branch_lines()

@@ -13,6 +13,8 @@ from .job import JOB
 from .measuring import METER
 from .recording import Recorder, record
 
+_RECORDER = Recorder()
+
 loading.install()
 os.environ[loading.STARTED] = "1"
 rewriting.install()
@@ -39,8 +41,10 @@ def pytest_load_initial_conftests(early_config: Any) -> Generator[None, Any, Non
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_cmdline_main(config: Any) -> Generator[None, Any, None]:
     settings.overrule(config.option)
-    config.pluginmanager.register(Recorder(), "covergen-recorder")
-    yield
+    config.pluginmanager.register(_RECORDER, "covergen-recorder")
+    outcome = yield
+    if JOB.warm and outcome.excinfo is None:
+        forking.note_exit(outcome.get_result())
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -64,7 +68,7 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[An
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
 def pytest_runtestloop(session: Any) -> Generator[None, Any, None]:
     if JOB.warm:
-        forking.serve_collected()
+        forking.serve_collected(_RECORDER.collected_everything)
     session.items[:] = selecting.arranged(session.items)
     yield
 

@@ -29,6 +29,7 @@ class Recorder:
 
     def __init__(self) -> None:
         self._reports: dict[str, list[tuple[Any, BaseException | None]]] = {}
+        self.collected_everything = True
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, None]:
@@ -42,6 +43,7 @@ class Recorder:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_make_collect_report(self, collector: Any) -> Generator[None, Any, None]:
         report = (yield).get_result()
+        self.collected_everything = self.collected_everything and report.passed
         if report.failed:
             in_a_file = collector.getparent(pytest.File) is not None
             spec = spec_of(collector) if in_a_file else ""

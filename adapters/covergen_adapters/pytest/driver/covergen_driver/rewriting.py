@@ -26,7 +26,7 @@ def _rewritten(file: Any, config: Any) -> tuple[None, CodeType]:
     path = str(file)
     relative = JOB.relative(path)
     if relative:
-        loading.note_import(relative)
+        loading.note_import(relative, path)
     text = loading.text_of(path)
     wanted = wanted_functions(relative)
 

@@ -1,0 +1,113 @@
+"""Plants a mutant in a module that is loaded already, by giving one function new code.
+
+That equals importing the mutant only if nothing else in the file differs, and the function has
+not run yet. Otherwise an earlier stage has to import it.
+"""
+
+from __future__ import annotations
+
+import dis
+import gc
+import os
+import warnings
+from types import CodeType, FunctionType, GeneratorType
+from typing import Any
+
+from . import loading
+from .job import JOB
+from .measuring import METER
+
+_IS_FUNCTION = 0x2
+_SHAPE = ("co_code", "co_names", "co_varnames", "co_freevars", "co_cellvars", "co_flags")
+
+_functions: dict[tuple[str, int], list[FunctionType]] = {}
+_pending: set[CodeType] = set()
+
+
+def index_functions() -> None:
+    """Call this before each `gc.freeze`, which hides what exists from later searches."""
+    if not loading.loaded:
+        return
+    for thing in gc.get_objects():
+        if type(thing) is FunctionType:
+            code = thing.__code__
+            _functions.setdefault((code.co_filename, code.co_firstlineno), []).append(thing)
+        elif type(thing) is GeneratorType:
+            _pending.add(thing.gi_code)
+
+
+class Swap:
+    def __init__(self) -> None:
+        self._originals: dict[str, CodeType] = {}
+        self._planned: list[tuple[FunctionType, CodeType]] = []
+
+    def prepare(self) -> str | None:
+        """Work out the swap for the current job, or say why there is none."""
+        self._planned = []
+        if not JOB.mutant or JOB.mutant[0] not in loading.loaded:
+            return None
+        paths = loading.loaded[JOB.mutant[0]]
+        if len(paths) > 1:
+            return "the source is loaded under several paths"
+        (path,) = paths
+        try:
+            if path not in self._originals:
+                with open(path, "rb") as stream:
+                    self._originals[path] = _compiled(stream.read(), path)
+            changes = _changed_functions(
+                self._originals[path], _compiled(loading.mutated_text(), path)
+            )
+        except (SyntaxError, ValueError):
+            return "the mutant does not compile"
+        if changes is None:
+            return "the mutant is in code that runs at import"
+        for old, new in changes:
+            holders = _functions.get((path, old.co_firstlineno), ())
+            holders = [function for function in holders if function.__code__ == old]
+            if not holders or _has_run(old, path) or old.co_freevars != new.co_freevars:
+                return f"{old.co_name} has run already, or is out of reach"
+            self._planned += [(function, new) for function in holders]
+        return None
+
+    def apply(self) -> None:
+        for function, code in self._planned:
+            function.__code__ = code
+
+
+def _compiled(text: bytes, path: str) -> CodeType:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return compile(text, path, "exec", dont_inherit=True)
+
+
+def _changed_functions(old: CodeType, new: CodeType) -> list[tuple[CodeType, CodeType]] | None:
+    """The outermost functions that differ. None if a module's or a class's own code does."""
+    if old.co_flags & _IS_FUNCTION:
+        if old == new:
+            return []
+        return [(old, new)] if old.co_flags == new.co_flags else None
+    if _shape(old) != _shape(new):
+        return None
+    found = []
+    for before, after in zip(old.co_consts, new.co_consts):  # noqa: B905
+        if isinstance(before, CodeType):
+            inner = _changed_functions(before, after)
+            if inner is None:
+                return None
+            found += inner
+    return found
+
+
+def _shape(code: CodeType) -> list[Any]:
+    constants = [None if isinstance(c, CodeType) else repr(c) for c in code.co_consts]
+    return [*(getattr(code, name) for name in _SHAPE), constants]
+
+
+def _has_run(code: CodeType, path: str) -> bool:
+    arcs = METER.arcs.get(os.path.realpath(path))
+    body = {line for _, line in dis.findlinestarts(code) if line} - {code.co_firstlineno}
+    if arcs is None or not body or code.co_name.startswith("<") or code in _pending:
+        return True
+    # A module is entered at line 1 too, so there the function's own lines have to tell.
+    entry = -code.co_firstlineno if code.co_firstlineno > 1 else None
+    return any(start == entry or start in body or end in body for start, end in arcs)

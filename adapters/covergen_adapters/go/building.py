@@ -21,10 +21,6 @@ _LONGEST_ARGUMENT = 50_000
 _GENERICS = (1, 18)
 
 
-def variables(workspace: Workspace, request: RunRequest) -> dict[str, str]:
-    return {**request.env, "GOCACHE": str(workspace.cache / "go-build")}
-
-
 def package_argument(workspace: Workspace, folder: str) -> str:
     relative = workspace.project.from_cwd(folder)
     return relative if re.match(r"\.\.?(/|$)", relative) else f"./{relative}"

@@ -90,7 +90,7 @@ class ColdRun:
         profile = workspace.visible(request.out / f"{self._commands}.cover")
         done = workspace.run(
             [*self._argv, *[f"-coverprofile={profile}"] * bool(request.measure), *arguments],
-            env=building.variables(workspace, request),
+            env=request.env,
             timeout=request.timeout + request.build_timeout,
         )
         if done.exit_code == 127 and not done.stdout:

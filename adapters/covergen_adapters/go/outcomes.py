@@ -50,9 +50,8 @@ def package_result(
         if skipped.keys() <= left_out.keys():
             break
         left_out |= skipped
-        if request.selection and not request.measure:
-            if left_out.keys() >= set(package.tests(request.selection)):
-                break
+        if request.selection and left_out.keys() >= set(package.tests(request.selection)):
+            break
         transcript = rerun(list(left_out))
     timed_out = _TIMED_OUT.search(transcript.text) is not None
     died_loading = first.failed and not first.tests and not timed_out
@@ -85,14 +84,23 @@ def _culprits(transcript: Transcript) -> list[str]:
     """The innermost tests that were under way when the process died."""
     if transcript.finished and all(test.ended for test in transcript.tests.values()):
         return []
-    before = _PANIC.split(transcript.text)[0]
-    # The testing package reports a test that panics, then its parents, and then dies.
-    unwound = re.search(r"(^ *--- FAIL: .*\n)+\Z", before, re.MULTILINE)
     running = [name for name, test in transcript.tests.items() if test.state in ("run", "cont")]
-    if unwound and (not running or "testing.tRunner.func1" in transcript.text):
-        last = re.findall(r"--- FAIL: (\S+)", unwound[0])
-        running = [name for name in last if name.split("/")[0] == last[-1].split("/")[0]]
-    return [name for name in running if not any(o.startswith(f"{name}/") for o in running)]
+    panicked = _panicked(transcript.text)
+    innermost = [name for name in running if not any(o.startswith(f"{name}/") for o in running)]
+    return [panicked] if panicked else innermost
+
+
+def _panicked(text: str) -> str | None:
+    """The testing package reports a test that panics as failed, then its parents, and dies."""
+    panic = _PANIC.search(text)
+    if panic is None or "testing.tRunner.func1" not in text[panic.start() :]:
+        return None
+    failed: list[str] = re.findall(r"--- FAIL: (\S+)", text[: panic.start()])
+    name = failed.pop() if failed else None
+    is_subtest = "testing.(*T).Run in goroutine 1\n" not in text
+    while is_subtest and failed and failed[-1].startswith(f"{name}/"):
+        name = failed.pop()
+    return name
 
 
 def _results(package: Package, transcript: Transcript) -> Iterator[tuple[str, CaseResult]]:

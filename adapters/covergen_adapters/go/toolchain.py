@@ -17,6 +17,7 @@ _INHERITED = (
 )
 # With an empty home, every go command would otherwise start a telemetry process.
 _OFFLINE = {"GOPROXY": "off", "GO_TELEMETRY_CHILD": "2"}
+_CACHED = {"GOCACHE": "go-build", "GOLANGCI_LINT_CACHE": "golangci-lint"}
 
 
 def setting(name: str) -> str:
@@ -30,7 +31,7 @@ def setting(name: str) -> str:
 
 def environment(project: Project) -> Environment:
     if project.foreign_toolchain:
-        return Environment(variables=_OFFLINE)
+        return Environment(variables=_OFFLINE, cached=_CACHED)
     variables = {name: value for name in _INHERITED if (value := setting(name))}
     if "GOFLAGS" in variables:  # With -mod=mod, a run could edit go.mod.
         variables["GOFLAGS"] = variables["GOFLAGS"].replace("-mod=mod", "-mod=readonly")
@@ -45,6 +46,7 @@ def environment(project: Project) -> Environment:
     return Environment(
         variables=variables | {"GOPATH": str(gopath)},
         path=tuple(programs),
+        cached=_CACHED,
         readable=tuple(folder for folder in readable if folder.is_dir()),
     )
 

@@ -5,9 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-_FRAME = re.compile(r"\s*(?:=== (RUN|PAUSE|CONT|NAME)|--- (PASS|FAIL|SKIP):) *(\S*)(?: \((.+)s\))?")
+_FRAME = re.compile(
+    r"\s*(?:=== (RUN|PAUSE|CONT|NAME)|--- (PASS|FAIL|SKIP):) *(\S*)(?: \(([\d.]+)s\))?"
+)
+_UNBUILT = re.compile(r"FAIL\s+(\S+) \[(build|setup) failed\]")
 _MARK = "\x16"
 
 
@@ -38,10 +43,11 @@ class Transcript:
     def text(self) -> str:
         return "".join(self.lines)
 
-    def note(self, test: str, state: str, seconds: float = 0.0) -> None:
-        entry = self.tests.setdefault(test, Test())
-        if entry.state != "fail":  # Two packages of one folder may each have a test of this name.
-            entry.state, entry.seconds = state, seconds
+    def note(self, frame: re.Match[str]) -> None:
+        if frame[1] != "NAME":
+            test = self.tests.setdefault(frame[3], Test())
+            if test.state != "fail":  # A package and its `_test` twin may both use a name.
+                test.state, test.seconds = (frame[1] or frame[2]).lower(), float(frame[4] or 0)
 
     def say(self, test: str, text: str) -> None:
         self.finished |= text in ("PASS\n", "FAIL\n") and not test
@@ -54,33 +60,35 @@ class Transcript:
 
 
 def from_json(stdout: str, stderr: str) -> dict[str, Transcript]:
-    """By import path."""
+    """By import path. Only the binary's own words count: after an exit 0, go invents a pass."""
     packages: dict[str, Transcript] = defaultdict(Transcript)
     builds: dict[str, str] = defaultdict(str)
-    for line in stdout.split("\n"):
-        if unbuilt := re.match(r"FAIL\s+(\S+) \[(build|setup) failed\]", line):
-            packages[unbuilt[1]].build_error = stderr or line
-        try:
-            event = json.loads(line) if line.startswith("{") else {}
-        except ValueError:
-            continue
+    for event in _events(stdout):
         action, test, said = event.get("Action"), event.get("Test", ""), event.get("Output", "")
         if action == "build-output":
             builds[event["ImportPath"]] += said
-        elif "Package" in event:
-            transcript = packages[event["Package"]]
-            if action == "output":
-                transcript.say(test, said)
-                if not test and re.search(r"\[(build|setup) failed\]$", said):
-                    transcript.build_error = stderr or said
-            elif test and action in ("run", "pause", "cont", "pass", "fail", "skip"):
-                transcript.note(test, action, event.get("Elapsed", 0.0))
-            elif action == "fail":
-                transcript.failed = True
-                transcript.build_error = (
-                    builds[event.get("FailedBuild", "")] or transcript.build_error
-                )
+        if "Package" not in event:
+            continue
+        transcript = packages[event["Package"]]
+        if action == "output":
+            if (frame := _FRAME.match(said)) and frame[3] == test:
+                transcript.note(frame)
+            transcript.say(test, said)
+            if not test and _UNBUILT.match(said):
+                transcript.build_error = stderr or said
+        elif action == "fail":
+            transcript.failed = True
+            transcript.build_error = builds[event.get("FailedBuild", "")] or transcript.build_error
     return packages
+
+
+def _events(stdout: str) -> Iterator[dict[str, str]]:
+    for line in stdout.split("\n"):
+        if unbuilt := _UNBUILT.match(line):  # Before Go 1.24, this is not JSON.
+            yield {"Action": "output", "Package": unbuilt[1], "Output": f"{line}\n"}
+        elif line.startswith("{"):
+            with suppress(ValueError):
+                yield json.loads(line)
 
 
 def from_binary(stdout: str, stderr: str, *, failed: bool) -> Transcript:
@@ -90,8 +98,7 @@ def from_binary(stdout: str, stderr: str, *, failed: bool) -> Transcript:
     for line in re.findall(rf"{_MARK}?[^\n{_MARK}]*\n?", plain):
         if line.startswith(_MARK) and (frame := _FRAME.match(line, 1)):
             current = frame[3]
-            if frame[1] != "NAME":
-                transcript.note(current, (frame[1] or frame[2]).lower(), float(frame[4] or 0))
+            transcript.note(frame)
         elif line in (f"{_MARK}PASS\n", f"{_MARK}FAIL\n"):
             current = ""
         transcript.say(current, line.removeprefix(_MARK))

@@ -170,7 +170,7 @@ class WovenHarness:
         argv = [*command_of(project), "-c", "-ldflags=-s -w", *build_flags(project), *flags]
         return workspace.run(
             [*argv, "-o", binary.path, building.package_argument(workspace, binary.folder)],
-            env=building.variables(workspace, request),
+            env=request.env,
             timeout=request.build_timeout,
         )
 
@@ -189,7 +189,7 @@ class WovenHarness:
             flags["coverprofile"] = self._workspace.visible(request.out / f"{n}.cover")
         return self._workspace.run(
             [binary.path, *(f"-test.{name}={value}" for name, value in flags.items())],
-            env=building.variables(self._workspace, request),
+            env=request.env,
             timeout=request.timeout + _GRACE_SECONDS,
             cwd=package.folder,
         )

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from covergen_adapters.languages.go import outputs
 from covergen_adapters.languages.go.literals import is_zero, other_literal
 from covergen_adapters.languages.go.tree import STRINGS, enclosing_function, field, items
-from covergen_core.api import Change, Document, Match, Node, Operator, ancestors, descendants
+from covergen_core.api import Change, Document, Match, Node, Operator, ancestors
 
 Rewrite = Callable[[Document, Match], Iterable[Change]]
 
 _BINARY = "(binary_expression operator: _ @operator) @expression"
 _RETURN = "(return_statement) @return"
+_CALL = "(call_expression function: (_) @callee arguments: (argument_list . (_) @first))"
+_WRITES = "(assignment_statement) (inc_statement) (dec_statement)"
 _BLOCKS = ("block", "statement_list", "expression_case", "default_case", "type_case")
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "/", "<<": ">>", ">>": "<<"}
 _MAKES_TEXT = re.compile(
@@ -105,9 +107,8 @@ def _loop_exit(document: Document, match: Match) -> Iterator[Change]:
     exits = (o for o in ancestors(jump) if re.match("for_st|select_st|.*switch_st", o.type))
     loop = next(exits, None)
     # A loop with no condition may be what ends its function, and then it must not be left.
-    if loop and loop.type == "for_statement" and len(items(loop)) > 1:
-        if not any(inner.type == "label_name" for inner in descendants(jump)):
-            yield Change(jump, "break")
+    if loop and loop.type == "for_statement" and len(items(loop)) > 1 and not items(jump):
+        yield Change(jump, "break")
 
 
 def _operator(name: str, query: str, rewrite: Rewrite, code: str, old: str, new: str) -> Operator:
@@ -164,7 +165,7 @@ OPERATORS = (
     ),
     _operator(
         "removed_statement",
-        "[(expression_statement) (assignment_statement) (inc_statement) (dec_statement)] @statement",
+        f"[(expression_statement) {_WRITES}] @statement",
         _removed,
         *("f() { g() }", "g()", "<removed>"),
     ),
@@ -182,7 +183,7 @@ OPERATORS = (
     ),
     _operator(
         "error_message",
-        f"{_RETURN} (call_expression function: (_) @callee arguments: (argument_list . (_) @first))",
+        f"{_RETURN} {_CALL}",
         outputs.error_message,
         *('f() { panic("no") }', '"no"', '"op"'),
     ),
@@ -200,7 +201,7 @@ OPERATORS = (
     ),
     _operator(
         "written_value",
-        "[(assignment_statement) (inc_statement) (dec_statement) (send_statement)] @write",
+        f"[{_WRITES} (send_statement)] @write",
         outputs.written_value,
         *("f(p *T, n int) { p.size = n }", "= n", "= <a changed n>"),
     ),

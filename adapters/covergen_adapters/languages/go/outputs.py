@@ -148,11 +148,11 @@ def error_message(document: Document, match: Match) -> Iterator[Change]:
         yield from _on_returned_error(document, match, "Reword", "error")
         return
     callee, first = document.text_of(match["callee"]), match["first"]
+    returned = any(outer.type == "return_statement" for outer in ancestors(first))
     if callee == "panic":
         yield _changed(document, first, "error")
-    elif callee in ("errors.New", "fmt.Errorf") and first.type in STRINGS:
-        if not any(outer.type == "return_statement" for outer in ancestors(first)):
-            yield Change(first, other_text(document.text_of(first)), "error")
+    elif callee in ("errors.New", "fmt.Errorf") and first.type in STRINGS and not returned:
+        yield Change(first, other_text(document.text_of(first)), "error")
 
 
 def error_class(document: Document, match: Match) -> Iterator[Change]:

@@ -165,7 +165,8 @@ def _literal(document: Document, match: Match, *kinds: str) -> Node | None:
         return None
     if is_typescript(document.path):
         compared = kind(field(user, "operator")) in _COMPARISON
-        if user.type == "switch_case" or (compared and not _keeps_types(document, user)):
+        picks_type = user.type in ("switch_case", "subscript_expression")
+        if picks_type or (compared and not _keeps_types(document, user)):
             return None
     return node
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 
-from covergen_core.api import CovergenError
+from covergen_core.api import CovergenError, Enclosure
 from covergen_core.execution import files
 from covergen_core.execution.copying import copy_entry, link_target
 from covergen_core.execution.tree import Names, Tree
@@ -69,8 +69,9 @@ class Bench:
 
     def adopt(self) -> None:
         """Take the files as they are now for the state to go back to."""
-        before, self._stamps = self._stamps, self._look()
-        for path, found in self._stamps.items():
+        now = self._look()
+        before, self._stamps = self._stamps, now
+        for path, found in now.items():
             if before and found and before.get(path) != found and stat.S_ISREG(found[0]):
                 self._written[path] = (self.root / path).read_bytes()
 
@@ -89,6 +90,10 @@ class Bench:
         for path in sorted(changed):
             self._restore(path, rewrite=path in found)
         return sorted(found)
+
+    def around(self, enclosure: Enclosure) -> Enclosure:
+        """The sandbox, started where it can see this bench."""
+        return enclosure
 
     def in_use(self) -> AbstractContextManager[None]:
         """Wraps each command. Nothing else changes a copy, so there is nothing to tell apart."""

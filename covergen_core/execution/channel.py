@@ -6,25 +6,28 @@ import json
 import threading
 import time
 from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any
 
 from covergen_core.api import Command
+from covergen_core.execution.limits import Limits
 from covergen_core.execution.process import Child, Interrupted, decode, raise_if_stopped
-from covergen_core.execution.shell import EnclosedShell
 
 _KEPT_ERRORS = 16 * 1024
 _TIME_TO_LEAVE = 0.2
 
 
 class ProcessChannel:
+    """`prepare` rewrites each message for the sandbox, and `in_use` wraps each exchange."""
+
     def __init__(
         self,
         command: Command,
-        shell: EnclosedShell,
-        in_use: Callable[[], AbstractContextManager[None]],
+        limits: Limits,
+        prepare: Callable[[Mapping[str, Any]], Any] = dict,
+        in_use: Callable[[], AbstractContextManager[None]] = nullcontext,
     ) -> None:
-        self._shell, self._in_use = shell, in_use
+        self._limits, self._prepare, self._in_use = limits, prepare, in_use
         self._child: Child | None = None
         self._notes = ""
         self._turn = threading.RLock()
@@ -36,7 +39,7 @@ class ProcessChannel:
     def _parent(self, command: Command, started: threading.Event) -> None:
         """A sandbox dies with the thread that started it, so that thread must be our own."""
         try:
-            self._child = Child(command, self._shell.limits)
+            self._child = Child(command, self._limits)
         except (OSError, ValueError) as error:
             self._notes = f"Cannot start {command.argv[0]}: {error}"
             self.closed.set()
@@ -51,7 +54,7 @@ class ProcessChannel:
                 return None
             answer = None
             try:
-                child.send(json.dumps(self._shell.translate_all(message)).encode() + b"\n")
+                child.send(json.dumps(self._prepare(message)).encode() + b"\n")
                 answer = _next_object(child, time.monotonic() + timeout)
             finally:
                 if answer is None or child.interrupted:

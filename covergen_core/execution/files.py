@@ -15,20 +15,42 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 
 TEMPORARY = ".covergen-tmp-"
+_LINK_HOPS = 40
 _NEARLY_NOTHING = 256 * 1024
 
 
 def inside(root: Path, path: str) -> Path:
     """The file that `path` names once links are followed. Raises unless it lies under `root`."""
-    if "\0" not in path and not os.path.isabs(path):
-        top = os.path.realpath(root)
-        parts = Path(os.path.relpath(os.path.realpath(os.path.join(top, path)), top)).parts
-        if parts and parts[0] != ".." and ".git" not in map(str.lower, parts):
-            return root.joinpath(*parts)
-    raise CovergenError(
-        f"{path!r} leads outside the project's files, so covergen will not touch it.",
-        "Check `spec_template`, and any symbolic link on that path.",
-    )
+    parts = None if "\0" in path or os.path.isabs(path) else _follow(root, path)
+    if not parts or ".git" in map(str.lower, parts):
+        raise CovergenError(
+            f"{path!r} leads outside the project's files, so covergen will not touch it.",
+            "Check `spec_template`, and any symbolic link on that path.",
+        )
+    return root.joinpath(*parts)
+
+
+def _follow(root: Path, path: str) -> list[str] | None:
+    """Like `realpath`, but it leaves `root` as it is, which may lead into another namespace."""
+    parts: list[str] = []
+    pending, hops = list(Path(path).parts), 0
+    while pending:
+        part = pending.pop(0)
+        if part == "..":
+            if not parts:
+                return None
+            parts.pop()
+        elif os.path.islink(link := root.joinpath(*parts, part)):
+            target = Path(os.readlink(link))
+            if target.is_absolute():
+                target = Path(os.path.relpath(os.path.realpath(target), os.path.realpath(root)))
+                parts = []
+            if (hops := hops + 1) > _LINK_HOPS:
+                return None
+            pending[:0] = target.parts
+        else:
+            parts.append(part)
+    return parts
 
 
 def read_if_present(file: Path) -> bytes | None:

@@ -118,6 +118,10 @@ def repair(root: Path, state: StateDir) -> None:
             os.close(lock)
 
 
+def is_pending(state: StateDir) -> bool:
+    return os.path.lexists(state.path / _FILE)
+
+
 def busy(root: Path) -> CovergenError:
     return CovergenError(
         f"Another covergen run is planting bugs in {root}, which it uses in place.",

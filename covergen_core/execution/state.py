@@ -73,31 +73,28 @@ def user_cache() -> Path:
         return _private(Path(tempfile.gettempdir(), f"covergen-cache-{os.getuid()}"))
 
 
-class RunFolder:
+@contextmanager
+def run_folder(root: Path) -> Iterator[Path]:
     """Holds one run's workspaces, away from `root`. Making one clears those of dead runs."""
-
-    def __init__(self, root: Path) -> None:
-        with files.explained("make a folder for workspaces"):
-            base = _private(_temporary_folder(root) / f"covergen-{os.getuid()}")
-            turn = os.open(base, os.O_RDONLY)
-            try:
-                # Nobody may see the new folder before it is locked.
-                with suppress(OSError):
-                    fcntl.flock(turn, fcntl.LOCK_EX)
-                others = list(base.iterdir())
-                self.path = Path(tempfile.mkdtemp(prefix="r", dir=base))
-                self._lock = files.try_lock(self.path)
-            finally:
-                os.close(turn)
+    base = _private(_temporary_folder(root) / f"covergen-{os.getuid()}")
+    turn = os.open(base, os.O_RDONLY)
+    try:
+        # Nobody may see the new folder before it is locked.
+        with suppress(OSError):
+            fcntl.flock(turn, fcntl.LOCK_EX)
+        others = list(base.iterdir())
+        folder = Path(tempfile.mkdtemp(prefix="r", dir=base))
+        lock = files.try_lock(folder)
+    finally:
+        os.close(turn)
+    try:
         for other in others:
             files.remove_if_abandoned(other)
-
-    def close(self) -> None:
-        with suppress(OSError):
-            files.remove(self.path)
-        if self._lock is not None:
-            os.close(self._lock)
-            self._lock = None
+        yield folder
+    finally:
+        files.discard(folder)
+        if lock is not None:
+            os.close(lock)
 
 
 def _temporary_folder(root: Path) -> Path:

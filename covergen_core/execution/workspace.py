@@ -88,7 +88,10 @@ class ManagedWorkspace:
 
     def spawn(self, argv: Sequence[str | Path], *, env: Mapping[str, str] | None = None) -> Channel:
         raise_if_stopped()
-        channel = ProcessChannel(self._shell.command(argv, env), self._shell, self._bench.in_use)
+        shell, in_use = self._shell, self._bench.in_use
+        channel = ProcessChannel(
+            shell.command(argv, env), shell.limits, shell.translate_all, in_use
+        )
         self._channels = [*(c for c in self._channels if not c.closed.is_set()), channel]
         return channel
 

@@ -7,7 +7,7 @@ import logging
 import os
 import threading
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Self
@@ -24,32 +24,34 @@ from covergen_core.api import (
     Shell,
 )
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.execution import diagnosis, files, host
+from covergen_core.execution import diagnosis, files, host, reach
 from covergen_core.execution.bench import Bench
 from covergen_core.execution.copying import copy_tree, link_dependencies
+from covergen_core.execution.crossing import BehindPrefix
 from covergen_core.execution.limits import Limits
+from covergen_core.execution.live import LiveBench, claimed
+from covergen_core.execution.overlay import OverlayBench
 from covergen_core.execution.process import raise_if_stopped
-from covergen_core.execution.secrets import Redactor, is_secret_file
+from covergen_core.execution.reach import is_foreign, uses_services
+from covergen_core.execution.secrets import Redactor
 from covergen_core.execution.shell import EnclosedShell
-from covergen_core.execution.state import RunFolder, user_cache
+from covergen_core.execution.state import StateDir, run_folder, user_cache
 from covergen_core.execution.tree import Tree, cache_names
 from covergen_core.execution.variables import command_variables, given_variables
 from covergen_core.execution.workspace import Folders, ManagedWorkspace
 from covergen_core.plugins import Plugins
 
+__all__ = ["Workspaces", "is_foreign", "uses_services"]
+
 log = logging.getLogger(__name__)
 
 
-def is_foreign(repo: RepoConfig, config: Config) -> bool:
-    """Whether commands will run in a container: the value for `Project.foreign_toolchain`."""
-    if repo.workspace == "in-place":
-        return repo.container_root is not None
-    return config.sandbox == "docker" or (config.sandbox == "auto" and bool(config.docker.image))
+@dataclass(frozen=True)
+class _Site:
+    """The folders of one workspace or shell."""
 
-
-def uses_services(repo: RepoConfig) -> bool:
-    """The value for `Project.uses_services`."""
-    return repo.network or bool(repo.allow_sockets) or repo.workspace == "in-place"
+    folder: Path
+    folders: Folders
 
 
 class Workspaces:
@@ -66,17 +68,22 @@ class Workspaces:
         environment: Environment,
         plugins: Plugins,
     ) -> None:
-        self._project, self._tree, self._repo, self._config = project, tree, repo, config
+        self._project, self._scanned, self._repo, self._config = project, tree, repo, config
         self._runner, self._environment, self._plugins = runner, environment, plugins
         self._in_place = repo.workspace == "in-place"
         self.max_jobs: int | None = 1 if self._in_place else None
-        self._given = given_variables(repo, config.folder)
-        self.redact = Redactor(self._given)
+        self._behind_prefix = self._in_place and bool(repo.command_prefix)
+        self._root, self._state = tree.root, StateDir(tree.root, config.state_dir)
+        self._claim = self._state.path
+        _check_in_place(repo, config)
+        self.given_environment = dict(sorted(given_variables(repo, config.folder).items()))
+        """What `env`, `env_file` and `pass_env` give."""
+        self.redact = Redactor(self.given_environment)
         self._limits = Limits.from_environment()
         self._cleanup = ExitStack()
         self._lock = threading.RLock()
         self._numbers = itertools.count()
-        self._run_folder: RunFolder | None = None
+        self._run_folder: Path | None = None
         self._shell: Shell | None = None
 
     def __enter__(self) -> Self:
@@ -112,7 +119,7 @@ class Workspaces:
             detail = "mutants and generated tests will reach the services that the suite uses"
             fix = "Point the suite at services whose data you can lose."
             checks.append(Check("services", False, detail, fix, warning=True))
-        for socket in self._sockets:
+        for socket in reach.sockets(self._repo, self._config):
             if not socket.exists():
                 fix = "Start the service, or correct `allow_sockets`."
                 checks.append(Check("allow_sockets", False, f"{socket} is not there", fix, True))
@@ -122,25 +129,22 @@ class Workspaces:
         """Runs commands on the user's own tree, read-only where the sandbox can see to that."""
         with self._lock, files.explained("prepare the sandbox"):
             if self._shell is None:
-                folder = self._new_folder()
-                folders = self._folders(folder)
-                shell = self._enclose(self._plan(folder, folders, None), folders, 0, self._cleanup)
-                self._shell = replace(
-                    shell, variables={**shell.variables, **host.facts()["looking"]}
-                )
+                self._shell = self._shell_in(self._new_site(), None, 0, self._cleanup)
             return self._shell
 
     def open(self, worker: int) -> ManagedWorkspace:
         """A new workspace, after its `setup`. It is closed with us at the latest."""
         raise_if_stopped()
         with ExitStack() as cleanup, files.explained("make a workspace"):
-            folder = self._new_folder()
-            cleanup.callback(files.discard, folder)
-            folders = self._folders(folder)
-            bench = self._bench(folder, cleanup)
-            shell = self._enclose(self._plan(folder, folders, bench.root), folders, worker, cleanup)
+            site = self._new_site()
+            cleanup.callback(files.discard, site.folder)
+            bench = self._bench(site.folder)
+            cleanup.callback(bench.close)
+            shell = self._shell_in(site, bench, worker, cleanup)
             bench.adopt()
-            workspace = ManagedWorkspace(self._project, bench, shell, folders, cleanup.pop_all())
+            workspace = ManagedWorkspace(
+                self._project, bench, shell, site.folders, cleanup.pop_all()
+            )
             cleanup.callback(workspace.close)
             workspace.set_up(self._repo.setup, self._repo.teardown, self.redact)
             self._cleanup.push(cleanup.pop_all())
@@ -170,87 +174,124 @@ class Workspaces:
         return self._sandbox.check()
 
     @cached_property
-    def _variables(self) -> dict[str, str]:
-        return command_variables(self._environment, self._given, foreign=self._sandbox.foreign)
+    def _foreign(self) -> bool:
+        return is_foreign(self._repo, self._config) if self._in_place else self._sandbox.foreign
 
     @cached_property
-    def _sockets(self) -> tuple[Path, ...]:
-        names = map(os.path.expanduser, self._repo.allow_sockets)
-        return tuple(Path(os.path.abspath(self._config.folder / name)) for name in names)
+    def _variables(self) -> dict[str, str]:
+        return command_variables(self._environment, self.given_environment, foreign=self._foreign)
 
-    def _new_folder(self) -> Path:
+    @cached_property
+    def _tree(self) -> Tree:
+        return reach.with_tools(self._scanned, self._variables)
+
+    @cached_property
+    def _readable(self) -> tuple[Path, ...]:
+        if self._foreign:
+            return self._environment.readable
+        return reach.readable(
+            self._project, self._tree, self._repo, self._environment, self._variables
+        )
+
+    def _new_site(self) -> _Site:
         if not self._usable.ok and not self._usable.warning:
             problem = f"The {self.sandbox_name} sandbox does not work here: {self._usable.detail}"
             raise CovergenError(problem, self._usable.fix)
         with self._lock:
             if self._run_folder is None:
-                self._run_folder = RunFolder(self._tree.root)
-                self._cleanup.callback(self._run_folder.close)
-            folder = self._run_folder.path / str(next(self._numbers))
+                self._run_folder = self._cleanup.enter_context(run_folder(self._root))
+                if self._in_place:
+                    self._claim = self._cleanup.enter_context(claimed(self._root, self._state))
+            folder = self._run_folder / str(next(self._numbers))
         (folder / "private").mkdir(parents=True)
-        (folder / "installed").symlink_to(self._tree.root)
-        return folder
-
-    def _folders(self, folder: Path) -> Folders:
+        (folder / "installed").symlink_to(self._root)
+        if self._behind_prefix:
+            parent, cache = self._claim / folder.name, self._state.path / "runners"
+        else:
+            parent, cache = folder, user_cache() / "runners"
+            cache.mkdir(mode=0o700, exist_ok=True)
         # What a container's tools build is of no use to this machine's.
-        kind = "container" if self._sandbox.foreign else "host"
-        cache = user_cache() / "runners" / f"{self._runner.name}-{kind}"
-        return Folders.make(folder, cache, foreign=self._sandbox.foreign)
+        cache /= f"{self._runner.name}-{'container' if self._foreign else 'host'}"
+        return _Site(folder, Folders.make(parent, cache, foreign=self._foreign))
 
-    def _bench(self, folder: Path, cleanup: ExitStack) -> Bench:
-        copy = folder / "tree" / (self._tree.root.name or "root")
-        copy_tree(self._tree, copy)
-        link_dependencies(self._tree, copy, folder / "installed")
-        return Bench(self._tree, copy, cache_names([self._runner]))
+    def _bench(self, folder: Path) -> Bench:
+        tree, caches = self._tree, cache_names([self._runner])
+        if self._in_place:
+            return LiveBench(tree, folder / "backup", caches, self._state)
+        if self.sandbox_name == "bubblewrap":
+            state = os.path.relpath(self._state.path, self._root)
+            if overlay := OverlayBench.mount(tree, folder, caches, state, self._limits):
+                return overlay
+        copy = folder / "tree" / (self._root.name or "root")
+        copy_tree(tree, copy)
+        link_dependencies(tree, copy, folder / "installed")
+        return Bench(tree, copy, caches)
 
-    def _plan(self, folder: Path, folders: Folders, copy: Path | None) -> SandboxPlan:
-        root = self._tree.root
-        left_out = (root / path for path in self._tree.left_out)
-        secrets = [file for file in left_out if is_secret_file(file.name)]
-        if self._repo.env_file:
-            secrets.append(self._config.folder / self._repo.env_file)
-        secrets += self._config.folder.glob(".env*")
-        return SandboxPlan(
-            original=root,
+    def _enclosure(self, site: _Site, copy: Path | None) -> Enclosure:
+        repo = self._repo
+        if self._behind_prefix:
+            return BehindPrefix(
+                root=(repo.container_root or str(self._root)).rstrip("/"),
+                prefix=tuple(repo.command_prefix),
+                original=self._root,
+                cwd=self._project.cwd,
+                leases=self._claim,
+                given=self.given_environment,
+            )
+        plan = SandboxPlan(
+            original=self._root,
             copy=copy,
-            private=folder / "private",
-            writable=folders.all,
+            private=site.folder / "private",
+            writable=site.folders.all,
             readable=self._readable,
             dependencies=self._tree.dependencies,
-            installed=folder / "installed",
-            secrets=tuple(file.absolute() for file in secrets),
-            network=self._repo.network,
-            sockets=self._sockets,
+            installed=site.folder / "installed",
+            secrets=reach.secrets(self._tree, repo, self._config),
+            network=repo.network,
+            sockets=reach.sockets(repo, self._config),
             image=self._config.docker.image or self._environment.image,
-            container_root=self._repo.container_root,
+            container_root=repo.container_root,
         )
+        return self._sandbox.enclose(plan)
 
-    @cached_property
-    def _readable(self) -> tuple[Path, ...]:
-        if self._sandbox.foreign:
-            return self._environment.readable
-        root, repo = self._tree.root, self._repo
-        linked = [(root / path).resolve() for path in (*self._tree.links, *self._tree.dependencies)]
-        commands = [repo.command_prefix, *repo.validate_commands, *repo.setup, *repo.teardown]
-        commands.append(self._project.options.get("command") or [])
-        return (
-            *self._environment.readable,
-            *host.tool_folders(self._variables),
-            *host.named_by(commands),
-            *(path for path in linked if not is_secret_file(path.name)),
-        )
-
-    def _enclose(
-        self, plan: SandboxPlan, folders: Folders, worker: int, cleanup: ExitStack
+    def _shell_in(
+        self, site: _Site, bench: Bench | None, worker: int, cleanup: ExitStack
     ) -> EnclosedShell:
-        enclosure: Enclosure = self._sandbox.enclose(plan)
+        enclosure = self._enclosure(site, bench.root if bench else None)
         cleanup.callback(enclosure.close)
-        own = {"HOME": str(folders.home), "TMPDIR": str(folders.tmp)}
+        variables = {"HOME": str(site.folders.home), "TMPDIR": str(site.folders.tmp)}
+        for name, folder in self._environment.cached.items():
+            variables[name] = str(site.folders.cache / folder)
+        if bench is None:
+            variables |= host.facts()["looking"] | self._variables
+        else:
+            enclosure = bench.around(enclosure)
+            moved = enclosure.root != str(self._root)
+            root = bench.root if moved else self._root
+            variables |= reach.into_copy(self._variables, self._root, root)
         return EnclosedShell(
             enclosure=enclosure,
-            root=plan.copy or plan.original,
+            root=bench.root if bench else self._root,
             cwd=self._project.cwd,
-            prefix=() if self._in_place else tuple(self._repo.command_prefix),
-            variables={**own, **self._variables, "COVERGEN_WORKER": str(worker)},
+            prefix=() if self._behind_prefix else tuple(self._repo.command_prefix),
+            variables={**variables, "COVERGEN_WORKER": str(worker)},
             limits=self._limits,
+        )
+
+
+def _check_in_place(repo: RepoConfig, config: Config) -> None:
+    if repo.container_root is not None and not repo.container_root.startswith("/"):
+        raise CovergenError("`container_root` is not an absolute path.", "Give one, such as /app.")
+    if repo.workspace != "in-place":
+        return
+    if repo.container_root and not repo.command_prefix:
+        raise CovergenError(
+            "`container_root` is set, but no `command_prefix` leads into a container.",
+            "Add one, such as [docker, compose, exec, -T, app], or remove `container_root`.",
+        )
+    state = Path(os.path.normpath(repo.root / config.state_dir))
+    if repo.command_prefix and not state.is_relative_to(os.path.normpath(repo.root)):
+        raise CovergenError(
+            "In place, reports cross the prefix through `state_dir`, which is outside the root.",
+            "Set `state_dir` to a folder inside the root.",
         )

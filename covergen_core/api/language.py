@@ -8,6 +8,7 @@ from functools import cache
 from pathlib import Path
 
 from covergen_core.api.mutants import Mutant, Operator
+from covergen_core.api.probing import Prober
 from covergen_core.api.structure import Assertion, Case, Definition, Finding
 from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors
 
@@ -58,6 +59,10 @@ class Language(ABC):
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         """The file less these cases, still fit to build. Helpers stay."""
         return document.edited(Edit(case.start, case.end, "") for case in cases)
+
+    def prober(self) -> Prober | None:
+        """The language's part in the `probe` generator, if it has one."""
+        return None
 
     def query(self, document: Document, name: str) -> list[Match]:
         """The matches of `queries/<name>.scm`."""

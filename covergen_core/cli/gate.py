@@ -31,7 +31,8 @@ def command(options: Options, files: tuple[Path, ...], changed_since: str | None
     """
     if bool(files) == bool(changed_since):
         raise click.UsageError("Give either spec files or --changed-since REF.")
-    started, results, signals = datetime.now(UTC), [], []
+    started, results = datetime.now(UTC), []
+    signals: list[str] = []
     with winding_down(signals.append):
         try:
             for result in _results(options, files, changed_since):

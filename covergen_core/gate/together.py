@@ -28,7 +28,8 @@ def verify_together(
     gate: Gate, admitted: Sequence[Candidate], assemble: Assembler, scope: Sequence[str] | None
 ) -> Verified:
     """`scope` names the specs that stand for the suite; None is all of it."""
-    left, rejections = list(admitted), {}
+    left = list(admitted)
+    rejections: dict[Candidate, Rejection] = {}
     runs, coverage = range(gate.repo.settings.gate.confirm_runs), None
     if left:
         log.info("%s: confirming %d together, then with the suite", gate.repo.name, len(left))

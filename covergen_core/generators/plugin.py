@@ -9,6 +9,7 @@ from covergen_core.api import Generator, GeneratorSettings, hookimpl
 
 _CLASSES = {
     "command": "command:CommandGenerator",
+    "probe": "probe.generator:ProbeGenerator",
 }
 
 

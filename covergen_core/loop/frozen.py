@@ -54,7 +54,7 @@ class Frozen:
     def _read(self) -> dict[str, str]:
         data = self._repo.state.read(_FILE)
         try:
-            stored = json.loads(data) if data else {"version": None}
+            stored = json.loads(data or b'{"version": null}')
             return dict(stored["rejected"]) if stored["version"] == _FORMAT else {}
         except (ValueError, KeyError, TypeError):
             log.warning("The list of rejected tests is damaged, so it starts afresh.")

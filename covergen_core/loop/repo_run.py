@@ -81,7 +81,8 @@ class RepoRun:
 
     def finish(self) -> RepoResult:
         """Verify the survivors together. The result holds the new specs; nothing is written."""
-        baseline, scope = self.ledger.gate.baseline, self.ledger.gate.baseline.scope
+        baseline = self.ledger.gate.baseline
+        scope: Sequence[str] | None = baseline.scope
         try:
             if self._budget.aborted_by:
                 raise Interrupted

@@ -12,9 +12,10 @@ from typing import Any, Self
 from covergen_core.api import Check, CovergenError, Environment, Project, SpecContext
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import Config, RepoConfig
+from covergen_core.execution.reach import is_foreign, uses_services
 from covergen_core.execution.state import StateDir
 from covergen_core.execution.tree import scan
-from covergen_core.execution.workspaces import Workspaces, is_foreign, uses_services
+from covergen_core.execution.workspaces import Workspaces
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import Harness
 from covergen_core.repo.pool import HarnessPool

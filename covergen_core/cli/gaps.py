@@ -8,7 +8,7 @@ from __future__ import annotations
 import logging
 import os
 import sys
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
@@ -19,9 +19,11 @@ import click
 from covergen_core.api import CovergenError
 from covergen_core.cli.options import MEASURING, PROJECT, REPORTING, Options, with_options
 from covergen_core.cli.progress import pause
+from covergen_core.cli.signals import winding_down
 from covergen_core.config.globs import matches
 from covergen_core.config.location import existing_folder, find_config
 from covergen_core.coverage.lcov import lcov_records
+from covergen_core.repo.changes import changed_lines, read_changes
 from covergen_core.report import gaps_github, gaps_suite
 from covergen_core.report.gaps import Gaps, json_pieces
 from covergen_core.report.gaps_given import Scope, gaps_from_reports
@@ -100,19 +102,8 @@ def command(
 
 def _from_reports(options: Options, since: str | None) -> Gaps:
     scope, parse = _scope(options), parser_of(lambda: options.plugins)
-    if since is None:
-        return gaps_from_reports(options.coverage, scope, parse)
-    from covergen_core.repo.changes import changed_lines
-
-    lines: dict[str, frozenset[int]] = {}
-
-    def changed(measured: Collection[str]) -> Collection[str]:
-        lines.update(changed_lines(scope.root, since, scope.is_source or measured.__contains__))
-        if absent := sorted(path for path in lines if lines[path] and path not in measured):
-            log.warning("These changed sources are in no report: %s.", ", ".join(absent[:20]))
-        return lines
-
-    return gaps_from_reports(options.coverage, scope, parse, changed).changed(lines, since)
+    changes = None if since is None else read_changes(scope.root, since)
+    return gaps_from_reports(options.coverage, scope, parse, changes)
 
 
 def _scope(options: Options) -> Scope:
@@ -126,8 +117,6 @@ def _scope(options: Options) -> Scope:
 
 
 def _from_suites(options: Options, since: str | None, *, allow_failing: bool) -> Gaps:
-    from covergen_core.cli.signals import winding_down
-    from covergen_core.repo.changes import changed_lines
 
     if options.fast and since is None:
         raise click.UsageError("--fast needs --changed-since, to tell which specs are related.")

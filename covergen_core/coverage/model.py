@@ -31,10 +31,11 @@ class FileCoverage:
     @property
     def untaken(self) -> list[Branch]:
         """The branches not taken from lines that did run."""
+        not_run = frozenset(self.uncovered) if self.branches else ()
         return sorted(
             branch
             for branch, hits in self.branches.items()
-            if not hits and self.lines.get(branch[0], 1)
+            if not hits and branch[0] not in not_run
         )
 
     def only(self, lines: Container[int]) -> FileCoverage:
@@ -91,3 +92,9 @@ class Report:
     bases: tuple[str, ...] = ()
     """Folders that the report says its relative paths start from."""
     checksums: Mapping[str, LineChecksums] = field(default_factory=dict)
+    skipped_lines: bool = False
+    """Whether counts were passed over, because their files were not wanted."""
+
+    @property
+    def has_lines(self) -> bool:
+        return self.skipped_lines or any(file.lines for file in self.coverage.values())

@@ -37,10 +37,17 @@ class _Counts(Mapping[K, int]):
         return repr(dict(self.items()))
 
     def items(self) -> ItemsView[K, int]:
-        return dict(zip(self, self._hits, strict=True)).items()
+        return _Items(self)
 
     def values(self) -> ValuesView[int]:
         return _Hits(self, self._hits)
+
+
+class _Items(ItemsView[K, int]):
+    _mapping: Mapping[K, int]
+
+    def __iter__(self) -> Iterator[tuple[K, int]]:
+        return zip(self._mapping, self._mapping.values(), strict=True)
 
 
 class _Hits(ValuesView[int]):

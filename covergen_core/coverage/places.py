@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import posixpath
 import re
+import stat
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -23,12 +24,19 @@ class FilesOnDisk(Collection[str]):
 
     def __init__(self, root: Path) -> None:
         self._top = os.path.join(os.path.realpath(root), "")
+        self._stays_inside = cache(lambda path: f"{os.path.realpath(path)}/".startswith(self._top))
 
     def __contains__(self, path: object) -> bool:
         if not isinstance(path, str) or path.startswith(("/", "../")):
             return False
         whole = self._top + path
-        return os.path.isfile(whole) and os.path.realpath(whole).startswith(self._top)
+        try:
+            mode = os.lstat(whole).st_mode
+        except (OSError, ValueError):
+            return False
+        if stat.S_ISLNK(mode):
+            return os.path.isfile(whole) and self._stays_inside(whole)
+        return stat.S_ISREG(mode) and self._stays_inside(whole.rpartition("/")[0])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._listed)

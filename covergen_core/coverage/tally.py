@@ -74,7 +74,8 @@ class Tally:
 
     def _pack(self) -> None:
         for path, file in self._open.items():
-            self._packed[path] = packed(file.lines, file.branches)
+            if file.lines or file.branches:
+                self._packed[path] = packed(file.lines, file.branches)
         self._open.clear()
         self._entries = 0
 

@@ -22,16 +22,16 @@ def as_text(stream: io.BufferedReader) -> TextIO:
     return io.TextIOWrapper(stream, encoding, errors)
 
 
-def rows_of(head: str, rest: TextIO) -> Iterator[str]:
-    """The lines of `head` and then of `rest`. Raises `ValueError` for one that has no end."""
+def pieces_of(head: str, rest: TextIO) -> Iterator[str]:
+    """`head` and then `rest`, cut after a line's end. Raises `ValueError` for an endless line."""
     chunk, unfinished = head, ""
     while chunk:
-        *rows, unfinished = (unfinished + chunk).split("\n")
-        yield from rows
+        piece, end, unfinished = (unfinished + chunk).rpartition("\n")
+        yield piece + end
         if len(unfinished) > MAX_ROW_CHARACTERS:
             raise ValueError(f"a line is over the limit of {MAX_ROW_CHARACTERS:,} characters")
         chunk = rest.read(_CHUNK)
-    yield unfinished
+    yield f"{unfinished}\n"
 
 
 def _encoding_of(start: bytes) -> str:

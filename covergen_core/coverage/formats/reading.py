@@ -6,6 +6,7 @@ import io
 import os
 import posixpath
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import TextIO
 
@@ -14,7 +15,9 @@ from covergen_core.coverage.formats.json_reports import read_json
 from covergen_core.coverage.formats.profile import read_profile
 from covergen_core.coverage.lcov import WRITE_AGAIN, lcov_report
 from covergen_core.coverage.model import FileCoverage, Report, merged
-from covergen_core.coverage.text import as_text, rows_of
+from covergen_core.coverage.text import as_text, pieces_of
+
+Wanted = Callable[[str], bool] | None
 
 MEGABYTE = 1_000_000
 MAX_MEGABYTES = {"lcov": 1000, "profile": 1000, "JSON": 200, "XML": 100}
@@ -45,10 +48,11 @@ def read_report(path: Path) -> dict[str, FileCoverage]:
     return merged(*({_joined(name, report.bases): file} for name, file in report.coverage.items()))
 
 
-def load_report(path: Path) -> Report:
+def load_report(path: Path, wanted: Wanted = None) -> Report:
+    """A file whose path is not `wanted` is listed, but its counts may be left unread."""
     try:
         with path.open("rb") as stream:
-            return read_stream(stream, str(path), os.fstat(stream.fileno()).st_size)
+            return read_stream(stream, str(path), os.fstat(stream.fileno()).st_size, wanted)
     except FileNotFoundError:
         raise CovergenError(
             f"The coverage file {path} does not exist.",
@@ -62,20 +66,20 @@ def load_report(path: Path) -> Report:
         ) from None
 
 
-def read_stream(stream: io.BufferedReader, name: str, size: int) -> Report:
+def read_stream(stream: io.BufferedReader, name: str, size: int, wanted: Wanted = None) -> Report:
     for start, (problem, fix) in _NOT_REPORTS.items():
         if stream.peek(len(start)).startswith(start):
             raise CovergenError(f"{name} {problem}, which covergen does not read.", fix)
     try:
         with as_text(stream) as text:
-            return _read_text(text, name, size)
+            return _read_text(text, name, size, wanted)
     except ValueError as error:
         raise CovergenError(
             f"{name} cannot be read as coverage: {error}.", f"Give a whole report in {FORMATS}."
         ) from None
 
 
-def _read_text(text: TextIO, name: str, size: int) -> Report:
+def _read_text(text: TextIO, name: str, size: int, wanted: Wanted) -> Report:
     head = text.read(_HEAD)
     if not head.strip():
         raise CovergenError(f"{name} is empty.", WRITE_AGAIN)
@@ -84,9 +88,10 @@ def _read_text(text: TextIO, name: str, size: int) -> Report:
         raise ValueError(f"its format is unknown, and it starts {head.strip()[:40]!r}")
     _check_size(name, kind, size)
     if kind == "lcov":
-        return lcov_report(rows_of(head, text), name)
+        return lcov_report(pieces_of(head, text), name, wanted)
     if kind == "profile":
-        return Report(read_profile(rows_of(head, text)), "go")
+        rows = (row for piece in pieces_of(head, text) for row in piece.split("\n")[:-1])
+        return Report(read_profile(rows), "go")
     whole = head + text.read(MAX_MEGABYTES[kind] * MEGABYTE)
     _check_size(name, kind, len(whole))  # A pipe has no size until it is read.
     if kind == "JSON":

@@ -75,7 +75,7 @@ class Author:
             if attempt.verdict is None or attempt.verdict.status in ("accepted", "error"):
                 break
             if repairs:
-                messages.append(Message("user", self._prompter.repair(target, attempt.verdict)))
+                messages.append(Message("user", self._feedback(target, attempt.verdict)))
             round_ += 1
         return attempt
 
@@ -95,6 +95,17 @@ class Author:
             now = replace(last, possible_bugs=()) if last.text == draft.text else now
         all_doubts = tuple(dict.fromkeys((*last.possible_bugs, *doubts)))
         return replace(now, rounds=last.rounds, generator=self.name, possible_bugs=all_doubts)
+
+    def _feedback(self, target: Target, verdict: Verdict) -> str:
+        ran = verdict.ran.get(target.source)
+        return self._prompter.repair(
+            target,
+            status=verdict.status,
+            reason=verdict.reason or "",
+            detail=verdict.detail,
+            reached=ran.covered if ran else (),
+            survivors=[trial.mutant for trial in verdict.trials if trial.outcome == "survived"],
+        )
 
     def _ask(self, target: Target, messages: list[Message], round_: int) -> Reply | None:
         try:

@@ -29,9 +29,8 @@ def opened(folder: Path, scenario: str, files=None, settings=""):
     file.write_text(f"repos: [{{name: p, root: a project, runner: rspec, {settings}}}]")
     plugins = Plugins()
     config = load_config(config_file=file, root=None, runner=None, sources=(), plugins=plugins)
-    with Repo(config, config.repos[0], plugins, jobs=1) as repo:
-        with repo.harnesses.borrow() as harness:
-            yield harness
+    with Repo(config, config.repos[0], plugins, jobs=1) as repo, repo.harnesses.borrow() as harness:
+        yield harness
 
 
 @pytest.fixture(scope="module")
@@ -188,6 +187,23 @@ def test_the_fork_server_mutates_and_reloads_what_the_helper_requires(open_proje
     run(harness, spec)
     harness.stage({"spec/spec_helper.rb": b"module Tally; VERSION = '1.0.0'; end\n"})
     assert outcomes(run(harness, spec)) == ["crashed", "passed"]
+
+
+def test_a_helper_loads_once_but_only_for_the_specs_that_require_it(open_project):
+    helped = b'# Stock.\nrequire "spec_helper"\n' + spec_with("it { print LOADED_IN }")
+    files = {"spec/spec_helper.rb": 'LOADED_IN = rand\nrequire "stock"', SHAPES: helped}
+    harness = open_project("every-style-of-example", files)
+    first, second = (run(harness, SHAPES).result.output for _ in range(2))
+    assert first == second != ""
+
+    harness.stage(
+        {SHAPES: helped.replace(b"print LOADED_IN", b"expect(Stock.new(3).take(1)).to eq 2")}
+    )
+    mutant = mutant_of(harness, STOCK, "arithmetic")
+    assert outcomes(run(harness, SHAPES, mutant=mutant)) == ["failed"]
+
+    harness.stage({SHAPES: spec_with("it { print LOADED_IN }")})
+    assert outcomes(run(harness, SHAPES)) == ["crashed"]
 
 
 def test_a_helpers_thread_runs_in_each_fork(open_project):

@@ -15,7 +15,6 @@ from covergen_adapters.languages.ruby.nodes import (
     body,
     line_span,
     method_name,
-    parts,
     squeezed,
 )
 from covergen_adapters.languages.ruby.requires import is_require, requires, with_requires
@@ -104,6 +103,9 @@ class _Merger:
 
     def join(self, ours: Node, theirs: Node) -> Iterator[Edit]:
         """Insertions that put the content of their group into ours."""
+        if ours.type != "program" and not body(ours):
+            yield self._append(ours, self.layout.moved(body(theirs), self._indent(ours)))
+            return
         present = {self._code(self.spec, node) for node in body(ours)}
         tests = [node for node in body(theirs) if self._holds_examples(node)]
         helpers = [
@@ -200,19 +202,8 @@ class _Merger:
             offset = data.find(b"\n__END__\n") + 1 or len(data)
         else:
             offset = data.rfind(b"\n", 0, ours.end_byte) + 1
-        opens = not body(ours) and text.lstrip().startswith(self._first_words())
-        return Edit(
-            offset, offset, text if opens or data[:offset].endswith(b"\n\n") else f"\n{text}"
-        )
-
-    def _first_words(self) -> tuple[str, ...]:
-        """The opening lines of the candidate's statements that come first in their group."""
-        firsts = (
-            parts(node)[0]
-            for node in descendants(self.candidate.root)
-            if node.type in ("body_statement", "block_body") and parts(node)
-        )
-        return tuple(self.candidate.text_of(node).split("\n")[0] for node in firsts)
+        parted = data[:offset].endswith(b"\n\n") or (ours.type != "program" and not body(ours))
+        return Edit(offset, offset, text if parted else f"\n{text}")
 
     def _is_harmless(self, helper: Node) -> bool:
         """Whether no existing example can notice the helper."""
@@ -221,10 +212,10 @@ class _Merger:
         ):
             return True
         name = _helper_name(self.candidate, helper)
-        if not name or re.search(r"it_behaves_like|include_(examples|context)", self.spec.text):
-            return (
-                bool(name) and is_shared(self.candidate, helper) and f"{name}" not in self.spec.text
-            )
+        # Shared examples from another file may use any name.
+        borrows = re.search(r"it_behaves_like|include_(examples|context)", self.spec.text)
+        if not name or (borrows and not is_shared(self.candidate, helper)):
+            return False
         return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", self.spec.text) is None
 
     def _holds_examples(self, node: Node) -> bool:

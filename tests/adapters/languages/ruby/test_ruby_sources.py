@@ -92,13 +92,15 @@ def test_a_nudge_changes_content_and_keeps_class_and_original():
           def ==(other); inside == other.inside; end
         end
         [0, -1, 0.5, 1r, true, "", "é", "$1", :a, [], [nil], {}, { a: 1 }.freeze, Set[1], 1..2,
-         Point.new(1), Box.new.freeze, Time.at(0), Date.new(2000), KeyError.new("a")].each do |value|
+         Point.new(1), Box.new.freeze, Time.at(0), Date.new(2000), KeyError.new("a")]
+        .each do |value|
           before = value.inspect
           changed = $covergen.nudge(value)
           kept = (changed.class == value.class || value == true) && value.inspect == before
           puts before unless kept && changed != value
         end
-        [nil, proc {}, Object.new, BasicObject.new, Point, $stdout].each { |v| $covergen.nudge_wire(v) }
+        [nil, proc {}, Object.new, BasicObject.new, Point, $stdout]
+          .each { |v| $covergen.nudge_wire(v) }
         begin; $covergen.nudge_wire(1); rescue Exception; puts "tripped"; end
     """
     support = Path(ruby.__file__).with_name("nudge.rb")

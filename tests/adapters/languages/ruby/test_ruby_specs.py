@@ -85,18 +85,18 @@ def test_set_up_that_would_reach_existing_examples_moves_into_the_new_group():
     """)
 
     assert (
-        '  describe "#size" do\n    let(:cart) { Cart.new(1) }\n    before { cart.add(2) }\n\n    it'
+        '  describe "#size" do\n    let(:cart) { Cart.new(1) }\n    before { cart.add(2) }\n'
     ) in LANGUAGE.merge(SPEC, candidate)
 
 
 def test_moving_an_example_deeper_keeps_its_strings():
     candidate = ruby(
-        "RSpec.describe Cart do\n  before { 1 }\n  it { expect(x).to eq(<<-TEXT) }\n a\n  TEXT\nend\n"
+        "RSpec.describe Cart do\n  before { 1 }\n  it { check(<<-TEXT) }\n a\n  TEXT\nend\n"
     )
 
     merged = LANGUAGE.merge(SPEC, candidate)
 
-    assert "    before { 1 }\n    it { expect(x).to eq(<<-TEXT) }\n a\n  TEXT\n  end\n" in merged
+    assert "    before { 1 }\n    it { check(<<-TEXT) }\n a\n  TEXT\n  end\n" in merged
 
 
 @pytest.mark.parametrize(
@@ -119,6 +119,12 @@ def test_merging_twice_keeps_every_line_and_name_and_adds_unique_ones(candidate)
         assert set(names(before)) < set(names(merged))
     assert not merged.root.has_error
     assert len(set(names(merged))) == 3
+
+
+def test_an_empty_group_takes_the_candidate_as_it_is():
+    candidate = group("before { 1 }\n\nit { 2 }")
+
+    assert LANGUAGE.merge(ruby("RSpec.describe Cart do\nend"), candidate) == candidate.text
 
 
 def test_a_constant_that_clashes_is_renamed():

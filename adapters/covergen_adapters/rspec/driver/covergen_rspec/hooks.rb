@@ -97,7 +97,7 @@ module CovergenRSpec
     def load_spec_files
       return super unless CovergenRSpec.main?(self)
 
-      CovergenRSpec.server&.serve
+      CovergenRSpec.server&.before_specs(self)
       force(fail_fast: false, dry_run: false)
       job = CovergenRSpec.job
       specs = job.all("select").map { |spec, _| File.expand_path(spec, Job::ROOT) }.uniq

@@ -4,9 +4,9 @@ module CovergenRSpec
   # Says how each example ended, and whether its own check or something else ended it.
   class Report
     CHECKS = %w[
-      RSpec::Expectations::ExpectationNotMetError RSpec::Mocks::MockExpectationError
-      Minitest::Assertion Test::Unit::AssertionFailedError
+      RSpec::Expectations::ExpectationNotMetError Minitest::Assertion Test::Unit::AssertionFailedError
     ].freeze
+    MOCK = "RSpec::Mocks::MockExpectationError"
     # A double that is called in a way nobody prepared for stops any test, even one with no check.
     UNPREPARED = /received unexpected message|Please stub a default value first/.freeze
     SPEC_CODE = %r{_spec\.rb:|(\A|/)spec/support/}.freeze
@@ -38,7 +38,9 @@ module CovergenRSpec
     end
 
     def check?(error)
-      return !UNPREPARED.match?(error.message) if error.class.ancestors.any? { |c| CHECKS.include?(c.name) }
+      kinds = error.class.ancestors.map(&:name)
+      return !UNPREPARED.match?(message(error)) if kinds.include?(MOCK)
+      return true if (kinds & CHECKS).any?
 
       error.instance_of?(RuntimeError) && raised_by_spec?(error)
     end
@@ -58,7 +60,7 @@ module CovergenRSpec
       { spec: origin.spec, lines: origin.lines, id: example.metadata[:scoped_id],
         titles: [*titles, example.metadata[:description_args].first].map(&:to_s),
         outcome: outcome(example, result), seconds: result.run_time.to_f,
-        message: result.exception ? "#{Json.text(example.full_description)}\n#{describe(result.exception)}" : "" }
+        message: result.exception ? describe(result.exception) : "" }
     end
 
     def outcome(example, result)
@@ -86,8 +88,17 @@ module CovergenRSpec
       causes(error).map do |cause|
         frames = Array(cause.backtrace).select { |frame| frame.start_with?(Job::ROOT, "./") }
         places = frames.first(5).map { |frame| "  at #{frame.delete_prefix("#{Job::ROOT}/")}" }
-        ["#{cause.class}: #{message(cause)}", *places].map { |line| Json.text(line) }.join("\n")
+        [headline(cause), *places].map { |line| Json.text(line) }.join("\n")
       end.join("\n\n")
+    end
+
+    # RSpec spreads "expected: 1, got: 2" over lines, and a summary shows only the first.
+    def headline(error)
+      text = message(error)
+      return "#{error.class}: #{text}" unless error.class.name.to_s.start_with?("RSpec::")
+
+      opening, rest = text.strip.split(/\n\n+/, 2)
+      [opening.to_s.gsub(/\s*\n\s*/, " "), *rest].join("\n")
     end
 
     def message(error)

@@ -11,6 +11,7 @@ module CovergenRSpec
     ].freeze
     MATCHERS = %i[Eq Eql Equal Be BeNil BeTruthy BeAKindOf BePredicate BeWithin Change ContainExactly
                   HaveAttributes Include Match RaiseError].freeze
+    OPENING_HELPER = %r{\A(?:[ \t]*(?:\#.*)?\r?\n)*require(_relative)?[ (]+["']([\w./]*helper)["']\)?\r?$}.freeze
     SETTINGS = %w[.rspec .rspec-local Gemfile Gemfile.lock gems.rb gems.locked].freeze
 
     def initialize(job)
@@ -29,6 +30,13 @@ module CovergenRSpec
       $stdout.reopen($stderr)
       @inherited = resources
       serve if @job.value("early")
+    end
+
+    # A spec that opens by requiring its helper would load it next, so that can be done once.
+    def before_specs(configuration)
+      @helper = [helper(@job)]
+      configuration.send(:load_file_handling_errors, :require, @helper.first) if @helper.first
+      serve if CovergenRSpec.server
     end
 
     def loading(path)
@@ -63,10 +71,18 @@ module CovergenRSpec
 
     def refusal(job, stamps)
       source, = job.all("mutant").first
-      return "stale" if stamps != stamps()
+      return "stale" if stamps != stamps() || (@helper && @helper != [helper(job)])
       return unless source && @loaded.include?(path = job.locate(source))
 
       @held_back.include?(path) ? "preloaded" : "stale"
+    end
+
+    def helper(job)
+      spec = File.expand_path(job.value("select"), Job::ROOT)
+      relative, name = OPENING_HELPER.match(File.binread(spec))&.captures
+      relative ? File.expand_path(name, File.dirname(spec)) : name
+    rescue SystemCallError
+      nil
     end
 
     def adopt(job, seed)

@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from covergen_adapters.cargo.digests import digest_of, digests
 from covergen_adapters.cargo.layout import workspace_top
 from covergen_adapters.cargo.options import options_of
 from covergen_adapters.cargo.shadow import cast_shadow
-from covergen_adapters.cargo.slots import building_in
+from covergen_adapters.cargo.slots import building_in, keep, kept_path
 from covergen_adapters.cargo.toolchain import DRIVER, FETCH, toolchain_of, variables_in
 from covergen_core.api import Completed, CovergenError, Workspace
 
@@ -70,29 +70,40 @@ def build(
 ) -> Build:
     """Build with coverage or, given an overlay, with its files in place of the workspace's.
 
-    Cargo is not called at all when the slot still holds this very build.
+    Cargo is not called at all while the slot holds the programs of this very build.
     """
     wrapper = "planted" if overlay else "measured"
     state = digests(workspace, top_of(workspace), overlay)
     key = digest_of(workspace.scratch, slot, scope, state)
-    saved, latest = workspace.scratch / f"cargo-{wrapper}.json", slot / "latest"
-    if _read(slot / wrapper) == key and (known := _read(saved)):
-        fields = json.loads(known)
-        # Both wrappers' builds put a package's own programs at the same path.
-        if not fields["binaries"] or _read(latest) == key:
-            return Build([Program(**each) for each in fields["programs"]], fields["binaries"])
-    for marker in (slot / wrapper, latest):
-        marker.unlink(missing_ok=True)
+    saved, latest = workspace.scratch / f"cargo-{key}.json", slot / "latest"
+    if saved.is_file():
+        fields = json.loads(saved.read_text(encoding="utf-8"))
+        known = Build([Program(**each) for each in fields["programs"]], fields["binaries"])
+        if _read(latest) == key:
+            return known
+        # A package's own programs are found at a fixed path, where a later build replaced them.
+        kept = [replace(each, file=_kept_name(each.file, key)) for each in known.programs]
+        if not known.binaries and all(_here(workspace, slot, p.file).is_file() for p in kept):
+            return Build(kept)
+    latest.unlink(missing_ok=True)
     if overlay:
         cast_shadow(workspace, slot / "shadow", overlay)
     with building_in(slot), _lock_file_kept(top_of(workspace) / "Cargo.lock"):
-        done = _cargo_test(workspace, slot, wrapper, scope, state, timeout)
-    result = _outcome(workspace, done)
-    if result.ok:
-        saved.write_text(json.dumps(asdict(result)), encoding="utf-8")
-        for marker in (slot / wrapper, latest):
-            marker.write_text(key)
+        result = _outcome(workspace, _cargo_test(workspace, slot, wrapper, scope, state, timeout))
+        if result.ok:
+            saved.write_text(json.dumps(asdict(result)), encoding="utf-8")
+            latest.write_text(key)
+            keep([_here(workspace, slot, program.file) for program in result.programs], key)
     return result
+
+
+def _kept_name(program: str, key: str) -> str:
+    return str(kept_path(Path(program), key))
+
+
+def _here(workspace: Workspace, slot: Path, file: str) -> Path:
+    """Our own name for a file in the slot that a command named."""
+    return slot / os.path.relpath(file, workspace.visible(slot))
 
 
 def _cargo_test(

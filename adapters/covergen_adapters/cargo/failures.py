@@ -23,6 +23,9 @@ _CHECKING_CRATES = re.compile(
 _UNMET_EXPECTATION = re.compile(
     r"No matching expectation found|: Expectation\(.*\) (called|should not)|^Unexpected \w+"
 )
+_THREAD = re.compile(r"^thread '.*?'(?: \(\d+\))? panicked at (.*)\n", re.MULTILINE)
+_COMPARED = re.compile(r"\n +left: (.*)\n +right: ")
+_BACKTRACE_HINT = re.compile(r"note: run with `RUST_BACKTRACE.*\n?")
 _UNWRAPPED = re.compile(r"called `\w+::unwrap\(\)`")
 _CALLED = re.compile(r"(?:\w*::)*(\w+)\s*(!?)")
 
@@ -44,6 +47,15 @@ def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
     if passed_on and panics[0] is not last:
         last = panics[0]
     return "failed" if _is_check(last, read) else "crashed"
+
+
+def message_of(note: str, output: str) -> str:
+    """The cause on the first line, and whatever the test printed before it at the end."""
+    output = _BACKTRACE_HINT.sub("", output)
+    start = max((found.start() for found in _THREAD.finditer(output)), default=0)
+    cause = _THREAD.sub(r"panicked at \1 ", output[start:])
+    cause = _COMPARED.sub(r"; left: \1, right: ", cause)
+    return "\n".join(part.strip() for part in (note, cause, output[:start]) if part.strip())
 
 
 def _is_check(panic: re.Match[str], read: Reader) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from covergen_adapters.cargo.building import Build, Program, json_lines, top_of
-from covergen_adapters.cargo.failures import outcome_of
+from covergen_adapters.cargo.failures import message_of, outcome_of
 from covergen_adapters.cargo.layout import Target, targets_near
 from covergen_adapters.cargo.measuring import export_lcov
 from covergen_adapters.cargo.modules import Crates
@@ -29,7 +29,6 @@ _EVENT = '{ "type": "test", '
 _REPORTING = ("-Zunstable-options", "--format=json", "--report-time")
 _SHUFFLES = range(1, 13)
 _SHUFFLING_SECONDS = 5.0
-_HINT = re.compile(r"note: run with `RUST_BACKTRACE.*\n?|(?<=') \(\d+\)(?= panicked)")
 
 
 def targets_of(crates: Crates, selection: Sequence[Selection]) -> list[Target]:
@@ -181,9 +180,7 @@ class Session:
                 output, note = event.get("stdout", ""), event.get("message", "")
                 if event["event"] == "failed":
                     outcome = outcome_of(event["name"], note, output, self._read_reported)
-                    case = replace(
-                        case, outcome=outcome, message=_HINT.sub("", output + note).strip()
-                    )
+                    case = replace(case, outcome=outcome, message=message_of(note, output))
                 cases.append(
                     replace(case, outcome="skipped") if event["event"] == "ignored" else case
                 )

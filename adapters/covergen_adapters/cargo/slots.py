@@ -6,12 +6,14 @@ import fcntl
 import hashlib
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import chain, count
 from pathlib import Path
 
 from covergen_core.api import Workspace
+
+_KEPT_BUILDS = 4
 
 
 @contextmanager
@@ -42,6 +44,24 @@ def building_in(slot: Path) -> Iterator[None]:
         yield
 
 
+def kept_path(program: Path, key: str) -> Path:
+    return program.parent.with_name(f"kept-{key}") / program.name
+
+
+def keep(programs: Sequence[Path], key: str) -> None:
+    """Link a build's programs aside, since the gate goes back and forth between a few states."""
+    folders = {kept_path(program, key).parent for program in programs}
+    with suppress(OSError):  # Without links, they are only built again.
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+            earlier = sorted(folder.parent.glob("kept-*"), key=os.path.getmtime, reverse=True)
+            for old in earlier[_KEPT_BUILDS - 1 :]:
+                shutil.rmtree(old)
+            folder.mkdir()
+        for program in programs:
+            os.link(program, kept_path(program, key))
+
+
 def _seed(slot: Path, first: Path) -> None:
     """Start from the dependencies that the first slot has built."""
     partial = slot.with_suffix(".partial")
@@ -49,7 +69,7 @@ def _seed(slot: Path, first: Path) -> None:
     partial.mkdir()
     with building_in(first):
         try:
-            unwanted = shutil.ignore_patterns("incremental", "tmp")
+            unwanted = shutil.ignore_patterns("incremental", "tmp", "kept-*")
             shutil.copytree(first / "target", partial / "target", symlinks=True, ignore=unwanted)
         except OSError:
             with suppress(FileNotFoundError):

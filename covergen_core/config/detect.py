@@ -7,6 +7,7 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from covergen_core.api import Detection, Runner
@@ -19,10 +20,14 @@ log = logging.getLogger(__name__)
 
 _HAS_A_MANIFEST = 2
 _NAMES_THE_RUNNER = 3
-# A manifest in one of these is a test's input or a tool's set-up, and not a package to test.
-_HOLDS_NO_PACKAGE = frozenset(
-    ["test", "tests", "__tests__", "spec", "e2e", "doc", "docs", "templates", "bench", "benchmarks"]
+_EXAMPLES = frozenset(
+    ["examples", "_examples", "samples", "demos", "fixtures", "__fixtures__", "testdata"]
 )
+# These may as well be the name of the project's own code, so only a manifest marks an example.
+_MAY_BE_AN_EXAMPLE = frozenset(["example", "demo", "sample", "playground"])
+_SUPPORT = ("test", "tests", "__tests__", "spec", "e2e", "doc", "docs", "templates", "benchmarks")
+_HOLDS_NO_PACKAGE = _EXAMPLES.union(_MAY_BE_AN_EXAMPLE, _SUPPORT)
+_FILES_SAMPLED = 2000
 
 
 @dataclass(frozen=True)
@@ -125,9 +130,24 @@ def _claims(tree: Tree, plugins: Plugins) -> list[_Claim]:
                 if parent is None or not _is_part_of(package, parent):
                     claims.append(_Claim(package, place, parent))
                     owners[place][package.runner.language] = claims[-1]
-        for claim in owners[place].values():
-            _count(claim, place, names)
+        for language, claim in list(owners[place].items()):
+            if _is_an_example_of(claim, place, plugins):
+                claim.not_its_own.append(place)
+                del owners[place][language]
+            else:
+                _count(claim, place, names)
     return claims
+
+
+def _is_an_example_of(claim: _Claim, place: str, plugins: Plugins) -> bool:
+    inner = posixpath.relpath(f"/{place}", f"/{claim.place}")
+    name, package = posixpath.basename(inner).lower(), claim.package
+    if inner in _EXAMPLES:
+        return not any(glob.startswith(f"{inner}/") for glob in package.sources)
+    if name not in _EXAMPLES and name not in _MAY_BE_AN_EXAMPLE:
+        return False
+    found = detect(plugins.adapter(package.runner.name), package.folder / inner)
+    return found is not None and found.detection.confidence >= _HAS_A_MANIFEST
 
 
 def _is_part_of(package: Package, parent: _Claim) -> bool:
@@ -196,4 +216,4 @@ def _described(claim: _Claim, tree: Tree) -> RepoConfig:
 def _reaches(package: Package, folder: str) -> bool:
     """Whether the package's globs take in any file of one of its folders."""
     files = (path.relative_to(package.folder) for path in (package.folder / folder).rglob("*.*"))
-    return any(matches(file.as_posix(), package.sources) for file in files)
+    return any(matches(file.as_posix(), package.sources) for file in islice(files, _FILES_SAMPLED))

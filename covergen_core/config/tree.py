@@ -12,9 +12,7 @@ from covergen_core.config.globs import matches
 
 _VENDORED = ("vendor", "vendored", "_vendor", "third_party", "third-party", "thirdparty")
 _GENERATED = ("generated", "__generated__", "_generated")
-_EXAMPLES = ("example", "examples", "_examples", "samples", "demo", "demos", "playground")
-_TEST_DATA = ("fixtures", "__fixtures__", "testdata", "test-fixtures")
-NOT_OUR_CODE = frozenset([*_VENDORED, *_GENERATED, *_EXAMPLES, *_TEST_DATA])
+_NOT_WRITTEN_HERE = frozenset([*_VENDORED, *_GENERATED])
 
 
 class Tree:
@@ -25,7 +23,7 @@ class Tree:
         self.files: dict[str, list[str]] = {}
         """The names of the files in each folder, parents first."""
         self.left_out: list[str] = []
-        """Vendored, generated and example folders, and other repositories."""
+        """Vendored and generated folders, and other repositories."""
         self._unwanted = tuple(dict.fromkeys(unwanted))
         self._in_a_repository = any((folder / ".git").exists() for folder in (top, *top.parents))
         pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = [(".", (), ())]
@@ -43,13 +41,17 @@ class Tree:
         wanted = []
         for name in sorted(folders):
             inner, path = posixpath.normpath(f"{folder}/{name}"), self.top / folder / name
-            if name.startswith(".") or any(fnmatchcase(name, glob) for glob in self._unwanted):
+            if name.startswith(".") or path.is_symlink():
                 continue
-            if name.lower() in NOT_OUR_CODE or (self._in_a_repository and _has(path, ".git")):
+            if name.lower() in _NOT_WRITTEN_HERE or (self._in_a_repository and _has(path, ".git")):
                 self.left_out.append(inner)
-            elif not (path.is_symlink() or _has(path, "CACHEDIR.TAG") or _has(path, "pyvenv.cfg")):
+            elif not self._is_installed_or_built(path):
                 wanted.append(inner)
         return wanted
+
+    def _is_installed_or_built(self, folder: Path) -> bool:
+        named = any(fnmatchcase(folder.name, glob) for glob in self._unwanted)
+        return named or _has(folder, "CACHEDIR.TAG") or _has(folder, "pyvenv.cfg")
 
     def _ignore_rules(self, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Enough of .gitignore to tell folders by. It is read here so that no git is needed."""

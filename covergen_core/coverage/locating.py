@@ -11,6 +11,8 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from filecmp import cmp
 
 from covergen_core.coverage.places import OTHER_PEOPLES, Places
 
@@ -43,14 +45,22 @@ class Locator:
         self._by_package([path for path in left if path.endswith(_NAMED_BY_PACKAGE)])
         if not self.found:
             self._from_an_unnamed_folder(left)
-        foreign += [path for path in left if path not in self.found and self._starts_above(path)]
         self._moved(foreign)
+        self._moved([path for path in left if path not in self.found and self._starts_above(path)])
 
     def _file(self, start: str, rest: str, whole: str) -> str | None:
         path = _joined(start, rest)
         if path in self._here.files:
             return path
         return self._here.in_any_case(path) if whole in self._any_case else None
+
+    def _moved_file(self, start: str, rest: str, whole: str) -> str | None:
+        """A path that names a file on this machine means that file, or a true copy of it."""
+        file = self._file(start, rest, whole)
+        if file and whole.startswith(("/", "../")) and os.path.isfile(self._here.root / whole):
+            with suppress(OSError):
+                return file if cmp(self._here.root / whole, self._here.root / file, False) else None
+        return file
 
     def _made_here(self, paths: Sequence[str]) -> list[str]:
         """Take the paths that lead under the root, and give back those of other machines."""
@@ -122,7 +132,7 @@ class Locator:
                     break
 
     def _settle(self, path: str, start: str, rest: str) -> None:
-        if file := self._file(start, rest, path):
+        if file := self._moved_file(start, rest, path):
             self.found[path] = file
         else:
             self.gone[path] = _joined(start, rest)
@@ -147,7 +157,7 @@ class Locator:
                     break
                 under[there].append(path)
                 for start in self._here.starts:
-                    if self._file(start, rest, path):
+                    if self._moved_file(start, rest, path):
                         fitting[there, start].append(path)
         order = self._here.starts.index
         taken: list[str] = []

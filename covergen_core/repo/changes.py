@@ -13,8 +13,9 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 from covergen_core.execution.git import git, head, is_repository
 
-_LARGEST_NEW_SOURCE = 5_000_000
+_LARGEST_SOURCE = 5_000_000
 _HEADING = re.compile(r"^(?:diff --git |\+\+\+ (.*)|@@ -\S+ \+(\d+)(?:,(\d+))? @@)", re.MULTILINE)
+_CALLED_BINARY = re.compile(r'^Binary files .* and ("?b/.*) differ$', re.MULTILINE)
 # Unlike `diff`, `diff-index` ignores the user's diff settings and never writes the index.
 _DIFF = ("diff-index", "--find-renames", "-l0", "--relative", "--ignore-submodules")
 
@@ -41,7 +42,12 @@ class Changes:
 
 
 def read_changes(root: Path, ref: str) -> Changes:
-    patch = git(root, *_DIFF, "--patch", "--unified=0", merge_base(root, ref), "--")
+    diff = (*_DIFF, "--patch", "--unified=0", merge_base(root, ref))
+    patch = git(root, *diff, "--")
+    # An attribute can make git call a source binary, which would hide its changes.
+    hidden = (_unquoted(name).removeprefix("b/") for name in _CALLED_BINARY.findall(patch))
+    if texts := [f":(literal){path}" for path in hidden if _is_text(root / path)]:
+        patch += git(root, *diff, "--text", "--", *texts)
     untracked = git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")[:-1]
     return Changes(root, ref, dict(_patched(patch)), untracked)
 
@@ -126,9 +132,15 @@ def _unquoted(name: str) -> str:
     return os.fsdecode(codecs.decode(escaped, "unicode_escape").encode("latin-1"))
 
 
+def _is_text(file: Path) -> bool:
+    with suppress(OSError), file.open("rb") as stream:
+        return b"\0" not in stream.read(8000) and file.stat().st_size <= _LARGEST_SOURCE
+    return False
+
+
 def _line_count(file: Path) -> int:
     with suppress(OSError):
-        if file.is_file() and not file.is_symlink() and file.stat().st_size <= _LARGEST_NEW_SOURCE:
+        if file.is_file() and not file.is_symlink() and file.stat().st_size <= _LARGEST_SOURCE:
             data = file.read_bytes()
             return data.count(b"\n") + (data[-1:] not in (b"", b"\n"))
     return 0

@@ -81,7 +81,7 @@ def misfit(
     if (last := max(listed, default=0)) > len(rows) + (not rows):
         return f"has {len(rows)} lines, but line {last} is listed"
     # Some tools list every line of a file or a block, so for them an idle line proves nothing.
-    lists_idle_lines = bool(idle) and len(listed) < len(rows) and len(listed) < last
+    lists_idle_lines = bool(idle) and len(listed) < len(rows)
     for origin in origins:
         if origin.checksums and (line := origin.checksums.first_changed(rows)):
             return f"does not have the checksum that {origin.report} gives for line {line}"

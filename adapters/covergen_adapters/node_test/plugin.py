@@ -15,6 +15,7 @@ from covergen_adapters.node.package import Package
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
 from covergen_adapters.node_test import settings
 from covergen_adapters.node_test.checks import checks_of
+from covergen_adapters.node_test.coverage import COUNTS, LCOV, lcov_of
 from covergen_adapters.node_test.report import REPORT, result_of
 from covergen_core.api import (
     Check,
@@ -34,8 +35,6 @@ from covergen_fixtures import FIXTURES
 from covergen_idioms import idiom_pack
 
 _DRIVER = Path(__file__).with_name("driver")
-_LCOV = "lcov.info"
-_RECORD = re.compile(r"^SF:(.*)\n(?:.*\n)*?end_of_record\n", re.M)
 _GLOB_SYNTAX = re.compile(r"[\[(*?]")
 _IMPORTS = 'import assert from "node:assert/strict";\nimport { describe, it } from "node:test";'
 _REQUIRES = (
@@ -89,7 +88,9 @@ def covergen_run(
         argv.append(f"--require={driver / 'preload.cjs'}")
     argv += [*launch.flags, *_reporter(str(driver / "reporter.cjs"), request.out / REPORT)]
     if request.measure:
-        argv += ["--experimental-test-coverage", *_reporter("lcov", request.out / _LCOV)]
+        argv += ["--experimental-test-coverage", *_reporter("lcov", request.out / LCOV)]
+        if launch.loads_typescript:
+            env["NODE_V8_COVERAGE"] = str(request.out / COUNTS)
     done = workspace.run([*argv, *selected], env=env, timeout=request.timeout)
     moved = specs if request.first or request.variation else ()
     return result_of(workspace, request, done, tools, moved)
@@ -97,12 +98,7 @@ def covergen_run(
 
 @hookimpl
 def covergen_normalise_lcov(workspace: Workspace, request: RunRequest, tools: Tools) -> str | None:
-    if not (report := request.out / _LCOV).is_file():
-        return None
-    text = report.read_text(encoding="utf-8", errors="replace")
-    if include := settings.listed(workspace.project, "coverage_include"):
-        return "".join(r[0] for r in _RECORD.finditer(text) if tools.matches(r[1], include))
-    return text
+    return lcov_of(workspace, request, tools)
 
 
 @hookimpl

@@ -104,7 +104,7 @@ def test_a_spec_with_brackets_in_its_name_is_part_of_the_suite(rig):
 def test_typescript_is_measured_by_its_own_lines(typed):
     coverage = typed.run(measure=("src/shipping.ts", "src/tracking.mts")).coverage
     shipping, tracking = coverage["src/shipping.ts"].lines, coverage["src/tracking.mts"].lines
-    assert [shipping[line] > 0 for line in (7, 10, 13)] == [False, True, False]
+    assert [shipping[line] > 0 for line in (8, 11, 13, 14)] == [False, True, False, False]
     assert [tracking[line] > 0 for line in (3, 9)] == [True, False]
 
 

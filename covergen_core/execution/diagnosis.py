@@ -77,7 +77,7 @@ def _files(output: str, words: set[str], tree: Tree) -> Iterator[str]:
         if path in tree.caches or name in (".git", ".covergen"):
             return False
         stem = name.rpartition(".")[0]
-        imported = is_secret_file(name, ignored=True) and stem in words
+        imported = is_secret_file(name, ignored=True) and stem != "" and stem in words
         return imported or (name in words and ("." in name or f"{path}/" in output))
 
     if missing := [path for path in tree.left_out if is_mentioned(path)][:_NAMED]:

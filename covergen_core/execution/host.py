@@ -48,7 +48,7 @@ def installation(folder: Path) -> Iterator[Path]:
     while pending:
         if (current := pending.pop()) not in seen:
             seen.add(current)
-            yield _top_of(current)
+            yield from (current, _top_of(current))
             if not str(current).startswith(_SYSTEM):
                 pending += _linked_folders(current)
 

@@ -35,18 +35,19 @@ class View:
     def of(cls, plan: SandboxPlan) -> View:
         hidden = _outermost(path for path in _personal_folders() if path != path.parent)
         extra = (*_ALWAYS_NEEDED, *(_NEEDED_ONLINE if plan.network else ()))
-        wanted = [
-            p for p in (*plan.readable, *plan.sockets, *map(Path, extra)) if os.path.exists(p)
-        ]
-        root, homes = plan.original.resolve(), [path.resolve() for path in _homes()]
+        root, homes = _real(plan.original), [_real(path) for path in _homes()]
+        private = _private_paths(root)
+        # A link in the project, or a folder on PATH, is no way to the user's keys.
+        wanted = [path for path in plan.readable if not _under(_real(path), private)]
+        wanted = [p for p in (*wanted, *plan.sockets, *map(Path, extra)) if os.path.exists(p)]
         shown = _outermost(
             path
-            for path in map(Path.resolve, wanted)
+            for path in map(_real, wanted)
             if _under(path, hidden)
             and not path.is_relative_to(root)
             # Showing a whole home folder would undo the sandbox.
             and not any(home.is_relative_to(path) for home in homes)
-            and path != Path("/tmp")
+            and path not in hidden
         )
         links = {
             link: os.readlink(link)
@@ -62,8 +63,8 @@ class View:
 
 def secret_paths(plan: SandboxPlan, view: View) -> list[Path]:
     """Secrets that would still be in sight: in shown folders, and around the project."""
-    root = plan.original.resolve()
-    found = [*plan.secrets, *(home / name for home in _homes() for name in host.facts()["private"])]
+    root = _real(plan.original)
+    found = [*plan.secrets, *_private_paths(root)]
     beside = [entry for entry in _listing(root.parent)[:_NEIGHBOURS] if entry != root]
     for folder in (*root.parents, *beside, Path.cwd()):
         if view.shows(folder):
@@ -71,14 +72,14 @@ def secret_paths(plan: SandboxPlan, view: View) -> list[Path]:
     credentials = host.facts()["credentials"]
     for folder in view.shown:
         found += [f for f in _listing(folder) if is_secret_file(f.name) or f.name in credentials]
-    real = dict.fromkeys(path.resolve() for path in found if os.path.exists(path))
-    needed = [path.resolve() for path in plan.readable]
+    real = dict.fromkeys(_real(path) for path in found if os.path.exists(path))
+    sockets = [_real(path) for path in plan.sockets]
     return [
         path
         for path in real
         if (plan.copy is None if path.is_relative_to(root) else view.shows(path))
         and not (os.path.isdir(path) and is_secret_file(path.name))  # a virtualenv named .env
-        and not (os.path.isdir(path) and any(n.is_relative_to(path) for n in (root, *needed)))
+        and not any(socket.is_relative_to(path) for socket in sockets)
     ]
 
 
@@ -87,8 +88,8 @@ def host_sockets(view: View, allowed: Iterable[Path]) -> list[Path]:
     with suppress(OSError):
         rows = Path("/proc/net/unix").read_bytes().splitlines()
         names = {os.fsdecode(row[row.index(b" /") + 1 :]) for row in rows if b" /" in row}
-        wanted = [path.resolve() for path in allowed]
-        paths = {Path(name).resolve() for name in names if view.shows(Path(name))}
+        wanted = [_real(path) for path in allowed]
+        paths = {_real(name) for name in names if view.shows(Path(name))}
         return [p for p in paths if view.shows(p) and not _under(p, wanted) and _is_socket(p)]
     return []
 
@@ -97,6 +98,16 @@ def _is_socket(path: Path) -> bool:
     with suppress(OSError):
         return stat.S_ISSOCK(path.stat().st_mode)
     return False
+
+
+def _private_paths(root: Path) -> list[Path]:
+    paths = (_real(home / name) for home in _homes() for name in host.facts()["private"])
+    return [path for path in dict.fromkeys(paths) if not root.is_relative_to(path)]
+
+
+def _real(path: str | Path) -> Path:
+    """`Path.resolve` raises on a loop of links."""
+    return Path(os.path.realpath(path))
 
 
 def _homes() -> list[Path]:
@@ -109,7 +120,7 @@ def _homes() -> list[Path]:
 
 def _personal_folders() -> Iterator[Path]:
     names = (*_PERSONAL, *_homes(), tempfile.gettempdir(), os.environ.get("XDG_RUNTIME_DIR", ""))
-    return (Path(name).resolve() for name in names if os.path.isdir(name))
+    return (_real(name) for name in names if os.path.isdir(name))
 
 
 def _links_on_the_way(path: Path) -> Iterator[Path]:

@@ -155,6 +155,13 @@ def test_a_variation_is_another_order_that_repeats(styles):
     assert orders[0] == "01234567" != orders[1] == orders[2]
 
 
+def test_a_spec_can_start_ruby_with_a_load_path_of_its_own(styles):
+    code = 'it { expect(system({ "RUBYLIB" => "lib" }, "ruby", "-rstock", "-e1")).to be(true) }'
+    styles.stage({SHAPES: spec_with(code)})
+
+    assert outcomes(run(styles, SHAPES)) == ["passed"]
+
+
 def test_the_driver_lends_a_spec_no_library(styles):
     styles.stage({SHAPES: spec_with("it { expect({}).not_to respond_to(:to_json) }")})
 

@@ -17,8 +17,9 @@ module CovergenRSpec
 
     # Only the first RSpec run reports: a spec may start others, in this process or a new one.
     def claim
-      return yield unless ENV.delete("COVERGEN_RSPEC_JOB")
+      return yield unless ENV.key?("COVERGEN_RSPEC_JOB")
 
+      [ENV, *([::Bundler::ORIGINAL_ENV] if defined?(::Bundler::ORIGINAL_ENV))].each { |env| leave(env) }
       File.write(job.out("started"), "")
       RSpec::Core::Example.prepend(Example)
       server&.open
@@ -38,6 +39,14 @@ module CovergenRSpec
     end
 
     private
+
+    # The programs that a spec starts must not load the driver, which they may not even find.
+    def leave(env)
+      env.delete("COVERGEN_RSPEC_JOB")
+      %w[RUBYOPT BUNDLER_ORIG_RUBYOPT].each do |name|
+        env[name] = env[name].sub(/-rcovergen_rspec ?/, "") if env[name]
+      end
+    end
 
     def finish
       return unless @pid.nil? || @pid == Process.pid
@@ -98,7 +107,8 @@ module CovergenRSpec
       return super unless CovergenRSpec.main?(self)
 
       CovergenRSpec.server&.before_specs(self)
-      force(fail_fast: false, dry_run: false)
+      force(fail_fast: false, dry_run: false, only_failures: false)
+      inclusion_filter.delete(:last_run_status)
       job = CovergenRSpec.job
       specs = job.all("select").map { |spec, _| File.expand_path(spec, Job::ROOT) }.uniq
       @files_to_run = specs if specs.any?

@@ -54,7 +54,7 @@ def specs(project: Project, tools: Tools) -> list[str]:
     return [file for file in found if not file.endswith(("/__init__.py", "conftest.py"))]
 
 
-def place_spec(project: Project, source: str, proposed: str, tools: Tools) -> str:
+def place_spec(project: Project, source: str, proposed: str) -> str:
     """Move and rename a new spec until pytest will collect it."""
     path = PurePosixPath(project.from_cwd(proposed))
     if path.name == "test___init__.py":

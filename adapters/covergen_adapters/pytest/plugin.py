@@ -130,8 +130,8 @@ def covergen_find_specs(project: Project, tools: Tools) -> Sequence[str]:
 
 
 @hookimpl
-def covergen_place_spec(project: Project, source: str, proposed: str, tools: Tools) -> str:
-    return layout.place_spec(project, source, proposed, tools)
+def covergen_place_spec(project: Project, source: str, proposed: str) -> str:
+    return layout.place_spec(project, source, proposed)
 
 
 @hookimpl

@@ -33,6 +33,7 @@ def pytest_load_initial_conftests(early_config: Any) -> Generator[None, Any, Non
     record(started=True)
     options = early_config.known_args_namespace
     settings.overrule(options)
+    settings.allow_no_tests(early_config)
     if JOB.selection:
         options.file_or_dir = _specs()
     yield

@@ -22,6 +22,9 @@ _ALWAYS = {
     "usepdb": False,
     "trace": False,
     "looponfail": False,
+    # A benchmark runs once, like any other test.
+    "benchmark_disable": True,
+    "benchmark_only": False,
     # No reports but ours.
     "xmlpath": None,
     "htmlpath": None,
@@ -54,3 +57,14 @@ def overrule(options: Any) -> None:
     if str(getattr(options, "random_order_seed", "")).startswith("default:"):
         wanted["random_order_seed"] = f"default:{JOB.variation}"
     vars(options).update({name: value for name, value in wanted.items() if name in options})
+
+
+def allow_no_tests(config: Any) -> None:
+    """pytest warns when `testpaths` is not there yet, and a project may make that an error."""
+    issue = config.issue_config_time_warning
+
+    def unless_about_testpaths(warning: Warning, stacklevel: int) -> None:
+        if "found in testpaths" not in str(warning):
+            issue(warning, stacklevel + 1)
+
+    config.issue_config_time_warning = unless_about_testpaths

@@ -43,7 +43,9 @@ def cover_flags(workspace: Workspace, request: RunRequest) -> list[str]:
     return [f"-coverpkg={packages}" if packages else "-cover"]
 
 
-def overlay_flags(workspace: Workspace, files: Mapping[str, str], folder: Path) -> list[str]:
+def overlay_flags(
+    workspace: Workspace, files: Mapping[str, str], folder: Path, *compiler: str
+) -> list[str]:
     """Build with these texts in place of the files on disk, which is all that a test can read."""
     if not files:
         return []
@@ -58,8 +60,9 @@ def overlay_flags(workspace: Workspace, files: Mapping[str, str], folder: Path) 
     modules = Modules.of(workspace.project)
     for package in sorted({folder_of(path) for path in files}):
         module = modules.holding(package)
-        if module and module.version < _GENERICS:
-            flags.append(f"-gcflags={modules.import_path(package)}=-lang=go1.18")
+        old = module is not None and module.version < _GENERICS
+        if wanted := [*compiler, *["-lang=go1.18"] * old]:
+            flags.append(f"-gcflags={modules.import_path(package)}={' '.join(wanted)}")
     return flags
 
 

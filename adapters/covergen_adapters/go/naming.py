@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +11,7 @@ from covergen_adapters.go.constraints import is_built, tags_of
 from covergen_adapters.go.modules import folder_of
 from covergen_adapters.languages.go.cases import runs_suite, titles_of
 from covergen_adapters.languages.go.tree import field
-from covergen_core.api import Selection, Tools, Workspace
+from covergen_core.api import Document, Selection, Tools, Workspace
 
 Titles = tuple[str, ...]
 
@@ -24,8 +24,8 @@ class _Spec:
 
 
 @lru_cache(maxsize=256)
-def _read_spec(tools: Tools, data: bytes) -> _Spec:
-    document = tools.parse("spec_test.go", data)
+def _read_spec(parse: Callable[[str, bytes], Document], data: bytes) -> _Spec:
+    document = parse("spec_test.go", data)
     nodes = document.root.named_children
     runners = {
         field(document, node, "name"): set(re.findall(r"\w+", document.text_of(node)))
@@ -42,12 +42,12 @@ class Package:
         self.folder = folder
         files = {f: f.read_bytes() for f in sorted((workspace.root / folder).glob("*_test.go"))}
         tags = tags_of(workspace.project)
-        specs = {
-            file.relative_to(workspace.root).as_posix(): _read_spec(tools, data)
-            for file, data in files.items()
-            if is_built(file.name, data.decode(errors="replace"), tags)
-        }
-        self.specs = list(specs)
+        built = [f for f in files if is_built(f.name, files[f].decode(errors="replace"), tags)]
+        paths = {file: file.relative_to(workspace.root).as_posix() for file in files}
+        self.specs = [paths[file] for file in built]
+        # Where a file for another platform uses the same names, the one that is built comes last.
+        ordered = sorted(files, key=built.__contains__)
+        specs = {paths[file]: _read_spec(tools.parse, files[file]) for file in ordered}
         self._runners = {name: spec for spec, read in specs.items() for name in read.suite_runners}
         words = {name: specs[spec].suite_runners[name] for name, spec in self._runners.items()}
         self._cases: dict[str, tuple[str, Titles]] = {}
@@ -56,7 +56,7 @@ class Package:
                 named = [runner for runner in words if titles[0] in words[runner]]
                 tests = titles if len(titles) == 1 else [f"{r}/{titles[1]}" for r in named or words]
                 for test in tests:
-                    if named or test not in self._cases:
+                    if named or len(titles) == 1 or test not in self._cases:
                         self._cases[test] = (spec, titles)
 
     def tests(self, selections: Iterable[Selection]) -> list[str]:

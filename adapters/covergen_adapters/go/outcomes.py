@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 
+from covergen_adapters.go.modules import folder_of
 from covergen_adapters.go.naming import Package
 from covergen_adapters.go.transcript import Test, Transcript
 from covergen_adapters.languages.go.support import TRIPPED
@@ -76,7 +77,7 @@ def combined(results: Sequence[RunResult]) -> RunResult:
 
 def _broken(package: Package, request: RunRequest, error: str) -> dict[str, str]:
     """A package's specs are compiled together, so none of them ran."""
-    chosen = [s.spec for s in request.selection if s.spec in package.specs]
+    chosen = [s.spec for s in request.selection if folder_of(s.spec) == package.folder]
     return dict.fromkeys(chosen or package.specs or [package.folder], error[:_MOST_CHARACTERS])
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -28,9 +27,6 @@ from covergen_core.api import (
     hookimpl,
 )
 from covergen_idioms import idiom_pack
-
-# Any other flag may act on the run or the link, which the warm harness does in its own way.
-_PLAIN_BUILD_FLAG = re.compile(r"--?(buildvcs|mod|modcacherw|p|race|tags|trimpath)(=.*)?")
 
 
 @hookimpl
@@ -120,11 +116,8 @@ def covergen_format(workspace: Workspace, text: str) -> str | None:
 
 
 @hookimpl
-def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness | None:
-    _, verb, *flags = [*toolchain.command_of(workspace.project), ""]
-    flags += toolchain.setting("GOFLAGS").split()
-    plain = verb == "test" and all(map(_PLAIN_BUILD_FLAG.fullmatch, filter(None, flags)))
-    return WovenHarness(workspace, tools) if plain else None
+def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness:
+    return WovenHarness(workspace, tools)
 
 
 @hookimpl

@@ -10,7 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from covergen_adapters.go import building
 from covergen_adapters.go.modules import folder_of
@@ -18,7 +20,7 @@ from covergen_adapters.go.naming import Package, packages_for, pattern_for
 from covergen_adapters.go.outcomes import package_result
 from covergen_adapters.go.toolchain import build_flags, command_of
 from covergen_adapters.go.transcript import Transcript, from_binary
-from covergen_adapters.go.weaving import Woven, function_around, weave
+from covergen_adapters.go.weaving import Woven, function_around, outputs_near, weave
 from covergen_core.api import (
     Completed,
     Document,
@@ -35,7 +37,11 @@ log = logging.getLogger(__name__)
 Bug = tuple[str, Edit]
 """A source, and the edit that a mutant makes to it."""
 
-_MOST_WOVEN_BYTES = 150_000
+# Any other flag may act on the run or on the link, which are done here in another way.
+_PLAIN_BUILD_FLAG = re.compile(r"--?(buildvcs|mod|modcacherw|p|race|tags|trimpath)(=.*)?")
+_UNOPTIMISED = ("-N", "-l", "-dwarf=false")
+_MOST_BYTES_ASKED = 100_000
+_MOST_BYTES_GUESSED = 25_000
 _MOST_BUILDS = 3
 _GRACE_SECONDS = 2.0
 
@@ -47,6 +53,7 @@ class _Binary:
     inputs: object
     cover: tuple[str, ...] = ()
     numbers: Mapping[Bug, int] = field(default_factory=dict)
+    sound: bool = True
 
 
 class WovenHarness:
@@ -59,15 +66,25 @@ class WovenHarness:
 
     def run(self, request: RunRequest) -> RunResult | None:
         packages = packages_for(self._workspace, self._tools, request.selection)
-        if len(packages) != 1 or request.first:
+        if len(packages) != 1 or request.first or not self._is_plain_go_test:
             return None
         package, inputs = packages[0], self._inputs(packages[0].folder)
         if request.mutant:
-            binary = self._with_mutant(request, request.mutant, package.folder, inputs)
+            binary = self._with_mutant(request, request.mutant, package, inputs)
         else:
             binary = self._unmutated(request, package.folder, inputs)
-        if binary is None:
-            return None
+        return self._result(binary, package, request) if binary else None
+
+    @cached_property
+    def _is_plain_go_test(self) -> bool:
+        go, verb, *flags = [*command_of(self._workspace.project), ""]
+        if verb != "test":
+            return False
+        asked = self._workspace.run([go, "env", "GOFLAGS"])
+        flags += asked.stdout.split()
+        return asked.ok and all(map(_PLAIN_BUILD_FLAG.fullmatch, filter(None, flags)))
+
+    def _result(self, binary: _Binary, package: Package, request: RunRequest) -> RunResult:
         runs: list[Completed] = []
 
         def execute(skipped: Sequence[str] = ()) -> Transcript:
@@ -97,9 +114,9 @@ class WovenHarness:
         return self._plain if binary.path.is_file() else None
 
     def _with_mutant(
-        self, request: RunRequest, mutant: Mutant, folder: str, inputs: object
+        self, request: RunRequest, mutant: Mutant, package: Package, inputs: object
     ) -> _Binary | None:
-        bug, built = next(_bugs(mutant)), self._woven
+        bug, built, folder = next(_bugs(mutant)), self._woven, package.folder
         if (
             not built
             or (built.folder, built.inputs) != (folder, inputs)
@@ -114,16 +131,31 @@ class WovenHarness:
             numbers = {bug: number for number, bug in enumerate(bugs, 1)}
             binary = _Binary(path, folder, inputs, numbers=numbers)
             self._woven = built = self._build_woven(binary, request, documents)
-        if built is None or bug not in built.numbers:
+            if built and not self._passes_switched_off(built, package, request):
+                self._woven = built = replace(built, sound=False)
+        if built is None or not built.sound or bug not in built.numbers:
             return None
         self._switch.write_text(str(built.numbers[bug]), encoding="ascii")
         return built
 
+    def _passes_switched_off(self, binary: _Binary, package: Package, request: RunRequest) -> bool:
+        """A case that notices the weaving itself, by counting allocations say, must run cold."""
+        self._switch.write_text("0", encoding="ascii")
+        # A temporary folder of its own, for the mutant's run starts from an empty one.
+        with TemporaryDirectory(dir=request.out) as spare:
+            os.chmod(spare, request.out.stat().st_mode)
+            env = {**request.env, "HOME": spare, "TMPDIR": spare}
+            return self._execute(binary, package, replace(request, env=env), (), 0).ok
+
     def _weavable(self, mutants: Sequence[Mutant], documents: Mapping[str, Document]) -> list[Bug]:
+        asked = [bug for mutant in mutants for bug in _bugs(mutant)]
+        source, edit = asked[0]
+        likely = [(source, near) for near in outputs_near(documents[source], edit)]
         bugs, size = [], 0
-        for bug in dict.fromkeys(bug for mutant in mutants for bug in _bugs(mutant)):
+        for bug in dict.fromkeys([*asked, *likely]):
             function = function_around(documents[bug[0]], bug[1])
-            if function and bug not in self._refused and size < _MOST_WOVEN_BYTES:
+            room = _MOST_BYTES_ASKED if bug in asked else _MOST_BYTES_GUESSED
+            if function and bug not in self._refused and size < room:
                 size += function.end_byte - function.start_byte
                 bugs.append(bug)
         return bugs
@@ -135,7 +167,9 @@ class WovenHarness:
         for _ in range(_MOST_BUILDS):
             woven = dict(self._weave(binary.numbers, documents))
             texts = {source: file.text for source, file in woven.items()}
-            flags = building.overlay_flags(self._workspace, texts, self._workspace.scratch)
+            flags = building.overlay_flags(
+                self._workspace, texts, self._workspace.scratch, *_UNOPTIMISED
+            )
             done = self._build(binary, request, flags)
             if done.ok:
                 return binary if binary.path.is_file() else None

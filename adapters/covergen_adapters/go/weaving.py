@@ -9,10 +9,11 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import with_support
 from covergen_adapters.languages.go.tree import field, parameters
 from covergen_core.api import Document, Edit, Node
@@ -38,6 +39,17 @@ def function_around(document: Document, edit: Edit) -> Node | None:
             code = re.sub(rb"defer func\(\) \{[^{}]*?recover\(\)", b"", code)
             return None if node.has_error or _FRAME_SENSITIVE.search(code) else node
     return None
+
+
+def outputs_near(document: Document, edit: Edit) -> Iterator[Edit]:
+    """The output mutants of the same function. A test that misses one is tried on the others."""
+    function = function_around(document, edit)
+    for operator in OPERATORS if function else ():
+        for match in document.matches(operator.query, function):
+            for change in operator.rewrite(document, match):
+                texts = (change.replacement, change.tripwire) if change.role != "logic" else ()
+                for text in filter(None, texts):
+                    yield Edit(change.node.start_byte, change.node.end_byte, text)
 
 
 def weave(document: Document, mutants: Mapping[int, Edit], calls: str, switch: str | None) -> Woven:

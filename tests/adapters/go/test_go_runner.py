@@ -150,6 +150,20 @@ def test_a_mutant_that_does_not_compile_spoils_no_other(outcomes):
         assert done.result.broken and not done.result.cases
 
 
+def test_a_case_that_notices_the_weaving_is_judged_cold(outcomes):
+    body = """func TestFrames(t *testing.T) {
+        defer func() {
+            recover()
+            if inlined := bytes.Contains(debug.Stack(), []byte("Half(...)")); !inlined { t.Fail() }
+        }()
+        Half(1)
+    }"""
+    mutant = next(m for m in mutants(outcomes, "half.go") if m.original == "*")
+    with spec_of(outcomes, body, '"bytes"; "runtime/debug"; "testing"') as selection:
+        done = run(outcomes, selection=selection, mutant=mutant)
+        assert not done.warm and ends(done) == {"TestFrames": "passed"}
+
+
 def test_vague_checks_survive_every_output_mutant_and_exact_ones_kill_it(values):
     shown = tuple(m for m in mutants(values, "values.go") if m.role != "logic" and m.line > 13)
     selection, survivors = (Selection("values_test.go"),), []

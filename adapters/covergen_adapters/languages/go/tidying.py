@@ -62,7 +62,7 @@ def without_cases(document: Document, cases: Sequence[Case]) -> str:
     rest = _without_spans(document, [(case.start, case.end) for case in cases])
     used = used_packages(rest)
     freed = used_packages(document) - used
-    unused = [entry for entry in imports_of(rest) if entry.name in freed]
+    unused = [entry for entry in imports_of(rest) if entry.name in freed or _idle(entry, used)]
     named = {entry.name for entry in imports_of(rest)}
     if freed - named and not used - named - declared_names(rest):
         # A package whose name is not what its path suggests.
@@ -70,6 +70,12 @@ def without_cases(document: Document, cases: Sequence[Case]) -> str:
     if cases and not free_exported(rest, ()):
         unused += [entry for entry in imports_of(rest) if entry.alias == "."]
     return without_imports(rest, unused).text
+
+
+def _idle(entry: Import, used: set[str]) -> bool:
+    """Unused for certain, since its name is no guess."""
+    known = entry.alias or entry in known_packages().values()
+    return bool(known) and entry.name not in (*used, "_", ".")
 
 
 def _without_spans(document: Document, spans: Sequence[tuple[int, int]]) -> Document:

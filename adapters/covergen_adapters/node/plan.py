@@ -24,10 +24,12 @@ def plan_of(workspace: Workspace, request: RunRequest) -> dict[str, Any]:
         mutant = {"file": seen(request.mutant.source), "text": text}
     # A runner takes one name filter for all specs, so with several each needs its own as well.
     several = request.selection if len(request.selection) > 1 else ()
+    # Transforms are cached by path, so they outlive only a copy that stands at the project's own.
+    at_own_path = workspace.visible(workspace.root) == str(workspace.project.root)
     return {
         "report": workspace.visible(request.out / REPORT),
         "coverage": workspace.visible(request.out / COVERAGE),
-        "cache": workspace.visible(workspace.cache),
+        "cache": workspace.visible(workspace.cache if at_own_path else workspace.scratch),
         "specs": [seen(part.spec) for part in request.selection],
         "names": name_filter(request.selection),
         "only": {seen(part.spec): name_filter([part]) for part in several if part.cases},

@@ -13,6 +13,9 @@ from covergen_core.api import Channel, Completed, RunRequest, RunResult, Tools, 
 
 log = logging.getLogger(__name__)
 
+# Compilers load when first needed, which for cached sources is at a process's first mutant.
+_COMPILER_START_SECONDS = 8.0
+
 
 class WarmNode:
     def __init__(
@@ -26,6 +29,7 @@ class WarmNode:
         self._channel: Channel | None = None
         self._env: Mapping[str, str] = {}
         self._usable = True
+        self._has_compiled = False
 
     def run(self, request: RunRequest) -> RunResult | None:
         if self._channel and request.env != self._env:
@@ -37,8 +41,12 @@ class WarmNode:
         started = time.monotonic()
         token = str(started)
         plan = plan_of(self._workspace, request)
-        reply = channel.ask({"token": token, "plan": plan}, request.timeout)
-        if reply is None and time.monotonic() - started >= request.timeout:
+        timeout = request.timeout
+        if request.mutant and not self._has_compiled:
+            timeout += _COMPILER_START_SECONDS
+            self._has_compiled = True
+        reply = channel.ask({"token": token, "plan": plan}, timeout)
+        if reply is None and time.monotonic() - started >= timeout:
             self.close()
             return RunResult(exit_code=1, output=channel.errors, timed_out=True)
         if reply is None or reply.get("token") != token:
@@ -60,7 +68,7 @@ class WarmNode:
         if not self._usable:
             return None
         script = self._workspace.install(DRIVER) / self._script
-        self._env = request.env
+        self._env, self._has_compiled = request.env, False
         self._channel = self._workspace.spawn(
             [*self._launch.node, script], env={**self._launch.env, **request.env}
         )

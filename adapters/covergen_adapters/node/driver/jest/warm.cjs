@@ -6,6 +6,7 @@ const { createRequire } = require('node:module');
 const path = require('node:path');
 const { setImmediate: nextTurn } = require('node:timers/promises');
 const { Unsure, serve } = require('../serve.cjs');
+const { keepCompiledDependencies } = require('./compiled.cjs');
 const { session } = require('./preload.cjs');
 
 const SHARED_MODULES =
@@ -50,13 +51,16 @@ serve(async ({ args }) => {
   const from = (require, name) => createRequire(require.resolve(`${name}/package.json`));
   const cli = from(from(createRequire(path.resolve('package.json')), 'jest'), 'jest-cli');
   const core = from(cli, '@jest/core');
-  const argv = await core(cli.resolve('jest-cli')).buildArgv(args);
+  const entry = cli.resolve('jest-cli');
+  const buildArgv = cli(entry).buildArgv ?? cli(path.join(entry, '../run.js')).buildArgv;
+  const argv = await buildArgv(args);
   const projects = argv.projects ?? [process.cwd()];
   const { globalConfig, configs } = await core('jest-config').readConfigs(argv, projects);
   if ([globalConfig, ...configs].some((config) => config.globalSetup || config.globalTeardown)) {
     throw new Unsure('globalSetup and globalTeardown expect a process of their own.');
   }
   keepFileMaps(core('jest-runtime').default);
+  keepCompiledDependencies();
   const { runCLI } = cli('@jest/core');
   const Resolver = core('jest-resolve').default;
   const restore = snapshot();
@@ -64,7 +68,8 @@ serve(async ({ args }) => {
   return async (plan) => {
     if (!plan.specs.every(existsSync)) throw new Unsure('a spec is missing.');
     session.plan = plan;
-    Resolver.clearDefaultResolverCache();
+    // Files come and go between candidates, but not among one candidate's mutants.
+    if (!plan.mutant) Resolver.clearDefaultResolverCache();
     const before = handles().length;
     const { results } = await runCLI(argv, projects).finally(restore);
     await nextTurn();

@@ -1,6 +1,7 @@
 // vitest in one lasting process, which keeps its settings and transforms. Each run has a new
 // worker, so no test sees what an earlier one left.
-import { statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -42,6 +43,8 @@ function isolate({ config }) {
   return shared;
 }
 
+const digestOf = (file) => createHash('sha256').update(readFileSync(file)).digest('hex');
+
 function stampOf(file) {
   const stat = statSync(file, { throwIfNoEntry: false, bigint: true });
   return stat && `${stat.ino} ${stat.size} ${stat.ctimeNs}`;
@@ -74,13 +77,12 @@ class Session {
    */
   async run(plan) {
     if (this.sharesWorkers && plan.specs.length > 1) throw new Unsure('these specs share a worker.');
-    const key = JSON.stringify([plan.specs, plan.specs.map(stampOf), plan.names]);
+    const key = JSON.stringify([plan.specs, plan.specs.map(digestOf), plan.names]);
     const known = this.passesInThreads.get(key);
     if (plan.mutant || known !== undefined) return this.runIn(known ? 'threads' : undefined, plan);
     const result = await this.runIn('threads', plan);
     this.passesInThreads.set(key, result.exitCode === 0);
-    if (result.exitCode !== 0) throw new Unsure('the cases failed in a thread.');
-    return result;
+    return result.exitCode === 0 ? result : this.runIn(undefined, plan);
   }
 
   async runIn(pool, plan) {

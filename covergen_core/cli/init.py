@@ -85,6 +85,7 @@ def _generator(options: Options) -> str:
 
 
 def _create(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
     try:
         stream = file.open("x", encoding="utf-8", errors="surrogateescape")
     except FileExistsError:

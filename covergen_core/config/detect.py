@@ -25,8 +25,8 @@ _EXAMPLES = frozenset(
 )
 # These may as well be the name of the project's own code, so only a manifest marks an example.
 _MAY_BE_AN_EXAMPLE = frozenset(["example", "demo", "sample", "playground"])
-_SUPPORT = ("test", "tests", "__tests__", "spec", "e2e", "doc", "docs", "templates", "benchmarks")
-_HOLDS_NO_PACKAGE = _EXAMPLES.union(_MAY_BE_AN_EXAMPLE, _SUPPORT)
+_TESTS = ("test", "tests", "__tests__", "spec", "e2e", "fuzz", "benches", "benchmarks")
+_HOLDS_NO_PACKAGE = _EXAMPLES.union(_MAY_BE_AN_EXAMPLE, _TESTS, ("doc", "docs", "templates"))
 _FILES_SAMPLED = 2000
 
 

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import posixpath
 import re
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
 from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
@@ -20,7 +21,7 @@ from covergen_core.config.values import Place, Values, dotted
 from covergen_core.config.yaml_file import read_yaml
 from covergen_core.plugins import Plugins
 
-log = logging.getLogger(__name__)
+B = TypeVar("B", bound=BaseModel)
 
 PLACEHOLDERS = ("dir", "dir_sans_src", "dir_sans_app", "base", "ext")
 RULES = (
@@ -34,6 +35,7 @@ RULES = (
     "no-snapshot-only",
     "behavioral-evidence",
 )
+_SANDBOXES = ("auto", "local", "bubblewrap", "docker")
 _GENERATORS_WITH_NO_BLOCK = ("api", "probe")
 
 
@@ -64,7 +66,11 @@ def read_config(file: Path, plugins: Plugins) -> Config:
     for index, name in enumerate(names):
         if name and name in names[:index]:
             raise values.error(("repos", index), f"two repos are named `{name}`.", "Rename one.")
-    return config.model_copy(update={"repos": repos})
+    checks = {
+        "generator": lambda: _generator(config.generator, plugins),
+        "sandbox": lambda: _spelt("sandbox", config.sandbox, _SANDBOXES),
+    }
+    return _applied(config, checks, values, ()).model_copy(update={"repos": repos})
 
 
 def _plugin_blocks(plugins: Plugins, model: type[BaseModel]) -> dict[str, dict[str, Any] | None]:
@@ -91,25 +97,20 @@ def _checked(
     repo: RepoConfig, folder: Path, plugins: Plugins, values: Values, place: Place
 ) -> RepoConfig:
     root = _path_from(folder, str(repo.root)).resolve()
-    checks = {
+    checks: dict[str, Callable[[], Any]] = {
         "cwd": lambda: _inside(root, repo.cwd),
         "runner": lambda: repo.runner and plugins.adapter(repo.runner.lower()).runner.name,
         "sources": lambda: plain_globs(repo.sources),
         "exclude": lambda: plain_globs(repo.exclude),
         "copy_ignored": lambda: plain_globs(repo.copy_ignored),
         "spec_template": lambda: repo.spec_template and _template(repo.spec_template),
-        "disable_rules": lambda: [_rule(rule) for rule in repo.disable_rules],
+        "disable_rules": lambda: [_spelt("rule", rule, RULES) for rule in repo.disable_rules],
+        "generator": lambda: repo.generator and _generator(repo.generator, plugins),
         "env_file": lambda: repo.env_file and str(_path_from(folder, repo.env_file)),
         "idiom_pack": lambda: repo.idiom_pack and str(_path_from(folder, repo.idiom_pack)),
     }
     if repo.runner in plugins.adapters:
         del checks["runner"]
-    changes: dict[str, Any] = {"root": root}
-    for key in (key for key in checks if key in repo.model_fields_set):
-        try:
-            changes[key] = checks[key]()
-        except CovergenError as error:
-            raise values.error((*place, key), error.problem, error.fix) from None
     for key, commands in (
         ("validate", repo.validate_commands),
         ("setup", repo.setup),
@@ -117,7 +118,7 @@ def _checked(
     ):
         if not all(commands):
             raise values.error((*place, key), f"`{key}` has an empty command.", "Remove it.")
-    return repo.model_copy(update=changes)
+    return _applied(repo, checks, values, place).model_copy(update={"root": root})
 
 
 def plain_globs(globs: list[str]) -> list[str]:
@@ -157,9 +158,28 @@ def _template(template: str) -> str:
     return template.replace("\\", "/")
 
 
-def _rule(written: str) -> str:
-    """A plugin's language may have rules of its own, so only a near miss is an error."""
-    rule = written.lower()
-    if rule not in RULES and (nearest := get_close_matches(rule, RULES, n=1, cutoff=0.8)):
-        raise CovergenError(f"There is no rule `{written}`.", f"Did you mean `{nearest[0]}`?")
-    return rule
+def _spelt(kind: str, written: str, known: Collection[str]) -> str:
+    """A plugin that is not installed here may bring the name, so only a near miss is an error."""
+    if written in known:
+        return written
+    plain = unicodedata.normalize("NFKC", written).strip().lower()
+    if plain in known:
+        return plain
+    if nearest := get_close_matches(plain, known, n=1, cutoff=0.8):
+        raise CovergenError(f"There is no {kind} `{written}`.", f"Did you mean `{nearest[0]}`?")
+    return written
+
+
+def _generator(written: str, plugins: Plugins) -> str:
+    return _spelt("generator", written, plugins.provided("generators"))
+
+
+def _applied(block: B, checks: Mapping[str, Callable[[], Any]], values: Values, place: Place) -> B:
+    """Each key that the user wrote gets the result of its check, or an error with its line."""
+    changes = {}
+    for key in (key for key in checks if key in block.model_fields_set):
+        try:
+            changes[key] = checks[key]()
+        except CovergenError as error:
+            raise values.error((*place, key), error.problem, error.fix) from None
+    return block.model_copy(update=changes)

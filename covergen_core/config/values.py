@@ -69,6 +69,8 @@ class Values:
                 log.warning("%s", self.error(here, "`explore` is ignored.", "").problem)
             elif key not in types and key not in extra:
                 raise self._unknown(here, [*types, *extra])
+            elif _is_null(value) and here == ("generator",):  # Its default costs money.
+                raise self.error(here, "`generator` is empty.", "Name one, such as probe.")
             elif _is_null(value):
                 continue
             elif key in types:

@@ -22,7 +22,8 @@ _MARKS = (
 _CAUSES = (
     (r"\t", "It has a tab.", "Indent with spaces: YAML allows no tabs there."),
     (r"^(<{7}|={7}|>{7})", "It is the mark of a merge conflict.", "Resolve the conflict."),
-    (r"^[ -]*\u00a0|:\u00a0", "It has a no-break space.", "Use plain spaces."),
+    (r"^```", "It is a Markdown fence.", "Keep only what stands between the fences."),
+    (r"\u00a0", "It has a no-break space.", "Use plain spaces."),
     (r"[:\-\[,] *\*", "A value that starts with * is an alias.", "Put globs in quotes."),
     (r": +\{\w+\}\S", "A value that starts with { is a block.", "Put templates in quotes."),
     (r'"[^"]*\\', "A backslash in double quotes is an escape.", "Write paths with /."),
@@ -113,7 +114,8 @@ def _check_limits(file: Path, text: str) -> None:
 def _explained(file: Path, text: str, error: yaml.MarkedYAMLError) -> ConfigError:
     rows = text.split("\n")
     marks = [mark.line for mark in (error.problem_mark, error.context_mark) if mark] or [0]
-    for index in marks:
+    # A missing separator is often noticed only on the next line.
+    for index in (*marks, max(marks[0] - 1, 0)):
         for pattern, cause, fix in _CAUSES:
             if index < len(rows) and re.search(pattern, rows[index]):
                 return ConfigError(file, index + 1, f"this is not valid YAML. {cause}", fix)

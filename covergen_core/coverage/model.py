@@ -11,7 +11,7 @@ Branch = tuple[int, str]
 """A line, and lcov's `block,branch` name for one way out of it."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FileCoverage:
     lines: Mapping[int, int] = field(default_factory=dict)
     branches: Mapping[Branch, int] = field(default_factory=dict)

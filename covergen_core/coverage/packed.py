@@ -11,10 +11,11 @@ from covergen_core.coverage.model import Branch, FileCoverage
 
 K = TypeVar("K")
 _MOST_HITS = 2**63 - 1
+_NO_BRANCHES: Mapping[Branch, int] = {}
 
 
 def packed(lines: Mapping[int, int], branches: Mapping[Branch, int]) -> FileCoverage:
-    return FileCoverage(_Lines(lines), _Branches(branches) if branches else {})
+    return FileCoverage(_Lines(lines), _Branches(branches) if branches else _NO_BRANCHES)
 
 
 def _smallest_array(numbers: Sequence[int]) -> array[int]:

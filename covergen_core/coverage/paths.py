@@ -37,16 +37,15 @@ def map_paths(
 ) -> Mapped:
     """`files` is all that the root holds. `bases` is `Report.bases`, and `report` its file."""
     here = Places(root, cwd, files, report)
-    written = {path: _spellings(path, bases) for path in coverage}
-    plain = {spelling: plain_path(spelling) for each in written.values() for spelling in each}
-    any_case = {plain[spelling] for spelling in plain if _WINDOWS.search(spelling)}
-    locator = Locator(here, set(plain.values()), any_case)
+    written = [spelling for path in coverage for spelling in _spellings(path, bases)]
+    any_case = {plain_path(spelling) for spelling in written if _WINDOWS.search(spelling)}
+    locator = Locator(here, set(map(plain_path, written)), any_case)
     if bases and not locator.found and not any(is_absolute(plain_path(base)) for base in bases):
         # A relative base starts wherever the tool ran, which may have been above the root.
         return map_paths(coverage, root=root, cwd=cwd, files=files, report=report)
     mapped = Mapped({}, [])
     for path, file in coverage.items():
-        spellings = [plain[spelling] for spelling in written[path]]
+        spellings = [plain_path(spelling) for spelling in _spellings(path, bases)]
         found = {locator.found[each] for each in spellings if each in locator.found}
         if len(found) == 1:
             name = found.pop()
@@ -66,7 +65,8 @@ def plain_path(path: str) -> str:
     """With forward slashes, no `file://` and no needless dots."""
     if path.lower().startswith("file://"):
         path = re.sub(r"\A/(?=[A-Za-z]:)|[\0\r\n]", "", unquote(path[len("file://") :]))
-    return posixpath.normpath(path.replace("\\", "/").removeprefix("//?/") or ".")
+    plain = posixpath.normpath(path.replace("\\", "/").removeprefix("//?/") or ".")
+    return path if plain == path else plain  # Not a second copy of each of 100,000 paths.
 
 
 def _spellings(path: str, bases: Sequence[str]) -> list[str]:

@@ -10,7 +10,9 @@ from covergen_core.coverage.model import Branch, FileCoverage
 from covergen_core.coverage.packed import packed
 
 MAX_LINE_NUMBER = 100_000_000
-_OPEN_ENTRIES = 200_000
+_OPEN_ENTRIES = 100_000
+_MOST_WAYS = 100
+_NOTHING = FileCoverage()
 
 
 class FileTally:
@@ -32,8 +34,8 @@ class FileTally:
 
     def ways(self, number: object, taken: int, total: int) -> None:
         """For formats that say how many of a line's branches were taken, but not which."""
-        if total > 10_000:
-            raise ValueError(f"one line cannot have {total} branches")
+        if total > _MOST_WAYS:  # A few bytes could name any number. Keep whether all were taken.
+            taken, total = min(taken, _MOST_WAYS - (taken < total)), _MOST_WAYS
         for way in range(total):
             self.branch(number, f"0,{way}", int(way < taken))
 
@@ -51,7 +53,7 @@ class Tally:
         if path not in self._open:
             if self._entries > _OPEN_ENTRIES:
                 self._pack()
-            earlier = self._packed.setdefault(path, FileCoverage())
+            earlier = self._packed.setdefault(path, _NOTHING)
             file = self._open[path] = FileTally()
             file.lines.update(earlier.lines.items())
             file.branches.update(earlier.branches.items())

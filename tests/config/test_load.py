@@ -78,6 +78,11 @@ def test_a_file_as_people_save_it_loads_like_a_clean_one(load, saved):
     assert load(saved).model_dump() == load(CLEAN).model_dump()
 
 
+def test_names_may_be_in_any_letter_case(load):
+    config = load("generator: Probe\nsandbox: LOCAL")
+    assert (config.generator, config.sandbox) == ("probe", "local")
+
+
 def test_text_stays_as_it_was_typed(load):
     (repo,) = load(ENTRY + "name: no\n    env: {V: 1.10, ON: yes, MODE: 0755}").repos
     assert (repo.name, repo.env) == ("no", {"V": "1.10", "ON": "yes", "MODE": "0755"})
@@ -99,6 +104,10 @@ def test_text_stays_as_it_was_typed(load):
         ("gate: {k: many}", 1, "`gate.k` cannot be 'many'"),
         ("gate: {gain: lines}", 1, "'line', 'line_or_branch' or 'optional'"),
         ("gate: strict", 1, "must be a block"),
+        ("generator:", 1, "`generator` is empty"),
+        ("generator: claude_code", 1, "Did you mean `claude-code`"),
+        ("```yaml\nsandbox: local\n```", 1, "Markdown fence"),
+        ("sandbox:\u00a0local\ngate: {}", 1, "no-break space"),
         ("version: 2", 1, "It should be 1"),
         ("price_per_mtok:\n  m: {input: 1}", 2, "output` is missing"),
         ("- a", 1, "the file must be a block"),

@@ -69,6 +69,11 @@ def test_counts_are_read_as_tools_write_them(row, expected):
     assert read_lcov(f"SF:a\n{row}\nend_of_record")["a"].lines == expected
 
 
+def test_a_branch_that_the_tool_could_not_place_is_left_out():
+    text = "SF:a\nDA:1,1\nBRDA:undefined,0,0,1\nBRDA:1,0,1,NaN\nend_of_record"
+    assert read_lcov(text) == {"a": FileCoverage({1: 1})}
+
+
 def test_reports_joined_without_a_final_newline_keep_both_files():
     assert list(read_lcov("SF:a\nDA:1,1\nend_of_recordSF:b\nDA:1,0\nend_of_record")) == ["a", "b"]
 

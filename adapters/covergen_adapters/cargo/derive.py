@@ -52,7 +52,7 @@ def implementation(document: Document, item: Item) -> Edit | None:
     ]
     parameters, arguments = _generics(document, item.node)
     bounds = [_one_line(document, c) for c in item.node.children if c.type == "where_clause"]
-    header = [*conditions, f"impl<{parameters}> {MARK} {item.name}<{arguments}>", *bounds]
+    header = [*conditions, f"impl{parameters} {MARK} {item.name}{arguments}", *bounds]
     return Edit(item.node.end_byte, item.node.end_byte, f" {' '.join(header)} {{ {methods} }}")
 
 
@@ -94,10 +94,10 @@ def _for_enum(document: Document, body: Node) -> str:
             f"{variant.pattern()} => {variant.each('change') if variant.fields else swap},"
         )
         reclasses.append(f"Self::{variant.name} {{ .. }} => {swap},")
+    nudge, reclass = (f"match self {{ {' '.join(arms)} _ => false }}" for arms in (nudges, reclasses))
     return (
-        f"fn covergen_nudge(&mut self) -> bool {{ match self {{ {' '.join(nudges)} _ => false }} }} "
-        f"fn covergen_reclass(&mut self) -> bool {{ (match self {{ {' '.join(reclasses)} _ => false }})"
-        f" || {SUPPORT}::change(self) }} "
+        f"fn covergen_nudge(&mut self) -> bool {{ {nudge} }} "
+        f"fn covergen_reclass(&mut self) -> bool {{ ({reclass}) || {SUPPORT}::change(self) }} "
         f"fn covergen_sample() -> {SUPPORT}::Sample<Self> {{ {_first_sample(variants)} }}"
     )
 
@@ -126,7 +126,9 @@ def _generics(document: Document, node: Node) -> tuple[str, str]:
             default = next((c.start_byte for c in parameter.children if c.type == "="), None)
             parameters.append(_one_line(document, parameter, default))
             arguments.append(document.text_of(name))
-    return ", ".join(parameters), ", ".join(arguments)
+    if not parameters:
+        return "", ""
+    return f"<{', '.join(parameters)}>", f"<{', '.join(arguments)}>"
 
 
 def _any(function: str, places: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""Digests of each package's files. `rustc.sh` makes cargo rebuild a crate when its digest changes."""
+"""Digests of each package's files. Through `rustc.sh`, a new digest makes cargo rebuild."""
 
 from __future__ import annotations
 

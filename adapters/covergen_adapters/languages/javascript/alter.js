@@ -8,8 +8,10 @@ const tagOf = (thing) => Object.prototype.toString.call(thing).slice(8, -1);
 const isError = (thing) => thing instanceof Error || tagOf(thing) === "Error";
 
 function differs(replacement) {
-  if (trips) throw new Error("covergen: the mutant changes this value");
-  return replacement;
+  if (!trips) return replacement;
+  const alarm = new Error("covergen: the mutant changes this value");
+  Promise.reject(alarm); // Left unhandled, it fails the run even if something catches the throw.
+  throw alarm;
 }
 
 function number(n) {

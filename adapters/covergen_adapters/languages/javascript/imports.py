@@ -44,7 +44,7 @@ class Import:
 
 
 def module_key(module: str) -> str:
-    return re.sub(r"^node:|(?:/index)?(?:\.[cm]?[jt]sx?)?$", "", module)
+    return re.sub(r"^node:|/?(?:(?<=/)index)?(?:\.[cm]?[jt]sx?)?$", "", module)
 
 
 def imports_of(document: Document) -> list[Import]:
@@ -68,6 +68,8 @@ def names_in_use(document: Document) -> set[str]:
 
 def with_imports(document: Document, wanted: Sequence[Binding]) -> Document:
     """The file with these bindings too, in an import of their module where there is one."""
+    if not wanted:
+        return document
     style = layout.style_of(document)
     for binding in wanted:
         present = imports_of(document)

@@ -53,7 +53,7 @@ def restyled(document: Document, style: Style) -> Document:
     if own == style:
         return document
     edits = [edit for node in descendants(document.root) for edit in _mend(document, node, style)]
-    for start, blank in _indents(document, 0, len(document.data)):
+    for start, blank in _indents(document, document.root, 0, len(document.data)):
         depth = len(re.findall(f"\\A(?:{own.indent})*", blank)[0]) // len(own.indent)
         edits.append(Edit(start, start + depth * len(own.indent), style.indent * depth))
     return document.reparse(document.edited(edits))
@@ -64,7 +64,7 @@ def moved(document: Document, statement: Node, indent: str) -> str:
     start, end = _with_comments(document, statement)
     old = indent_at(document, start)
     pieces, position = [indent.encode()], start
-    for line, blank in _indents(document, start + 1, end):
+    for line, blank in _indents(document, statement, start + 1, end):
         pieces += [document.data[position:line], (indent + blank.removeprefix(old)).encode()]
         position = line + len(blank)
     return b"".join([*pieces, document.data[position:end]]).decode()
@@ -137,11 +137,11 @@ def _line_start(document: Document, offset: int) -> int:
     return document.data.rfind(b"\n", 0, offset) + 1
 
 
-def _indents(document: Document, start: int, end: int) -> Iterator[tuple[int, str]]:
+def _indents(document: Document, code: Node, start: int, end: int) -> Iterator[tuple[int, str]]:
     """The offset and indentation of each line of code that starts in a span."""
     literals = [
         (node.start_byte, node.end_byte)
-        for node in descendants(document.root)
+        for node in descendants(code)
         if node.type in ("template_string", "string")
     ]
     for line in re.compile(rb"^[ \t]*(?=\S)", re.M).finditer(document.data, start, end):

@@ -11,10 +11,11 @@ from covergen_adapters.languages.javascript import imports, layout, names
 from covergen_adapters.languages.javascript.cases import Block, blocks_of
 from covergen_adapters.languages.javascript.nodes import chain, contains, field, kind, parts
 from covergen_adapters.languages.javascript.tidying import with_unique_titles
-from covergen_core.api import Document, Edit, MergeError, Node, descendants
+from covergen_core.api import Document, Edit, MergeError, Node, ancestors, descendants
 
 _MODULE_MOCK = re.compile(r"(?:vi|jest)\.(?:mock|unmock|unstable_mockModule)|mock\.module")
 _ENVIRONMENT = re.compile(r"@(?:jest|vitest)-environment\s+(\S+)")
+_DECLARES_CASES = re.compile(r"(?:describe|it|test)\s*\(")
 _FILE_LEVEL = ("import_statement", "export_statement", "ambient_declaration")
 
 
@@ -68,9 +69,12 @@ class _Joiner:
         return None
 
     def _fits(self, target: Node, body: Node) -> bool:
-        """Whether the body brings no set-up and no name that the target's cases would notice."""
+        """Whether the body brings no set-up, and no name of either would hide one of the other."""
         taken = names.used_in(self.spec, target)
-        return all(
+        hidden = _declared(self.spec, target) - _declared(self.candidate, body)
+        outer = {binding.local for binding in imports.bindings_of(self.candidate)}
+        outer = outer.union(*(_declared(self.candidate, scope) for scope in ancestors(body)))
+        return hidden.isdisjoint(outer & names.used_in(self.candidate, body)) and all(
             not _is_setup(self.candidate, statement, self.new_blocks)
             and taken.isdisjoint(names.declared_by(self.candidate, statement))
             for statement in _novel(self.spec, target, self.candidate, body)
@@ -86,6 +90,11 @@ class _Joiner:
         end = len(self.spec.data[:close].rstrip())
         tail = "" if b"\n" in self.spec.data[end:close] else f"\n{outer}"
         return Edit(end, end, ("\n\n" if parts(into) else "\n") + text + tail)
+
+
+def _declared(document: Document, scope: Node) -> set[str]:
+    statements = parts(scope) if scope.type in ("program", "statement_block") else []
+    return {name for node in statements for name in names.declared_by(document, node)}
 
 
 def _cases(document: Document) -> list[Block]:
@@ -109,7 +118,9 @@ def _tokens(document: Document, statement: Node) -> tuple[str, ...]:
 
 def _novel(spec: Document, into: Node, candidate: Document, body: Node) -> list[Node]:
     """The statements of `body` that are neither imports nor set-up that `into` has already."""
-    known = {_tokens(spec, statement) for statement in parts(into)}
+    known = {
+        _tokens(spec, node) for node in parts(into) if not _DECLARES_CASES.match(spec.text_of(node))
+    }
     imported = {entry.statement.start_byte for entry in imports.imports_of(candidate)}
     cases = _cases(candidate)
     return [
@@ -166,7 +177,7 @@ def _without_clashes(spec: Document, candidate: Document) -> Document:
     old_imports = {binding.local: binding for binding in imports.bindings_of(spec)}
     used = names.used_in(spec, spec.root)
     taken = used - names.declared_in(spec, spec.root) | set(old_imports)
-    taken |= {name for node in parts(spec.root) for name in names.declared_by(spec, node)}
+    taken |= _declared(spec, spec.root)
     clashes = [
         new.local
         for new in imports.bindings_of(candidate)
@@ -194,7 +205,7 @@ def _missing_imports(spec: Document, candidate: Document) -> list[imports.Bindin
     present = imports.bindings_of(spec)
     have = names.used_in(spec, spec.root) - names.declared_in(spec, spec.root)
     have |= {old.local for old in present}
-    have |= {name for node in parts(spec.root) for name in names.declared_by(spec, node)}
+    have |= _declared(spec, spec.root)
     loaded = {imports.module_key(old.module) for old in present}
     wanted = [
         new

@@ -94,7 +94,7 @@ def _return_value(document: Document, match: Match) -> Iterator[Change]:
         if branch.type in ("null", "undefined"):
             cast = " as any" if is_typescript(document.path) else ""
             yield Change(branch, f'("covergen"{cast})', shown='"covergen"')
-    if value.type in _UNCHANGEABLE or any(c.type == "*" for c in holder(value).children):
+    if value.type in _UNCHANGEABLE:
         return
     role: Role = "logic" if _only_steers(document, function, value) else "output"
     yield altered(document, values[0], role)

@@ -34,7 +34,9 @@ def altered(document: Document, node: Node, role: Role, how: Alteration = "nudge
     # `return(x)` has no space for a name to follow.
     gap = " " if document.data[node.start_byte - 1 : node.start_byte].isalnum() else ""
     call = f'{gap}{_FUNCTION}({value}, "{how}"'
-    return Change(node, f"{call})", role, f"{call}, true)", shown=_SHOWN[how].format(text))
+    # A test that accepts any error would accept a tripwire's too, and an error always changes.
+    tripwire = None if role == "error" else f"{call}, true)"
+    return Change(node, f"{call})", role, tripwire, shown=_SHOWN[how].format(text))
 
 
 def needed_by(mutant: Mutant) -> str:

@@ -176,7 +176,8 @@ LOGIC = (
     ),
     Operator(
         name="negated_condition",
-        query="[(if_expression condition: (_) @condition) (match_pattern condition: (_) @condition)]",
+        query="""(if_expression condition: (_) @condition)
+                 (match_pattern condition: (_) @condition)""",
         rewrite=_negated_condition,
         examples=(_example("(a: bool)", "if a { g() }", "if !(a) { g() }"),),
     ),

@@ -62,8 +62,8 @@ def _constant_result(node: Node, text: str, declared: str) -> Iterator[Change]:
     if declared == "bool":
         yield Change(node, f"!({text})", "output")
     elif _INTEGER_TYPE.fullmatch(declared):
-        step = "match v { 0 => 1, _ => v.saturating_add(v / 2).saturating_add(v % 2) }"
-        changed = f"({{ let v: {declared} = {text}; let w = {step}; if w == v {{ v / 2 }} else {{ w }} }})"
+        step = "match v.checked_mul(2) { Some(0) => 1, Some(w) => w, None => v / 2 }"
+        changed = f"({{ let v: {declared} = {text}; {step} }})"
         yield Change(node, changed, "output", shown=_SHOWN["nudge"].format(text))
     elif node.type == "string_literal":
         yield Change(node, flow.scrambled(text), "output")

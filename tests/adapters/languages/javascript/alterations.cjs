@@ -2,6 +2,10 @@
 const assert = require("node:assert/strict");
 const { inspect } = require("node:util");
 
+let alarms = 0;
+process.on("unhandledRejection", () => alarms++);
+process.on("exit", () => assert.equal(alarms, values.length + 6, "a caught tripwire still shows"));
+
 class Point {
   x = 1;
 }

@@ -131,3 +131,10 @@ def test_tidy_adds_what_is_missing_and_drops_what_is_unused():
     it("a", () => assert.equal(total(fs as Item), 1));
     it("a (2)", () => describe);
     """)
+
+
+def test_a_case_stays_out_of_a_group_whose_names_would_hide_its_own():
+    spec = "describe('cart', () => {\n  const n = 1\n  it('a', () => n)\n})\n"
+    uses_own = merge("const n = 2\ndescribe('cart', () => { it('b', () => n) })", spec)
+    uses_the_group_s = merge("describe('cart', () => { it('b', () => n) })", spec)
+    assert (uses_own.count("describe"), uses_the_group_s.count("describe")) == (2, 1)

@@ -65,6 +65,7 @@ def test_a_changed_value_is_wrong_but_of_the_same_kind(tmp_path):
 def test_an_altered_error_is_still_an_error(operator, expected):
     document, mutants = planted("function f() { throw new RangeError('no'); }")
     [mutant] = [m for m in mutants if m.operator == operator]
+    assert mutant.tripwire is None
     facts = "e instanceof Error, e instanceof RangeError, e.message === 'no'"
     script = (
         LANGUAGE.plant(document, mutant) + f"try {{ f() }} catch (e) {{ console.log({facts}) }}"

@@ -1,0 +1,33 @@
+import pytest
+
+from covergen_core.plugins import Plugins
+from covergen_core.prompts.replies import read_reply
+
+PYTHON = Plugins().languages["python"]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "x = 1\n",
+        "```\nx = 1\n```",
+        "Sure!\r\n```py\r\nx = 1\r\n```\r\nDone.",
+        "```bash\npython -m pytest -q\n```\n```python\nx = 1\n```",
+        "<think>\n```python\nnot_this = 22\n```\n</think>\n```python\nx = 1\n",
+        "  ~~~python\n  x = 1\n  ~~~",
+    ],
+)
+def test_the_code_is_found_among_the_prose(reply):
+    assert read_reply(reply, PYTHON).code == "x = 1\n"
+
+
+def test_a_longer_fence_holds_a_shorter_one():
+    assert read_reply('````python\nx = """\n```\n"""\n````', PYTHON).code == 'x = """\n```\n"""\n'
+
+
+def test_requests_and_doubts_are_told_from_code():
+    asking = read_reply("NEED: `Cart.total`, tax::rate", PYTHON)
+    doubting = read_reply("**POSSIBLE BUG:** it rounds down.\n```python\nx = 1\n```", PYTHON)
+
+    assert (asking.code, asking.needs) == ("", ("Cart.total", "tax::rate"))
+    assert (doubting.code, doubting.possible_bugs) == ("x = 1\n", ("it rounds down.",))

@@ -1,0 +1,37 @@
+import pytest
+
+from covergen_core.config.load import load_config
+from covergen_core.plugins import Plugins
+from covergen_core.repo.repo import Repo
+from covergen_core.targets.placement import Placement
+from support.projects import write
+
+
+@pytest.mark.parametrize(
+    ("runner", "files", "source", "spec"),
+    [
+        ("pytest", [], "src/pkg/a.py", "tests/pkg/test_a.py"),
+        ("pytest", [], "pkg/__init__.py", "tests/pkg/test_pkg.py"),
+        ("pytest", ["test/unit/a_test.py"], "pkg/a.py", "test/unit/a_test.py"),
+        ("pytest", ["pkg/b.py", "tests/test_b.py"], "pkg/_a.py", "tests/test_a.py"),
+        ("pytest", ["pkg/b.py", "pkg/tests/test_b.py"], "pkg/c/a.py", "pkg/c/tests/test_a.py"),
+        ("pytest", ["pkg/x/b.py", "t/x/test_b.py"], "pkg/y/a.py", "t/y/test_a.py"),
+        ("pytest", ["pkg/x/a.py", "t/x/test_a.py"], "pkg/y/a.py", "t/y/test_a.py"),
+        ("pytest", ["checks/test_basic.py"], "pkg/a.py", "checks/test_a.py"),
+        ("vitest", [], "src/a.ts", "src/a.test.ts"),
+        ("vitest", ["src/b.ts", "test/b.spec.ts"], "src/[id].ts", "test/[id].spec.ts"),
+        ("jest", [], "src/a.js", "src/__tests__/a.test.js"),
+        ("bun", [], "src/x/a.ts", "src/__tests__/x/a.test.ts"),
+        ("go", ["y/a_test.go"], "x/a.go", "x/a_test.go"),
+        ("rspec", [], "app/models/a.rb", "spec/models/a_spec.rb"),
+        ("cargo", ["tests/a.rs"], "src/a.rs", "src/a.rs"),
+    ],
+)
+def test_tests_join_their_own_spec_or_follow_the_layout(tmp_path, runner, files, source, spec):
+    write(tmp_path, dict.fromkeys([*files, source], ""))
+    plugins = Plugins()
+    config = load_config(
+        config_file=None, root=tmp_path, runner=runner, sources=["**/*"], plugins=plugins
+    )
+
+    assert Placement(Repo(config, config.repos[0], plugins)).spec_for(source) == spec

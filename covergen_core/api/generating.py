@@ -81,6 +81,12 @@ class Request:
     round: int
     """0, then 1 for the first repair."""
     subject: Subject
+    turn: int = 0
+    """The replies given so far for this target, those that only asked for a definition included."""
+    part: str = ""
+    """Tells apart the targets of one source that share a symbol. Empty where there is only one."""
+    repo: str = ""
+    """The repo's name, where the config has several."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from covergen_core.api import Generator, GeneratorSettings, hookimpl
 _CLASSES = {
     "command": "command:CommandGenerator",
     "probe": "probe.generator:ProbeGenerator",
+    "replay": "replay:ReplayGenerator",
 }
 
 

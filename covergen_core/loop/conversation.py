@@ -21,6 +21,7 @@ from covergen_core.api import (
 )
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.model import Verdict
+from covergen_core.generators.recording import part_of
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
@@ -55,7 +56,7 @@ class Author:
         round_, look_ups = 0, 0
         while round_ <= repairs:
             try:
-                reply = self._ask(target, messages, round_)
+                reply = self._ask(target, messages, round_, round_ + look_ups)
             except GeneratorError as error:
                 return self._after_fault(attempt, error)
             if reply is None:
@@ -107,16 +108,18 @@ class Author:
             survivors=[trial.mutant for trial in verdict.trials if trial.outcome == "survived"],
         )
 
-    def _ask(self, target: Target, messages: list[Message], round_: int) -> Reply | None:
+    def _ask(self, target: Target, messages: list[Message], round_: int, turn: int) -> Reply | None:
         try:
-            return self._request(target, messages, round_)
+            return self._request(target, messages, round_, turn)
         except PromptTooLongError:
             # Keep the latest exchange, and the least of the context.
             brief = Message("user", self._prompter.first(target, brief=True))
             messages[:] = [brief, *messages[1:][-2:]]
-            return self._request(target, messages, round_)
+            return self._request(target, messages, round_, turn)
 
-    def _request(self, target: Target, messages: list[Message], round_: int) -> Reply | None:
+    def _request(
+        self, target: Target, messages: list[Message], round_: int, turn: int
+    ) -> Reply | None:
         repo = self._repo
         subject = Subject(
             runner=repo.runner.name,
@@ -127,7 +130,14 @@ class Author:
         )
         system = self._prompter.system if self.generator.converses else ""
         request = Request(
-            target=target, system=system, messages=tuple(messages), round=round_, subject=subject
+            target=target,
+            system=system,
+            messages=tuple(messages),
+            round=round_,
+            subject=subject,
+            turn=turn,
+            part=part_of(repo, target),
+            repo=repo.name if len(repo.config.repos) > 1 else "",
         )
         with self._slots:
             if self.name in self._budget.fatal or not self._budget.allows_more():

@@ -11,6 +11,7 @@ from covergen_core.config.schema import Config
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing import Measuring
 from covergen_core.generators.choosing import make_generator
+from covergen_core.generators.replay import Recorder
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
@@ -66,6 +67,8 @@ def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
     generators = {name: make_generator(name, repo.config, repo.plugins) for name in names}
     for name, generator in generators.items():
         require(generator.check(), f"The generator '{name}'")
+    if job.record:
+        generators[chosen] = Recorder(generators[chosen], job.record, repo.workspaces.redact)
     return generators
 
 

@@ -1,0 +1,1 @@
+"""What the languages share in their parts of `probe`."""

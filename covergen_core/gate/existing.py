@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.offers import Offer, offer_changed_cases, offer_files
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
 from covergen_core.repo.changes import changed_lines, text_at
+from covergen_core.repo.harness import Files
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.related import sources_of, specs_of
 from covergen_core.repo.repo import Repo
@@ -27,6 +28,8 @@ class Measuring:
     reports: Sequence[Path] = ()
     fast: bool = False
     refresh: bool = False
+    known: Callable[[Files], Baseline] | None = None
+    """Gives the baseline without running the whole suite. Related specs then verify."""
 
 
 def gate_files(repo: Repo, specs: Sequence[str], measuring: Measuring) -> Ledger:
@@ -47,7 +50,7 @@ def gate_files(repo: Repo, specs: Sequence[str], measuring: Measuring) -> Ledger
             baseline = _baseline(repo, offer, measuring)
     if baseline is None:
         raise failure or AssertionError
-    return _judge_all(repo, offer, baseline)
+    return _judge_all(repo, offer, baseline, measuring)
 
 
 def gate_changed_cases(repo: Repo, ref: str, measuring: Measuring) -> Ledger | None:
@@ -55,18 +58,26 @@ def gate_changed_cases(repo: Repo, ref: str, measuring: Measuring) -> Ledger | N
     holders = {*repo.specs, *(repo.sources if repo.runner.inline_specs else ())}
     changed = sorted(holders.intersection(changed_lines(repo.root, ref)))
     offer = offer_changed_cases(repo, {spec: text_at(repo.root, ref, spec) for spec in changed})
-    return _judge_all(repo, offer, _baseline(repo, offer, measuring)) if offer.candidates else None
+    if not offer.candidates:
+        return None
+    return _judge_all(repo, offer, _baseline(repo, offer, measuring), measuring)
+
+
+def _related(repo: Repo, offer: Offer) -> list[str]:
+    specs = {candidate.spec for candidate in offer.candidates}
+    return sorted({*specs, *specs_of(repo, sources_of(repo, specs))})
 
 
 def _baseline(repo: Repo, offer: Offer, measuring: Measuring) -> Baseline:
-    specs = {candidate.spec for candidate in offer.candidates}
-    scope = sorted({*specs, *specs_of(repo, sources_of(repo, specs))}) if measuring.fast else None
+    if measuring.known:
+        return measuring.known(offer.base)
+    scope = _related(repo, offer) if measuring.fast else None
     return measure_baseline(
         repo, files=offer.base, reports=measuring.reports, scope=scope, refresh=measuring.refresh
     )
 
 
-def _judge_all(repo: Repo, offer: Offer, baseline: Baseline) -> Ledger:
+def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: Measuring) -> Ledger:
     warn_of_failing(repo, baseline)
     gate = Gate(repo, baseline, offer.base)
     ledger, total = Ledger(gate), len(offer.candidates)
@@ -79,5 +90,5 @@ def _judge_all(repo: Repo, offer: Offer, baseline: Baseline) -> Ledger:
         log.info(
             "%s: %s", candidate.spec, "admitted" if status == "accepted" else status, extra=progress
         )
-    ledger.verify(offer.assemble, baseline.scope)
+    ledger.verify(offer.assemble, _related(repo, offer) if measuring.known else baseline.scope)
     return ledger

@@ -77,6 +77,16 @@ class Harness:
         self._originals: dict[str, bytes | None] = {}
         self._warm: WarmHarness | None = None
         self._wants_warm = not repo.cold
+        if repo.edits:
+            self.follow(repo.edits)
+
+    def follow(self, edits: Files) -> None:
+        """Take in files that the user has changed since the workspace's tree was listed."""
+        self.stage({})
+        self.workspace.project = self.repo.project
+        for path, data in edits.items():
+            self._originals.pop(path, None)
+            self.workspace.put(path, data)
 
     def stage(self, files: Files) -> None:
         """Make the workspace the user's tree plus `files`, with an empty home."""

@@ -28,6 +28,10 @@ class HarnessPool:
         """Whether runs may have competed for the machine."""
         return len(self._made) > 1
 
+    @property
+    def made(self) -> tuple[Harness, ...]:
+        return tuple(self._made)
+
     @contextmanager
     def borrow(self) -> Iterator[Harness]:
         """A thread that holds a harness already gets the same one."""

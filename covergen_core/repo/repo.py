@@ -17,7 +17,7 @@ from covergen_core.execution.state import StateDir
 from covergen_core.execution.tree import scan
 from covergen_core.execution.workspaces import Workspaces
 from covergen_core.plugins import Plugins
-from covergen_core.repo.harness import Harness
+from covergen_core.repo.harness import Files, Harness
 from covergen_core.repo.pool import HarnessPool
 from covergen_core.repo.toolbox import Toolbox
 from covergen_core.syntax.document import ParsedDocument
@@ -62,6 +62,8 @@ class Repo:
         )
         self.project, self.specs = self._survey()
         self.sources = frozenset(self.project.sources)
+        self.edits: Files = {}
+        """What the user has changed since the repo was opened, as far as it was told."""
         self._bytes: dict[str, bytes | None] = {}
         self.parsed = lru_cache(_DOCUMENTS_KEPT)(self.tools.parse)
         self._wanted_jobs = jobs or settings.jobs
@@ -100,6 +102,14 @@ class Repo:
     def toolchain(self) -> Sequence[Check]:
         """The adapter's own preflight checks."""
         return self.call("preflight", shell=self.workspaces.shell()) or ()
+
+    def follow(self, fresh: Repo, edits: Files) -> None:
+        """Keep the runners warm, but see the tree as `fresh` does. `edits` is all that differs."""
+        self.settings, self.tree, self.project = fresh.settings, fresh.tree, fresh.project
+        self.specs, self.sources = fresh.specs, fresh.sources
+        self.edits, self._bytes = {**self.edits, **edits}, {}
+        for harness in self.harnesses.made:
+            harness.follow(edits)
 
     def call(self, hook: str, **arguments: object) -> Any:
         """Call one of the adapter's hooks that is about the project."""

@@ -1,0 +1,1 @@
+"""Serves gaps, gate and preflight to coding agents, over MCP."""

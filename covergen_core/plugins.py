@@ -41,6 +41,10 @@ class Adapter:
         self._plugin = plugin
         self.runner: Runner = self.call("runner")
 
+    def has(self, hook: str) -> bool:
+        callers = self._manager.get_hookcallers(self._plugin) or ()
+        return any(caller.name == f"covergen_{hook}" for caller in callers)
+
     def call(self, hook: str, **arguments: object) -> Any:
         """Call `covergen_<hook>` on this plugin alone. None if it lacks the hook."""
         others = [plugin for plugin in self._manager.get_plugins() if plugin is not self._plugin]

@@ -106,6 +106,8 @@ class GeneratorSettings:
     """The config block named after the generator."""
     folder: Path
     """The config file's folder."""
+    key_variables: frozenset[str] = frozenset()
+    """The variables that may hold a key which is billed by the token."""
 
 
 class Generator(Protocol):

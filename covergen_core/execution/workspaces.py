@@ -28,6 +28,7 @@ from covergen_core.execution import diagnosis, files, host, reach
 from covergen_core.execution.bench import Bench
 from covergen_core.execution.copying import copy_tree, link_dependencies
 from covergen_core.execution.crossing import BehindPrefix
+from covergen_core.execution.keys import model_keys, without_keys
 from covergen_core.execution.limits import Limits
 from covergen_core.execution.live import LiveBench, claimed
 from covergen_core.execution.overlay import OverlayBench
@@ -76,9 +77,11 @@ class Workspaces:
         self._root, self._state = tree.root, StateDir(tree.root, config.state_dir)
         self._claim = self._state.path
         _check_in_place(repo, config)
-        self.given_environment = dict(sorted(given_variables(repo, config.folder).items()))
+        keys = model_keys(config)
+        given = without_keys(given_variables(repo, config.folder), keys) | repo.env
+        self.given_environment = dict(sorted(given.items()))
         """What `env`, `env_file` and `pass_env` give."""
-        self.redact = Redactor(self.given_environment)
+        self.redact = Redactor(self.given_environment | keys)
         self._limits = Limits.from_environment()
         self._cleanup = ExitStack()
         self._lock = threading.RLock()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from covergen_core.api import Generator, GeneratorSettings
 from covergen_core.config.schema import Block, Config
+from covergen_core.execution.keys import key_variables
 from covergen_core.plugins import Plugins
 
 _BLOCK_NAMES = {"api": "anthropic"}
@@ -15,5 +16,7 @@ def make_generator(name: str, config: Config, plugins: Plugins) -> Generator:
     options = (
         block.model_dump() if isinstance(block, Block) else config.generator_options.get(name, {})
     )
-    generator: Generator = factory(GeneratorSettings(options=options, folder=config.folder))
+    keys = key_variables(config)
+    settings = GeneratorSettings(options=options, folder=config.folder, key_variables=keys)
+    generator: Generator = factory(settings)
     return generator

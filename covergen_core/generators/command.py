@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 import shlex
 import shutil
+from collections.abc import Sequence
 
-from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply, Request
+from covergen_core.api import Check, GeneratorError, GeneratorSettings, Message, Reply, Request
 from covergen_core.execution.process import run_host
 
 _SECONDS = 1800
@@ -40,7 +41,7 @@ class CommandGenerator:
             "COVERGEN_ROUND": str(request.round),
         }
         done = run_host(
-            self._argv, cwd=self._folder, env=env, stdin=transcript(request), timeout=_SECONDS
+            self._argv, cwd=self._folder, env=env, stdin=whole_transcript(request), timeout=_SECONDS
         )
         if not done.ok:
             cause = "ran out of time" if done.timed_out else f"exited {done.exit_code}"
@@ -52,7 +53,10 @@ class CommandGenerator:
         return Reply(text=done.stdout)
 
 
-def transcript(request: Request) -> str:
-    """The whole conversation as one text."""
-    turns = [("system", request.system), *((each.role, each.text) for each in request.messages)]
-    return "\n".join(f"=== {role} ===\n{text.strip()}\n" for role, text in turns)
+def transcript(messages: Sequence[Message]) -> str:
+    """A conversation as one text."""
+    return "\n".join(f"=== {each.role} ===\n{each.text.strip()}\n" for each in messages)
+
+
+def whole_transcript(request: Request) -> str:
+    return f"=== system ===\n{request.system.strip()}\n\n{transcript(request.messages)}"

@@ -8,7 +8,10 @@ from pkgutil import resolve_name
 from covergen_core.api import Generator, GeneratorSettings, hookimpl
 
 _CLASSES = {
+    "api": "anthropic_api:ApiGenerator",
+    "claude-code": "claude_code:ClaudeCodeGenerator",
     "command": "command:CommandGenerator",
+    "openai-compatible": "openai_compatible:OpenAICompatibleGenerator",
     "probe": "probe.generator:ProbeGenerator",
     "replay": "replay:ReplayGenerator",
 }

@@ -29,7 +29,9 @@ def offer_files(
     """Each file is a candidate. Those in `dropped` go whole, even if others use their helpers."""
     documents = {spec: repo.document(spec) for spec in specs}
     cases = {spec: repo.language.cases(document) for spec, document in documents.items()}
-    base = {spec: None if spec in dropped else _without(repo, spec, cases[spec]) for spec in specs}
+    base = {
+        spec: None if spec in dropped else without_cases(repo, spec, cases[spec]) for spec in specs
+    }
 
     def assemble(chosen: Sequence[Candidate]) -> Assembly:
         present = {candidate.spec for candidate in chosen}
@@ -55,7 +57,7 @@ def offer_changed_cases(repo: Repo, before: Mapping[str, bytes | None]) -> Offer
     changed = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
     changed = {spec: cases for spec, cases in changed.items() if cases}
     base: dict[str, bytes | None] = {
-        spec: _without(repo, spec, cases) if spec in repo.sources else before[spec]
+        spec: without_cases(repo, spec, cases) if spec in repo.sources else before[spec]
         for spec, cases in changed.items()
     }
 
@@ -63,7 +65,7 @@ def offer_changed_cases(repo: Repo, before: Mapping[str, bytes | None]) -> Offer
         files: dict[str, bytes | None] = {}
         for spec, cases in changed.items():
             if others := [case for case in cases if (spec, case) not in wanted]:
-                files[spec] = _without(repo, spec, others)
+                files[spec] = without_cases(repo, spec, others)
         selections = []
         for spec, case in wanted:
             document = repo.parsed(spec, files.get(spec) or repo.read(spec) or b"")
@@ -96,7 +98,7 @@ def _changed_cases(repo: Repo, spec: str, before: bytes | None) -> list[Case]:
     return [case for case in repo.language.cases(new) if signature(new, case) not in known]
 
 
-def _without(repo: Repo, spec: str, cases: Sequence[Case]) -> bytes | None:
+def without_cases(repo: Repo, spec: str, cases: Sequence[Case]) -> bytes | None:
     """The file less these cases; nothing at all, if nothing else in it is needed."""
     document = repo.document(spec)
     rest = document.reparse(repo.language.without_cases(document, cases))

@@ -16,9 +16,9 @@ Json = dict[str, Any]
 def report_json(report: Report) -> Json:
     return {
         "version": VERSION,
-        "startedAt": _moment(report.started),
-        "endedAt": _moment(report.ended),
-        "durationMs": _ms((report.ended - report.started).total_seconds()),
+        "startedAt": moment(report.started),
+        "endedAt": moment(report.ended),
+        "durationMs": milliseconds((report.ended - report.started).total_seconds()),
         "dryRun": report.dry_run,
         "tokens": report.spending.usage.total,
         "usage": _usage(report.spending),
@@ -49,10 +49,10 @@ def candidate_json(candidate: CandidateResult) -> Json:
         "symbol": candidate.symbol,
         "status": verdict.status,
         "reason": verdict.reason,
-        "durationMs": _ms(verdict.seconds),
+        "durationMs": milliseconds(verdict.seconds),
         "rounds": candidate.rounds,
         "newLines": {path: list(lines) for path, lines in verdict.gain.lines.items()},
-        "mutants": [_mutant(trial) for trial in verdict.trials],
+        "mutants": [mutant_json(trial) for trial in verdict.trials],
         "warnings": list(verdict.warnings),
         **_present(
             case=candidate.case,
@@ -75,7 +75,7 @@ def _repo(repo: RepoResult) -> Json:
         "accepted": len(repo.accepted),
         "rejected": repo.rejected,
         "tokens": repo.spending.usage.total,
-        "durationMs": _ms(repo.seconds),
+        "durationMs": milliseconds(repo.seconds),
         "baseSha": repo.base_sha,
         "journal": repo.journal,
         "prUrl": next(iter(repo.pr_urls), None),
@@ -100,7 +100,7 @@ def _repo(repo: RepoResult) -> Json:
     }
 
 
-def _mutant(trial: Trial) -> Json:
+def mutant_json(trial: Trial) -> Json:
     mutant = trial.mutant
     return {
         "file": mutant.source,
@@ -132,9 +132,9 @@ def _present(**fields: object) -> Json:
     return {name: value for name, value in fields.items() if value}
 
 
-def _moment(moment: datetime) -> str:
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+def moment(when: datetime) -> str:
+    return when.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _ms(seconds: float) -> int:
+def milliseconds(seconds: float) -> int:
     return round(seconds * 1000)

@@ -41,19 +41,20 @@ def repo_markdown(report: Report, repo: RepoResult, *, most_rows: int | None = N
         status: [each for each in repo.candidates if each.verdict.status == status]
         for status in repo.rejected
     }
-    body = (
-        _environment()
-        .get_template("body.md.j2")
-        .render(
-            report=report,
-            repo=repo,
-            title=title(repo),
-            rows=_rows(repo),
-            rejected=rejected,
-            generators=sorted({each.generator for each in repo.accepted if each.generator}),
-            most=most_rows,
-        )
+    return rendered(
+        "body.md.j2",
+        report=report,
+        repo=repo,
+        title=title(repo),
+        rows=_rows(repo),
+        rejected=rejected,
+        generators=sorted({each.generator for each in repo.accepted if each.generator}),
+        most=most_rows,
     )
+
+
+def rendered(template: str, **values: object) -> str:
+    body = _environment().get_template(template).render(**values)
     return re.sub(r"\n{3,}", "\n\n", body).strip()
 
 

@@ -17,7 +17,8 @@ from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.state import StateDir
 from covergen_core.gate.existing import Measuring
 from covergen_core.loop.budget import Budget
-from covergen_core.loop.job import Job, choose_targets, measured
+from covergen_core.loop.hardening import Hardening
+from covergen_core.loop.job import Job, choose_targets, make_budget, measured
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.report.markdown import repo_markdown, report_markdown
 from covergen_core.report.model import RepoResult, Report
@@ -32,11 +33,19 @@ def job_of(options: Options, files: Sequence[str] = ()) -> Job:
     return Job(files=files, limit=options.limit, measuring=measuring, record=options.record)
 
 
-def show_prompts(options: Options, work: Sequence[tuple[RepoConfig, Job]]) -> int:
+def show_prompts(
+    options: Options, work: Sequence[tuple[RepoConfig, Job]], *, harden: bool = False
+) -> int:
     prompts = []
     for settings, job in work:
         with options.open(settings) as repo:
             job, baseline = measured(repo, job)
+            if harden:
+                targets = Hardening(
+                    repo, job, baseline, make_budget(repo.config, (), 0, 0)
+                ).targets()
+            else:
+                targets = choose_targets(repo, job, baseline.coverage)
             prompter = Prompter(repo)
             prompts += [
                 {
@@ -47,7 +56,7 @@ def show_prompts(options: Options, work: Sequence[tuple[RepoConfig, Job]]) -> in
                     "system": prompter.system,
                     "prompt": prompter.first(target),
                 }
-                for target in choose_targets(repo, job, baseline.coverage)
+                for target in targets
             ]
     if options.as_json:
         say(as_text({"version": 1, "prompts": prompts}))
@@ -60,7 +69,9 @@ def show_prompts(options: Options, work: Sequence[tuple[RepoConfig, Job]]) -> in
             )
         say(f"=== {each['source']} {each['symbol']} ===\n{each['prompt']}\n")
     if not prompts:
-        log.info("There is no uncovered code, so there is no prompt.")
+        log.info(
+            "There is no %s, so there is no prompt.", "missed bug" if harden else "uncovered code"
+        )
     return YES
 
 

@@ -27,7 +27,18 @@ COMMANDS = {
     "new-adapter": "Write the start of a plugin for another runner.",
 }
 _SWITCHES = frozenset(
-    ["--all", "--cold", "--dry-run", "--fast", "--json", "--refresh-baseline", "--show-prompt"]
+    [
+        "--all",
+        "--cold",
+        "--dry-run",
+        "--fast",
+        "--json",
+        "--refresh-baseline",
+        "--show-prompt",
+        "--deep",
+        "--harden",
+        "--pr",
+    ]
 )
 _LISTS = ("--coverage", "--sources")
 

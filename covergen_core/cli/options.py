@@ -50,6 +50,7 @@ PROJECT = (
         text="How much goes to standard error.",
     ),
 )
+REFRESHING = (_switch("--refresh-baseline", text="Measure again, even if a cached baseline fits."),)
 MEASURING = (
     _option(
         "--coverage",
@@ -58,7 +59,11 @@ MEASURING = (
         metavar="FILE...",
         text="Take the baseline from these reports, and do not run the suite for it.",
     ),
-    _switch("--refresh-baseline", text="Measure again, even if a cached baseline fits."),
+    *REFRESHING,
+)
+RUNNING = (
+    _option("--jobs", type=_COUNT, metavar="N", text="Workspaces at once. Default: one a core."),
+    _switch("--cold", text="Start the runner afresh for every run."),
 )
 GATING = (
     _switch("--fast", text="Measure and verify with the related specs only."),
@@ -67,8 +72,7 @@ GATING = (
         type=click.Choice(["line", "line_or_branch", "optional"]),
         text="What a test must add to coverage.",
     ),
-    _option("--jobs", type=_COUNT, metavar="N", text="Workspaces at once. Default: one a core."),
-    _switch("--cold", text="Start the runner afresh for every run."),
+    *RUNNING,
 )
 REPORTING = (
     _option("--report", "report_file", type=_FILE, text="Also write the JSON report here."),

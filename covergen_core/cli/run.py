@@ -24,6 +24,7 @@ from covergen_core.cli.signals import winding_down
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.process import Interrupted
 from covergen_core.loop.budget import Budget
+from covergen_core.loop.hardening import harden_job
 from covergen_core.loop.job import make_budget, run_job
 from covergen_core.loop.writing import write_tests
 from covergen_core.repo.locating import locate
@@ -39,8 +40,11 @@ from covergen_core.report.model import RepoResult
     metavar="SOURCE",
     help="A source to test; repeat it for more. Default: the best-ranked files.",
 )
+@click.option(
+    "--harden", is_flag=True, help="Target the planted bugs that the suite misses on covered lines."
+)
 @with_options(PROJECT, MEASURING, GATING, GENERATING, REPORTING)
-def command(options: Options, files: tuple[Path, ...]) -> int:
+def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
     """Generate, gate and write tests, and print the pull request's body.
 
     Exits 0 when a test is accepted, and 2 when none is.
@@ -50,28 +54,35 @@ def command(options: Options, files: tuple[Path, ...]) -> int:
     work = locate(files, repos, options.plugins) if files else [(repo, []) for repo in repos]
     if options.show_prompt:
         with winding_down():
-            return show_prompts(
-                options, [(settings, job_of(options, paths)) for settings, paths in work]
-            )
+            jobs = [(settings, job_of(options, paths)) for settings, paths in work]
+            return show_prompts(options, jobs, harden=harden)
     generators = {settings.generator for settings, _ in work}
     budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
     results: list[RepoResult] = []
     with winding_down(budget.abort), suppress(Interrupted):
         for settings, paths in work:
             if not budget.aborted_by:
-                results.append(_run(options, settings, paths, budget, alone=len(work) == 1))
+                results.append(
+                    _run(options, settings, paths, budget, harden=harden, alone=len(work) == 1)
+                )
     return conclude(options, started, results, budget)
 
 
 def _run(
-    options: Options, settings: RepoConfig, files: Sequence[str], budget: Budget, *, alone: bool
+    options: Options,
+    settings: RepoConfig,
+    files: Sequence[str],
+    budget: Budget,
+    *,
+    harden: bool,
+    alone: bool,
 ) -> RepoResult:
     try:
         repo = options.open(settings)
         with nullcontext() if options.dry_run else repo.state.lock():
             # The workspaces close first: one that works in place puts its files back then.
             with repo:
-                result = run_job(repo, job_of(options, files), budget)
+                result = (harden_job if harden else run_job)(repo, job_of(options, files), budget)
             return result if options.dry_run else write_tests(repo, result)
     except CovergenError as error:
         if alone:

@@ -106,10 +106,16 @@ def choose_targets(
     return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
 
 
-def concluded(result: RepoResult, generators: Collection[str], budget: Budget) -> RepoResult:
+def concluded(
+    result: RepoResult,
+    generators: Collection[str],
+    budget: Budget,
+    *,
+    idle: str = "No uncovered code was left to target.",
+) -> RepoResult:
     """Say why a run ended early, or had nothing to do."""
     if fault := next((budget.fatal[name] for name in generators if name in budget.fatal), None):
         return replace(result, status="failed", reason=" ".join(str(fault).split("\n")))
     if not (result.targets_attempted or budget.ceiling_hit or budget.aborted_by):
-        return replace(result, notes=(*result.notes, "No uncovered code was left to target."))
+        return replace(result, notes=(*result.notes, idle))
     return result

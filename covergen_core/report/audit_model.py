@@ -26,6 +26,8 @@ class CaseAudit:
     """What the case costs in a run of its spec, as the runner reported it."""
     assertions: tuple[str, ...] = ()
     trials: tuple[Trial, ...] = ()
+    judged: bool = True
+    """False where it keeps only because no run could speak for or against it."""
     exhaustive: bool = False
     """Whether every mutant on the lines that it runs was tried."""
     removable: bool = False

@@ -1,0 +1,164 @@
+"""Finds the weak cases that the suite can do without, by running it without them."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from covergen_core.api import CovergenError, Mutant
+from covergen_core.audit.evidence import Evidence
+from covergen_core.gate.evidence import gist
+from covergen_core.gate.offers import without_cases
+from covergen_core.gate.roll_call import Member, bench_of, is_clean, run_afresh, selection_of
+from covergen_core.gate.validates import Validation
+from covergen_core.mutation.choosing import describe
+from covergen_core.repo.baseline import Baseline, failures, suite_plan
+from covergen_core.repo.harness import Files, Harness
+from covergen_core.repo.related import module_name, specs_of
+
+log = logging.getLogger(__name__)
+
+Place = tuple[str, int]
+_MOST_WITNESSES = 5
+
+
+@dataclass(frozen=True)
+class _Harm:
+    reason: str
+    lost: frozenset[Place] = frozenset()
+
+
+@dataclass
+class Removal:
+    """`sound` holds the cases that stay whatever happens, by spec."""
+
+    harness: Harness
+    baseline: Baseline
+    sound: dict[str, list[Member]]
+    removable: list[Evidence] = field(default_factory=list)
+    stays_because: dict[Evidence, str] = field(default_factory=dict)
+    _noticed: dict[tuple[str, Mutant], bool] = field(default_factory=dict)
+    _validation: Validation = field(default_factory=lambda: Validation({}))
+
+    def sift(self, weak: Sequence[Evidence]) -> None:
+        self.harness.stage({})
+        for evidence in weak:
+            if reason := self._objection(evidence):
+                self.stays_because[evidence] = reason
+        if left := [each for each in weak if each not in self.stays_because]:
+            log.info("%s: running the suite without %d weak", self.harness.repo.name, len(left))
+            self._admit(left, first=True)
+
+    def files_without(self, gone: Sequence[Evidence]) -> Files:
+        specs = dict.fromkeys(each.member.spec for each in gone)
+        return {
+            spec: without_cases(
+                self.harness.repo,
+                spec,
+                [case for each in gone if each.member.spec == spec for case in each.member.cases],
+            )
+            for spec in specs
+        }
+
+    def _objection(self, evidence: Evidence) -> str | None:
+        if kills := evidence.ended("killed"):
+            return f"it catches {describe(kills[0].mutant)}"
+        if not evidence.exhaustive:
+            return "only a sample of its mutants was tried; --deep tries all"
+        if any(result.outcome == "skipped" for result in evidence.member.results):
+            return "part of it is skipped here"
+        if not evidence.called and self._may_work_unseen(evidence):
+            return "it may try code that is not measured, in another process say"
+        for trial in evidence.ended("crashed", "timeout"):
+            if not self._others_notice(evidence.member.spec, trial.mutant):
+                place = f"{trial.mutant.source}:{trial.line}"
+                return f"no sound case was seen to fail, as it does, with a bug at {place}"
+        return None
+
+    def _may_work_unseen(self, evidence: Evidence) -> bool:
+        """An error from any call fails a case, even one that asserts nothing."""
+        inside = evidence.look.body.partition("\n")[2]
+        modules = {module_name(source) for source in self.harness.repo.sources}
+        works = "(" in inside or bool(modules & evidence.look.words)
+        return works and not evidence.look.assertions
+
+    def _others_notice(self, home: str, mutant: Mutant) -> bool:
+        """A crash is no kill, yet the suite must not lose its only alarm for a bug."""
+        specs = dict.fromkeys([home, *specs_of(self.harness.repo, [mutant.source])])
+        witnesses = [spec for spec in specs if self.sound.get(spec)][:_MOST_WITNESSES]
+        return any(self._notices(spec, mutant) for spec in witnesses)
+
+    def _notices(self, spec: str, mutant: Mutant) -> bool:
+        if (spec, mutant) not in self._noticed:
+            selection = selection_of(self.sound[spec])
+            control = run_afresh(self.harness, selection)
+            self._noticed[spec, mutant] = is_clean(control) and (
+                bench_of(self.harness, selection, control).trial(mutant).outcome
+                not in ("survived", "unviable")
+            )
+        return self._noticed[spec, mutant]
+
+    def _admit(self, group: Sequence[Evidence], *, first: bool = False) -> None:
+        """`removable` only ever grows to a set that the suite was seen to do without."""
+        harm = self._harm([*self.removable, *group]) if group else None
+        if harm is None:
+            self.removable += group
+        elif self._spare_for_lines(group, harm.lost):
+            self._admit([each for each in group if each not in self.stays_because], first=first)
+        elif first and (unsteady := self._harm([])):
+            reason = f"the suite differs from run to run: even with every case, {unsteady.reason}"
+            self.stays_because.update(dict.fromkeys(group, reason))
+        elif len(group) == 1:
+            self.stays_because[group[0]] = f"without it, {harm.reason}"
+        else:
+            self._admit(group[: len(group) // 2])
+            self._admit(group[len(group) // 2 :])
+
+    def _spare_for_lines(self, group: Sequence[Evidence], lost: frozenset[Place]) -> bool:
+        """Keep as few cases as will cover the lost lines again."""
+        lines = {
+            each: {(path, line) for path, file in each.ran.items() for line in file.covered}
+            for each in group
+        }
+        left = set(lost)
+        while own := lines[best := max(lines, key=lambda each: len(lines[each] & left))] & left:
+            self.stays_because[best] = "no other case that stays covers {}:{}".format(*min(own))
+            left -= own
+        return left != lost
+
+    def _harm(self, gone: Sequence[Evidence]) -> _Harm | None:
+        harness, baseline = self.harness, self.baseline
+        files = self.files_without(gone)
+        harness.stage(files)
+        run = harness.run(suite_plan(harness.repo, None, measure=True))
+        result = run.result
+        if result.timed_out:
+            return _Harm("the suite does not end in time")
+        if failed := failures(result) - baseline.failing:
+            return _Harm(f"`{_named(min(failed))}` fails")
+        removed = {(r.spec, r.name) for each in gone for r in each.member.results}
+        passed = {(case.spec, case.name) for case in result.cases if case.outcome == "passed"}
+        if vanished := baseline.passed - removed - passed:
+            return _Harm(f"`{_named(min(vanished))}` no longer runs")
+        if not passed:
+            return _Harm("no case is left")
+        if result.exit_code and not baseline.failing:
+            return _Harm(f"the runner exits {result.exit_code}: {gist(result.output)}")
+        after = run.coverage or {}
+        lost = frozenset(
+            (path, line)
+            for path, file in baseline.coverage.items()
+            for line in file.covered.difference(after[path].covered if path in after else ())
+        )
+        if lost:
+            return _Harm("{}:{} is no longer covered".format(*min(lost)), lost)
+        try:
+            fault = self._validation.fault(harness, files)
+        except CovergenError as error:
+            return _Harm(" ".join(str(error).split("\n")))
+        return _Harm(fault.reason) if fault else None
+
+
+def _named(case: tuple[str, str]) -> str:
+    return " > ".join(filter(None, case)) or "the build"

@@ -1,0 +1,162 @@
+"""The audit of one repo: call the roll, plant bugs, and see what can go."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from covergen_core.api import CovergenError
+from covergen_core.audit.evidence import NOT_JUDGED, Evidence
+from covergen_core.audit.examining import Examination
+from covergen_core.audit.looks import Reader
+from covergen_core.audit.removal import Removal
+from covergen_core.execution.process import Interrupted
+from covergen_core.gate.evidence import gist
+from covergen_core.gate.roll_call import Member, RollCall, roll_call, specs_with_cases
+from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.repo.parallel import in_order
+from covergen_core.repo.repo import Repo
+from covergen_core.report.audit_model import CaseAudit, LeftOut, RepoAudit
+from covergen_core.report.wording import counted
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scope:
+    specs: Sequence[str] = ()
+    """None named means all of them."""
+    limit: int | None = None
+    deep: bool = False
+    refresh: bool = False
+
+
+@dataclass(frozen=True)
+class _SpecAudit:
+    spec: str
+    evidence: Sequence[Evidence] = ()
+    left_out: Sequence[LeftOut] = ()
+
+
+def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAudit:
+    """After a signal, the specs that were finished are reported, and nothing is removable."""
+    started = time.monotonic()
+    baseline = measure_baseline(repo, refresh=scope.refresh)
+    warn_of_failing(repo, baseline)
+    every = _collected(repo, baseline, scope.specs)
+    specs = _most_suspect(repo, every, scope.limit)
+    done: list[_SpecAudit] = []
+    removal = None
+    try:
+        for each in in_order(
+            lambda s: _examine(repo, s, scope), specs, repo.harnesses.size, aborted
+        ):
+            done.append(each)
+            weak = sum(evidence.verdict()[0] != "keeps" for evidence in each.evidence)
+            said = f"{each.spec}: {counted(len(each.evidence), 'case')}, {weak} weak"
+            log.info("%s", said, extra={"done": len(done), "total": len(specs)})
+        removal = None if aborted() else _sifted(repo, baseline, done)
+    except Interrupted:
+        pass
+    unseen = len(every) - len(done)
+    return RepoAudit(
+        name=repo.name,
+        runner=repo.runner.name,
+        root=repo.root,
+        cases=tuple(case for each in done for case in _verdicts(each.evidence, removal)),
+        left_out=tuple(case for each in done for case in each.left_out),
+        files=removal.files_without(removal.removable) if removal else {},
+        seconds=time.monotonic() - started,
+        notes=(f"{unseen} of {counted(len(every), 'spec')} not audited.",) if unseen else (),
+    )
+
+
+def _collected(repo: Repo, baseline: Baseline, named: Sequence[str]) -> list[str]:
+    """The specs that the suite itself runs."""
+    reported = {spec for spec, _ in baseline.passed | baseline.failing}
+    specs = [spec for spec in specs_with_cases(repo) if spec in reported]
+    if strange := [spec for spec in named if spec not in specs]:
+        raise CovergenError(
+            f"The suite of {repo.name} runs no case of {strange[0]}.",
+            "Name a spec that it runs, or none to audit them all.",
+        )
+    return list(named) or specs
+
+
+def _most_suspect(repo: Repo, specs: list[str], limit: int | None) -> list[str]:
+    def suspects(spec: str) -> int:
+        reader = Reader(repo, spec)
+        return sum(bool(reader.look_at(case).fault) for case in reader.cases)
+
+    return sorted(sorted(specs, key=suspects, reverse=True)[:limit]) if limit else specs
+
+
+def _examine(repo: Repo, spec: str, scope: Scope) -> _SpecAudit:
+    with repo.harnesses.borrow() as harness:
+        harness.stage({})
+        roll = roll_call(harness, spec)
+        evidence = Examination(harness, spec, roll, deep=scope.deep).run()
+    return _SpecAudit(spec, evidence, list(_left_out(spec, roll)))
+
+
+def _left_out(spec: str, roll: RollCall) -> Iterator[LeftOut]:
+    result = roll.run.result
+    if result.timed_out or (result.broken and not result.cases):
+        said = "it does not end in time" if result.timed_out else gist(min(result.broken.values()))
+        yield LeftOut(spec, "", f"it does not run alone: {said}")
+        return
+    yield from (LeftOut(spec, each.name, each.fault) for each in roll.members if each.fault)
+    for name in dict.fromkeys(each.name for each in roll.unwritten):
+        yield LeftOut(spec, name, "it is not written in this spec, so it cannot be run alone")
+
+
+def _sifted(repo: Repo, baseline: Baseline, done: Sequence[_SpecAudit]) -> Removal:
+    sound: dict[str, list[Member]] = {}
+    weak = []
+    for evidence in (evidence for each in done for evidence in each.evidence):
+        if evidence.verdict()[0] == "keeps":
+            sound.setdefault(evidence.member.spec, []).append(evidence.member)
+        else:
+            weak.append(evidence)
+    with repo.harnesses.borrow() as harness:
+        removal = Removal(harness, baseline, sound)
+        removal.sift(weak)
+    return removal
+
+
+def _verdicts(spec: Sequence[Evidence], removal: Removal | None) -> Iterator[CaseAudit]:
+    originals: dict[object, str] = {}
+    for evidence in spec:
+        member, look = evidence.member, evidence.look
+        verdict, reason = evidence.verdict()
+        case = CaseAudit(
+            spec=member.spec,
+            case=member.name,
+            line=member.cases[0].lines.start,
+            verdict=verdict,
+            reason=reason,
+            seconds=member.seconds,
+            assertions=tuple(dict.fromkeys(each.name for each in look.assertions)),
+            trials=evidence.trials,
+            judged=not reason.startswith(NOT_JUDGED),
+            exhaustive=evidence.exhaustive,
+            removable=bool(removal and evidence in removal.removable),
+            stays_because=removal.stays_because.get(evidence) if removal else None,
+        )
+        original = originals.setdefault((member.cases[0].titles[:-1], look.body), member.name)
+        if case.removable and verdict == "weak_dynamic":
+            case = replace(case, verdict="redundant", reason=f"others cover its lines; {reason}")
+        elif evidence.proof and original != member.name and _stands_alone(evidence):
+            reason = f"it is a copy of `{original}`"
+            case = replace(case, verdict="redundant", reason=reason, stays_because=case.reason)
+        yield case
+
+
+def _stands_alone(evidence: Evidence) -> bool:
+    """Whether its text says all that it checks: no loop around it, and no stored snapshot."""
+    member = evidence.member
+    is_plain = [result.name for result in member.results] == [member.name]
+    shapes = {assertion.shape for assertion in evidence.look.assertions}
+    return is_plain and "value" in shapes and "snapshot" not in shapes

@@ -1,0 +1,153 @@
+"""Plants bugs on covered lines, and runs against each only the cases that cover it."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+
+from covergen_core.api import Mutant, Selection
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.model import MutantOutcome
+from covergen_core.gate.roll_call import Member, is_clean, roll_call, run_afresh, selection_of
+from covergen_core.gate.trials import Bench
+from covergen_core.mutation.choosing import TOP_LEVEL, Site, sites_of, spread
+from covergen_core.repo.harness import Harness, Run
+from covergen_core.repo.parallel import in_order
+from covergen_core.repo.repo import Repo
+from covergen_core.report.wording import counted
+
+log = logging.getLogger(__name__)
+
+Outcomes = dict[Site, MutantOutcome]
+
+_MOST_PER_MUTANT_WANTED = 10
+_GROUP_SECONDS = 0.05
+"""Cases quicker than this together are not worth a run to tell apart."""
+_SECONDS_TO_START_A_CASE = 0.002
+_LOOK_AHEAD = 100
+
+
+@dataclass(frozen=True)
+class _Group:
+    """Cases of one spec that pass together, and their run."""
+
+    selection: Selection
+    run: Run
+
+    def covers(self, site: Site) -> bool:
+        lines = self._lines.get(site.mutant.source)
+        return lines is not None and site.is_on(*lines)
+
+    @cached_property
+    def _lines(self) -> dict[str, tuple[Collection[int], Collection[int]]]:
+        return {path: (f.covered, f.lines) for path, f in (self.run.coverage or {}).items()}
+
+
+def covered_sites(repo: Repo, source: str, coverage: Coverage) -> list[Site]:
+    """What stands outside functions runs on import, so every case would have to be run for it."""
+    if source not in coverage:
+        return []
+    file, by_symbol = coverage[source], dict[str, dict[Mutant, Site]]()
+    covered = file.covered
+    for site in sites_of(repo.language, repo.document(source)):
+        if site.is_on(covered, file.lines):
+            by_symbol.setdefault(site.symbol, {})[site.mutant] = site
+    if len(by_symbol) > 1:
+        by_symbol.pop(TOP_LEVEL, None)
+    most = _MOST_PER_MUTANT_WANTED * repo.settings.mutation.max_mutants
+    chosen = (own[mutant] for own in by_symbol.values() for mutant in spread(own)[:most])
+    return sorted(chosen, key=lambda site: site.mutant.start)
+
+
+@dataclass(frozen=True)
+class Search:
+    """`stopped` is asked before each run. A mutant with cases still to meet gets no outcome."""
+
+    repo: Repo
+    stopped: Callable[[], bool]
+    files: Mapping[str, bytes | None]
+
+    def outcomes(self, sites: Sequence[Site], specs: Sequence[str]) -> Outcomes:
+        """One spec at a time, so that a warm runner keeps it loaded."""
+        found: Outcomes = {}
+        for done, spec in enumerate(specs, 1):
+            left = [site for site in sites if not _is_settled(site, found.get(site))]
+            if not left:
+                break
+            groups = self._groups(spec, left)
+            met = [site for site in left if any(group.covers(site) for group in groups)]
+            meet = partial(self._meet, groups, met)
+            results = in_order(meet, range(len(met)), self.repo.harnesses.size, self.stopped)
+            for site, outcome in results:
+                if outcome != "unviable" or site not in found:
+                    found[site] = outcome
+            if self.stopped():
+                return {site: outcome for site, outcome in found.items() if outcome != "survived"}
+            if met:
+                said = f"{spec}: met {counted(len(met), 'planted bug')}"
+                log.info("%s", said, extra={"done": done, "total": len(specs)})
+        return found
+
+    def _groups(self, spec: str, sites: Sequence[Site]) -> list[_Group]:
+        sources = tuple(sorted({site.mutant.source for site in sites}))
+        with self.repo.harnesses.borrow() as harness:
+            self._stage(harness)
+            roll = roll_call(harness, spec, sources)
+            whole = _Group(Selection(spec), roll.run)
+            if not any(map(whole.covers, sites)):
+                return []
+            batches = list(_batches(roll.passing))
+            if is_clean(roll.run) and (roll.unwritten or len(batches) < 2):
+                return [whole]
+            groups = []
+            for selection in map(selection_of, batches):
+                if self.stopped():
+                    break
+                groups.append(_Group(selection, run_afresh(harness, selection, sources)))
+        clean = [group for group in groups if is_clean(group.run)]
+        # Cases that need each other must stay together.
+        return [whole] if len(clean) < len(groups) and is_clean(roll.run) else clean
+
+    def _meet(
+        self, groups: Sequence[_Group], sites: Sequence[Site], index: int
+    ) -> tuple[Site, MutantOutcome]:
+        site, mutant = sites[index], sites[index].mutant
+        covering = [group for group in groups if group.covers(site)]
+        cases = tuple(case for group in covering for case in group.selection.cases)
+        selection = replace(covering[0].selection, cases=cases)
+        seconds = sum(group.run.seconds for group in covering)
+        with self.repo.harnesses.borrow() as harness:
+            self._stage(harness)
+            bench = Bench(harness, (selection,), seconds, covering[0].run.warm)
+            upcoming = [each.mutant for each in sites[index : index + _LOOK_AHEAD]]
+            outcome = bench.trial(mutant, upcoming).outcome
+            if outcome == "survived":
+                bench.prove_loaded(mutant.source)
+        return site, outcome
+
+    def _stage(self, harness: Harness) -> None:
+        if harness.staged != self.files:
+            harness.stage(self.files)
+
+
+def _is_settled(site: Site, outcome: MutantOutcome | None) -> bool:
+    """A change that no value of one spec tripped may yet be tripped by another's."""
+    if outcome == "unviable":
+        return site.mutant.tripwire is None
+    return outcome not in (None, "survived")
+
+
+def _batches(members: Iterable[Member]) -> Iterator[list[Member]]:
+    batch: list[Member] = []
+    total = 0.0
+    for member in members:
+        seconds = member.seconds + _SECONDS_TO_START_A_CASE * len(member.results)
+        if batch and total + seconds > _GROUP_SECONDS:
+            yield batch
+            batch, total = [], 0.0
+        batch.append(member)
+        total += seconds
+    if batch:
+        yield batch

@@ -62,7 +62,7 @@ class Examination:
         return self._last_chances(bench, evidence, called), functions
 
     def _last_chances(self, bench: Bench, evidence: Evidence, called: list[Function]) -> Evidence:
-        """Before a case is called weak: the rest of its mutants, and proof that they were loaded."""
+        """Before it is called weak: the rest of its mutants, and proof that they were loaded."""
         if evidence.verdict()[0] == "keeps":
             return evidence
         every = dict.fromkeys([*_likeliest_first(called), *self._mutants_on(evidence.ran)])

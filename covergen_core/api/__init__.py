@@ -14,6 +14,7 @@ from covergen_core.api.generating import (
 from covergen_core.api.hooks import hookimpl
 from covergen_core.api.language import Language
 from covergen_core.api.mutants import Change, Mutant, Operator, Role
+from covergen_core.api.operators import rewriting, swapping
 from covergen_core.api.probing import (
     Call,
     Example,
@@ -47,6 +48,7 @@ from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
 from covergen_core.api.structure import Assertion, Case, Definition, Finding
 from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors, descendants
 from covergen_core.api.workspace import Channel, Completed, JUnitCase, Shell, Tools, Workspace
+from covergen_core.api.xunit import XUnitLanguage
 
 __all__ = [
     "API_VERSION",
@@ -107,7 +109,10 @@ __all__ = [
     "Value",
     "WarmHarness",
     "Workspace",
+    "XUnitLanguage",
     "ancestors",
     "descendants",
     "hookimpl",
+    "rewriting",
+    "swapping",
 ]

@@ -1,0 +1,1 @@
+"""Java for covergen: Maven, JUnit 5 and JaCoCo."""

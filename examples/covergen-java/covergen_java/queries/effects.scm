@@ -1,0 +1,6 @@
+((identifier) @network (#any-of? @network "HttpClient" "HttpRequest"))
+((identifier) @database (#eq? @database "DriverManager"))
+((identifier) @clock (#any-of? @clock "now" "currentTimeMillis" "nanoTime"))
+((identifier) @files (#eq? @files "Files"))
+((type_identifier) @process (#eq? @process "ProcessBuilder"))
+((type_identifier) @random (#any-of? @random "Random" "SecureRandom"))

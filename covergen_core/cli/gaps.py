@@ -101,12 +101,12 @@ def command(
 
 
 def _from_reports(options: Options, since: str | None) -> Gaps:
-    scope, parse = _scope(options), parser_of(lambda: options.plugins)
+    scope, parse = scope_for(options), parser_of(lambda: options.plugins)
     changes = None if since is None else read_changes(scope.root, since)
     return gaps_from_reports(options.coverage, scope, parse, changes)
 
 
-def _scope(options: Options) -> Scope:
+def scope_for(options: Options) -> Scope:
     root = existing_folder(options.root)
     if options.config_file or options.repo or options.runner or find_config(root):
         return gaps_suite.scope_of(options.chosen_repos(every_by_default=True), options.plugins)
@@ -117,7 +117,6 @@ def _scope(options: Options) -> Scope:
 
 
 def _from_suites(options: Options, since: str | None, *, allow_failing: bool) -> Gaps:
-
     if options.fast and since is None:
         raise click.UsageError("--fast needs --changed-since, to tell which specs are related.")
     repos = options.chosen_repos(every_by_default=since is not None)

@@ -18,6 +18,7 @@ from covergen_core.report.gaps_given import Scope
 if TYPE_CHECKING:
     from covergen_core.config.schema import RepoConfig
     from covergen_core.plugins import Plugins
+    from covergen_core.repo.baseline import Baseline
     from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
@@ -43,19 +44,23 @@ def suite_coverage(
     if scope is not None:
         log.warning("%s: --fast ran only the %d related specs.", repo.name, len(scope))
     baseline = measure_baseline(repo, scope=scope, refresh=refresh, save=False)
+    refuse_failing(repo, baseline, allow_failing, "--allow-failing")
+    return baseline.coverage
+
+
+def refuse_failing(repo: Repo, baseline: Baseline, allowed: bool, how_to_allow: str) -> None:
     if baseline.failing:
         failing = "".join(f"\n  {name}" for name in baseline.describe_failing())
         problem = f"{repo.name}: the suite is failing, so its coverage may mislead.{failing}"
-        if not allow_failing:
-            raise CovergenError(problem, "Mend those tests, or pass --allow-failing.")
+        if not allowed:
+            raise CovergenError(problem, f"Mend those tests, or pass {how_to_allow}.")
         log.warning("%s", problem)
-    return baseline.coverage
 
 
 def joined(root: Path, parts: Sequence[Gaps], since: str | None) -> Gaps:
     """The gaps of several repos, with paths from a folder that holds them all."""
     moved = (
-        {(part.root / path).relative_to(root).as_posix(): f for path, f in part.coverage.items()}
+        {posixpath.relpath(part.root / path, root): f for path, f in part.coverage.items()}
         for part in parts
     )
     return Gaps(root, merged(*moved), since=since)

@@ -1,5 +1,7 @@
 import os
 import shutil
+import subprocess
+from functools import cache
 
 import pytest
 from hypothesis import settings
@@ -7,12 +9,36 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("seeded")
 
+ABSENT = "not installed: "
+# These can be on the PATH and still not work, such as rustup's proxy with no toolchain behind it.
+PROOFS = {
+    "cargo": ["sh", "adapters/covergen_adapters/cargo/driver/toolchain.sh", "rustc"],
+    "bwrap": ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "true"],
+}
+
+
+@cache
+def works(program, root):
+    if not shutil.which(program):
+        return False
+    if program not in PROOFS:
+        return True
+    done = subprocess.run(PROOFS[program], cwd=root, capture_output=True, text=True)
+    return done.returncode == 0 and (program != "cargo" or "llvm-cov=" in done.stdout)
+
 
 def pytest_runtest_setup(item):
     for marker in item.iter_markers("needs"):
-        if missing := [program for program in marker.args if not shutil.which(program)]:
+        if missing := [each for each in marker.args if not works(each, item.config.rootpath)]:
             verdict = pytest.fail if os.environ.get("CI") else pytest.skip
-            verdict(f"not installed: {', '.join(missing)}")
+            verdict(ABSENT + ", ".join(missing))
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = (report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    absent = {name for text in reasons for name in text.partition(ABSENT)[2].split(", ") if name}
+    if absent:
+        terminalreporter.write_line(f"Skipped for want of: {', '.join(sorted(absent))}")
 
 
 @pytest.fixture(autouse=True)

@@ -26,7 +26,7 @@ REJECTED = {
     "covered": ("no_coverage_gain", case("assert price(3) == 3")),
     "no_assertion": ("tautological", case('price(20, "DEAL")')),
     "not_null": ("weak_assertions", case('assert price(20, "DEAL") is not None')),
-    "itself": ("weak_assertions", case('assert price(20, "DEAL") == price(20, "DEAL")')),
+    "itself": ("tautological", case('assert price(20, "DEAL") == price(20, "DEAL")')),
     "any_error": (
         "weak_assertions",
         case('with pytest.raises(Exception):\n    label("")', "import pytest"),

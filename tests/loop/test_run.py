@@ -129,7 +129,8 @@ def test_the_number_of_jobs_changes_no_written_byte(tmp_path):
 
 
 def test_a_spec_edited_during_the_run_is_not_overwritten_and_the_tests_are_kept(tmp_path):
-    script = 'test "$COVERGEN_SYMBOL" = price || exit 0; echo "# mine" >> tests/test_shop.py; printf %s "$0"'
+    edit = 'echo "# mine" >> tests/test_shop.py'
+    script = f'test "$COVERGEN_SYMBOL" = price || exit 0; {edit}; printf %s "$0"'
     shop = Shop(tmp_path, command={"argv": ["sh", "-c", script, code(GOOD)]})
 
     result = shop("run", "--json")
@@ -151,8 +152,8 @@ def test_a_spec_template_cannot_lead_outside_the_repo(tmp_path):
 
 
 def test_a_signal_keeps_the_accepted_tests_and_writes_the_report(tmp_path):
-    script = 'test "$COVERGEN_SYMBOL" = price || exec sleep 600; printf %s "$0"'
-    shop = Shop(tmp_path, command={"argv": ["sh", "-c", script, code(GOOD)]})
+    script = 'test "$COVERGEN_SYMBOL" = label || exec sleep 60; printf %s "$0"'
+    shop = Shop(tmp_path, command={"argv": ["sh", "-c", script, code(LABEL)]})
     argv = [sys.executable, "-m", "covergen_core", "run", "--json", "--root", shop.root]
     with subprocess.Popen(
         argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -163,4 +164,4 @@ def test_a_signal_keeps_the_accepted_tests_and_writes_the_report(tmp_path):
 
     assert process.returncode == 130
     assert '"abortedBy": "SIGTERM"' in out
-    assert "def test_deal" in shop.text("tests/test_shop.py")
+    assert "label(" in shop.text("tests/test_shop.py")

@@ -59,7 +59,7 @@ def _percentage(_: click.Context, __: click.Parameter, text: str | None) -> Frac
     type=click.Choice(["text", "json", "lcov", "github"], case_sensitive=False),
     help="lcov is the merged coverage; github is annotations and a step summary.",
 )
-@with_options(PROJECT, MEASURING, REPORTING[:1])
+@with_options(PROJECT, MEASURING, REPORTING)
 def command(
     options: Options,
     changed_since: str | None,
@@ -95,6 +95,11 @@ def command(
         grouped = sys.stdout.isatty() if by_function is None else by_function
         parse = parser_of(lambda: options.plugins) if grouped else None
         _print(text_pieces(gaps, branches=branches, parse=parse))
+    if options.html_file:
+        from covergen_core.report.html.of_gaps import gaps_page
+        from covergen_core.report.html.page import render
+
+        _write(options.html_file, "w", render(gaps_page(gaps, verdict)))
     if failed or log.isEnabledFor(logging.INFO):
         click.echo(f"{summary(gaps)} {verdict}".strip(), err=True)
     return 2 if failed else 0
@@ -124,7 +129,7 @@ def _from_suites(options: Options, since: str | None, *, allow_failing: bool) ->
     for settings in repos:
         with winding_down(), options.open(settings) as repo:
             lines = changed_lines(repo.root, since, repo.sources.__contains__) if since else {}
-            if since and len(repos) > 1 and not any(lines.values()):
+            if since and not any(lines.values()):
                 continue
             coverage = gaps_suite.suite_coverage(
                 repo,

@@ -16,7 +16,7 @@ from support.projects import write
         ("pytest", ["pkg/b.py", "tests/test_b.py"], "pkg/_a.py", "tests/test_a.py"),
         ("pytest", ["pkg/b.py", "pkg/tests/test_b.py"], "pkg/c/a.py", "pkg/c/tests/test_a.py"),
         ("pytest", ["pkg/x/b.py", "t/x/test_b.py"], "pkg/y/a.py", "t/y/test_a.py"),
-        ("pytest", ["pkg/x/a.py", "t/x/test_a.py"], "pkg/y/a.py", "t/y/test_a.py"),
+        ("pytest", ["p/x/a.py", "t/x/test_a.py"], "p/y/a.py", "t/y/test_p_y_a.py"),
         ("pytest", ["checks/test_basic.py"], "pkg/a.py", "checks/test_a.py"),
         ("vitest", [], "src/a.ts", "src/a.test.ts"),
         ("vitest", ["src/b.ts", "test/b.spec.ts"], "src/[id].ts", "test/[id].spec.ts"),

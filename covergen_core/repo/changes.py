@@ -13,6 +13,9 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 from covergen_core.execution.git import git, head, is_repository
 
+TRACKED_ONLY = "COVERGEN_TRACKED_ONLY"
+"""Set in a git hook, where a file that was never added is no part of the change."""
+
 _LARGEST_SOURCE = 5_000_000
 _HEADING = re.compile(r"^(?:diff --git |\+\+\+ (.*)|@@ -\S+ \+(\d+)(?:,(\d+))? @@)", re.MULTILINE)
 _CALLED_BINARY = re.compile(r'^Binary files .* and ("?b/.*) differ$', re.MULTILINE)
@@ -49,7 +52,9 @@ def read_changes(root: Path, ref: str) -> Changes:
     if texts := [f":(literal){path}" for path in hidden if _is_text(root / path)]:
         patch += git(root, *diff, "--text", "--", *texts)
     untracked = git(root, "ls-files", "--others", "--exclude-standard", "-z").split("\0")[:-1]
-    return Changes(root, ref, dict(_patched(patch)), untracked)
+    return Changes(
+        root, ref, dict(_patched(patch)), [] if TRACKED_ONLY in os.environ else untracked
+    )
 
 
 def changed_lines(

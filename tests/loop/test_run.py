@@ -152,8 +152,11 @@ def test_a_spec_template_cannot_lead_outside_the_repo(tmp_path):
 
 
 def test_a_signal_keeps_the_accepted_tests_and_writes_the_report(tmp_path):
-    script = 'test "$COVERGEN_SYMBOL" = label || exec sleep 60; printf %s "$0"'
-    shop = Shop(tmp_path, command={"argv": ["sh", "-c", script, code(LABEL)]})
+    script = """case $COVERGEN_SYMBOL in
+        price) touch ../answered; printf %s "$0" ;;
+        *) test ! -e ../answered || exec sleep 600 ;;
+    esac"""
+    shop = Shop(tmp_path, command={"argv": ["sh", "-c", script, code(GOOD)]})
     argv = [sys.executable, "-m", "covergen_core", "run", "--json", "--root", shop.root]
     with subprocess.Popen(
         argv, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
@@ -164,4 +167,4 @@ def test_a_signal_keeps_the_accepted_tests_and_writes_the_report(tmp_path):
 
     assert process.returncode == 130
     assert '"abortedBy": "SIGTERM"' in out
-    assert "label(" in shop.text("tests/test_shop.py")
+    assert "def test_deal" in shop.text("tests/test_shop.py")

@@ -1,0 +1,94 @@
+"""The Action's own script, run as a runner would run it, and the example workflows."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+import yaml
+
+from covergen_core.execution.git import git
+from support.history import commit
+from support.projects import GOOD, SOURCE, code
+
+TOP = Path(__file__).parents[2]
+ACTION = yaml.safe_load((TOP / "action.yml").read_text())
+WORKFLOWS = sorted((TOP / "examples/workflows").glob("*.yml"))
+SHOP, DEAL = "packages/shop/shop.py", "packages/shop/tests/test_deal.py"
+CHANGED = code(SOURCE).replace("<{name}>", "[{name}]")
+
+
+def check(origin, runner, *, event=None, **inputs):
+    """Check out one commit of the branch, as actions/checkout does, and run the last step."""
+    runner.mkdir()
+    git(runner, "clone", "--quiet", "--depth", "1", origin.as_uri(), "checkout")
+    given = {name: each["default"] for name, each in ACTION["inputs"].items()} | inputs
+    context = {f"inputs.{name}": value for name, value in given.items()}
+    context["github.event.repository.default_branch"] = "main"
+    step = ACTION["runs"]["steps"][-1]
+    variables = {
+        name: re.sub(r"\$\{\{ (.*) \}\}", lambda found: context.get(found[1], ""), value)
+        for name, value in step["env"].items()
+    } | {
+        "GITHUB_ACTION_PATH": str(TOP),
+        "GITHUB_OUTPUT": str(runner / "output"),
+        "GITHUB_STEP_SUMMARY": str(runner / "summary"),
+        "RUNNER_TEMP": str(runner),
+        **({"GITHUB_BASE_REF": "main"} if event is None else event),
+    }
+    done = subprocess.run(
+        ["bash", "-e", "-c", step["run"]],
+        cwd=runner / "checkout",
+        env=os.environ | variables,
+        capture_output=True,
+        text=True,
+    )
+    return done, dict(line.split("=", 1) for line in (runner / "output").read_text().splitlines())
+
+
+def test_an_uncovered_line_and_a_weak_case_each_fail_the_package_they_are_in(monorepo, tmp_path):
+    commit(monorepo, {SHOP: CHANGED, DEAL: code(GOOD).replace("== 15", "is not None")})
+    done, outputs = check(monorepo, tmp_path / "runner")
+    assert (done.returncode, outputs["gaps"], outputs["gate"]) == (2, "failed", "failed"), done
+    assert outputs.keys() == ACTION["outputs"].keys()
+    assert f"::error file={SHOP},line=10," in done.stdout
+    summary = (tmp_path / "runner/summary").read_text()
+    assert f"{SHOP}:10:" in summary
+    assert f"{DEAL} > test_deal" in summary
+    assert {"gaps.html", "gate.html"} <= set(os.listdir(outputs["reports"]))
+    assert not git(tmp_path / "runner/checkout", "status", "--porcelain")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "expected"), [("my reports/*.info\n", (0, "passed")), ("none.info", (1, "error"))]
+)
+def test_a_first_push_is_checked_against_given_reports(monorepo, tmp_path, pattern, expected):
+    report = f"SF:{SHOP}\nDA:10,1\nend_of_record\n"
+    commit(monorepo, {SHOP: CHANGED, "my reports/a.info": report})
+    push = {"EVENT_BASE": "0" * 40}
+    done, outputs = check(monorepo, tmp_path / "runner", event=push, coverage=pattern, gate="false")
+    assert (done.returncode, outputs["gaps"]) == expected, done
+    assert (outputs["base"], outputs["gate"]) == ("origin/main", "skipped")
+
+
+@pytest.mark.needs("actionlint")
+def test_the_examples_pass_actionlint_and_fit_the_action(tmp_path):
+    """With the Action as a local one, actionlint also checks the names of inputs and outputs."""
+    git(tmp_path, "init", "--quiet")
+    (tmp_path / "action.yml").write_text((TOP / "action.yml").read_text())
+    (folder := tmp_path / ".github/workflows").mkdir(parents=True)
+    for file in WORKFLOWS:
+        (folder / file.name).write_text(file.read_text().replace("OWNER/covergen@main", "./"))
+    done = subprocess.run(["actionlint"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize("file", WORKFLOWS, ids=lambda file: file.name)
+def test_no_example_gives_a_fork_a_secret_or_a_token_that_writes(file):
+    workflow = yaml.safe_load(file.read_text())
+    assert workflow[True].keys() <= {"pull_request", "merge_group"}  # YAML reads `on` as true.
+    assert workflow["permissions"] == {"contents": "read"}
+    for job in workflow["jobs"].values():
+        if "secrets." in str(job):
+            assert "head.repo.full_name == github.repository" in job["if"]

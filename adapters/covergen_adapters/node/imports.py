@@ -92,8 +92,8 @@ def _statement(document: Document, path: str, esm: bool) -> str:
     default, names = _exports(document)
     listed = f"{{ {', '.join(names)} }}" if names else ""
     if not esm:
-        return f"const {default or listed or _name_of(document.path)} = require({path});"
-    clause = ", ".join(filter(None, (default, listed))) or f"* as {_name_of(document.path)}"
+        return f"const {default or listed or name_of(document.path)} = require({path});"
+    clause = ", ".join(filter(None, (default, listed))) or f"* as {name_of(document.path)}"
     return f"import {clause} from {path};"
 
 
@@ -117,7 +117,7 @@ def _exports(document: Document) -> tuple[str, list[str]]:
             elif left == "module.exports":
                 default = _own_name(document, value)
     if "default" in names:
-        default = _name_of(document.path)
+        default = name_of(document.path)
     usable = (name for name in names if re.fullmatch(r"[A-Za-z_$][\w$]*", name))
     return default, [name for name in dict.fromkeys(usable) if name not in ("default", default)]
 
@@ -145,10 +145,10 @@ def _key(document: Document, entry: Node) -> str:
 
 def _own_name(document: Document, value: Node | None) -> str:
     named = value if not value or value.type == "identifier" else value.child_by_field_name("name")
-    return document.text_of(named) or _name_of(document.path)
+    return document.text_of(named) or name_of(document.path)
 
 
-def _name_of(path: str) -> str:
+def name_of(path: str) -> str:
     """`src/date-range.js` and `src/date-range/index.js` both give `dateRange`."""
     stem = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
     first, *rest = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem) or ["subject"]

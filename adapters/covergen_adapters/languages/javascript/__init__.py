@@ -8,7 +8,7 @@ from pathlib import Path
 from covergen_adapters.languages.javascript import assertions, cases, merging, support, tidying
 from covergen_adapters.languages.javascript.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.javascript.outputs import OUTPUT_OPERATORS, is_print
-from covergen_core.api import Assertion, Case, Document, Language, Mutant, Node
+from covergen_core.api import Assertion, Case, Document, Language, Mutant, Node, Prober
 
 
 class JavaScript(Language):
@@ -41,6 +41,11 @@ class JavaScript(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def prober(self) -> Prober:
+        from covergen_adapters.languages.javascript.probing.prober import prober
+
+        return prober
 
     def unpinned(self, document: Document) -> list[Node]:
         return [node for node in super().unpinned(document) if not is_print(document, node)]

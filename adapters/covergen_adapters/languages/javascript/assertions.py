@@ -18,6 +18,7 @@ _VAGUE = re.compile(
     r"|is(?:Ok|Defined|NotNull|NotEmpty|Array|Object|String|Number|Function)"
     r"|doesNot(?:Throw|Reject)|not(?:Strict|Deep|DeepStrict)?Equal"
 )
+_UNARY = ("assert", "ok", "strict")
 _THROWS = re.compile(r"toThrow(?:Error)?|throws?|rejects")
 _VAGUE_TEXT = re.compile(
     r"^typeof\b|\binstanceof\b|^Array\.isArray\(|!==?\s*(?:null|undefined)$|length\s*>\s*0$"
@@ -44,7 +45,10 @@ def assertions_of(document: Document) -> list[Assertion]:
         else:
             continue
         name = f"not.{path[-1]}" if "not" in path else path[-1]
-        found.append(Assertion(name=name, line=document.line_at(node.start_byte), shape=shape))
+        tested = [bare(each) for each in arguments(node)[:1] if name in _UNARY]
+        called = (chain(document, each)[-1] for each in tested if each.type == "call_expression")
+        line = document.line_at(node.start_byte)
+        found.append(Assertion(name=name, line=line, shape=shape, truth_of=next(called, None)))
     return found
 
 
@@ -88,7 +92,7 @@ def _expect_shape(
 
 
 def _assert_shape(document: Document, method: str, given: Sequence[Node]) -> Shape:
-    is_unary = method in ("assert", "ok", "strict")
+    is_unary = method in _UNARY
     if method != "fail" and given and _cannot_fail(document, given[: 1 if is_unary else 2]):
         return "constant"
     if "napshot" in method:

@@ -1,0 +1,1 @@
+"""JavaScript's and TypeScript's part in `probe`."""

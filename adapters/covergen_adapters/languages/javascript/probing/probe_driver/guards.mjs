@@ -1,0 +1,90 @@
+// Stops a call that reaches for the outside world, the clock or chance, wherever that code is.
+import { createRequire, syncBuiltinESMExports } from 'node:module';
+
+const require = createRequire(import.meta.url);
+const { writeSync } = require('node:fs');
+const MODULES = ['fs', 'fs/promises', 'child_process', 'net', 'tls', 'http', 'https', 'dgram', 'dns', 'os'];
+const PURE = /^(is[A-Z]|[A-Z_])/;
+const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError'];
+
+let watching = false;
+let tripped = false;
+const constructed = new WeakSet();
+
+function trip() {
+  if (!watching) return;
+  tripped = true;
+  throw new Error('probe does not let a call do this');
+}
+
+function forbid(owner, names) {
+  for (const name of names) {
+    if (typeof owner?.[name] !== 'function') continue;
+    const apply = (...args) => (trip(), Reflect.apply(...args));
+    Reflect.set(owner, name, new Proxy(owner[name], { apply }));
+  }
+}
+
+for (const name of MODULES) {
+  const module = require(`node:${name}`);
+  forbid(module, Object.keys(module).filter((key) => !PURE.test(key)));
+}
+forbid(require('node:net').Socket.prototype, ['connect']);
+forbid(require('node:crypto'), ['randomBytes', 'randomInt', 'randomUUID', 'randomFillSync']);
+forbid(globalThis.crypto, ['getRandomValues', 'randomUUID']);
+forbid(globalThis, ['fetch', 'setTimeout', 'setInterval']);
+forbid(globalThis.Bun, ['file', 'write', 'spawn', 'spawnSync', 'connect', 'serve', 'sleep', '$']);
+forbid(process, ['exit', 'kill', 'abort', 'chdir', 'cwd', 'hrtime', 'uptime']);
+forbid(performance, ['now']);
+forbid(Math, ['random']);
+forbid(Date, ['now']);
+syncBuiltinESMExports();
+
+function replaceClass(name, construct) {
+  globalThis[name] = new Proxy(globalThis[name], { construct, apply: (type, _, args) => construct(type, args, type) });
+  globalThis[name].prototype.constructor = globalThis[name];
+}
+
+replaceClass('Date', (type, args, target) => (args.length || trip(), Reflect.construct(type, args, target)));
+// The engine does not go through these names, so only an error made by the code is recorded.
+for (const name of ENGINE_ERRORS) {
+  replaceClass(name, (type, args, target) => {
+    const error = Reflect.construct(type, args, target);
+    constructed.add(error);
+    return error;
+  });
+}
+
+for (const name of Object.keys(console)) if (typeof console[name] === 'function') console[name] = () => {};
+process.stdout.write = process.stderr.write = () => true;
+process.on('unhandledRejection', () => {});
+
+/** Whether the code meant to throw this, as opposed to tripping over an argument. */
+export function isDeliberate(error) {
+  if (!(error instanceof Error) || !error.message || /^ERR_/.test(error.code)) return false;
+  return constructed.has(error) || !ENGINE_ERRORS.some((name) => error instanceof globalThis[name]);
+}
+
+/** Rejects if `action` tried anything forbidden, even if it caught the error. */
+export async function guarded(action) {
+  [watching, tripped] = [true, false];
+  try {
+    const result = await action();
+    if (tripped) trip();
+    return result;
+  } finally {
+    watching = false;
+  }
+}
+
+/** Writes all of `text` before it returns. */
+export function say(descriptor, text) {
+  const bytes = Buffer.from(text);
+  for (let sent = 0; sent < bytes.length; ) {
+    try {
+      sent += writeSync(descriptor, bytes, sent);
+    } catch (error) {
+      if (error.code !== 'EAGAIN') throw error;
+    }
+  }
+}

@@ -1,0 +1,150 @@
+"""Calls one function through `driver/probe.mjs`, and has its examples written as a spec."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
+from covergen_adapters.languages.javascript.probing import literals
+from covergen_adapters.languages.javascript.probing.calls import CallText
+from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for
+from covergen_adapters.languages.javascript.probing.heading import heading
+from covergen_adapters.languages.javascript.probing.marking import marked
+from covergen_adapters.languages.javascript.probing.modules import Module, Modules
+from covergen_adapters.languages.javascript.probing.signatures import Signatures, constructor_of
+from covergen_adapters.languages.javascript.probing.writing import Writer
+from covergen_adapters.languages.probing import hints
+from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.bun.settings import launch_of
+from covergen_core.api import (
+    Call,
+    Channel,
+    Example,
+    Node,
+    Observation,
+    Scalar,
+    Signature,
+    Subject,
+    Target,
+    Workspace,
+    descendants,
+)
+
+_DRIVER = Path(__file__).with_name("probe_driver")
+_NODE = ("node", "--experimental-vm-modules", "--no-warnings", "--max-old-space-size=768")
+# What JavaScript makes of a wrongly typed or missing value, where another language would crash.
+_ACCIDENTS = re.compile(r'NaN|\[object \w+\]|"[^"]*(?:undefined)[^"]*"|Invalid Date')
+_MOST_DOCUMENTED = 40
+
+
+def prober(subject: Subject, target: Target, workspace: Workspace) -> JavaScriptProbing | None:
+    modules, signatures = Modules(workspace, subject.tools), Signatures()
+    entry = entry_for(modules.at(target.source), target, signatures)
+    return entry and JavaScriptProbing(subject, target, workspace, modules, signatures, entry)
+
+
+class JavaScriptProbing:
+    compiles = False
+    # The driver finds each call that reads the clock, and calls it unusable.
+    shifts_clock = True
+
+    def __init__(
+        self,
+        subject: Subject,
+        target: Target,
+        workspace: Workspace,
+        modules: Modules,
+        signatures: Signatures,
+        entry: Entry,
+    ) -> None:
+        module = modules.at(target.source)
+        text, self._marks = marked(module.document)
+        self._subject, self._target, self._workspace = subject, target, workspace
+        self._entry, self._imports = entry, signatures.imports
+        self._means_nan = bool(re.search(r"(?<!is)NaN\b", module.text_of(entry.function)))
+        self._gives_values = _gives_values(entry.function)
+        self.signature = _signature(workspace, module, entry, target)
+        opening = {
+            "file": str(workspace.root / target.source),
+            "text": text,
+            "scope": {n: [str(workspace.root / i.path), i.key] for n, i in self._imports.items()},
+            "aliases": modules.aliases,
+            "compilerOptions": modules.options,
+            "runner": subject.runner,
+        }
+        self._driver = Driven(self._spawn, opening)
+
+    def observe(
+        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
+    ) -> list[Observation]:
+        entry = self._entry
+        asked = [CallText.of(entry, c).message if entry.accepts(c) else None for c in calls]
+        return [*map(self._observation, self._driver.call(asked, source, afresh=afresh))]
+
+    def write(self, examples: Sequence[Example]) -> str:
+        subject, target = self._subject, self._target
+        top = heading(subject, self._workspace.project, target, self._imports)
+        return Writer(subject.runner, target, self._entry, self._marks).spec(top, examples)
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def _spawn(self, env: Mapping[str, str]) -> Channel:
+        workspace = self._workspace
+        is_bun = self._subject.runner == "bun"
+        runtime = (*launch_of(workspace.project).command[:-1], "--no-install") if is_bun else _NODE
+        script = workspace.install(_DRIVER) / "probe.mjs"
+        return workspace.spawn([*runtime, script], env={"NODE_ENV": "test", **env})
+
+    def _observation(self, result: Result) -> Observation:
+        lines = frozenset[int]().union(*(self._marks[n].lines for n in result.get("marks", ())))
+        expected = result.get("expected", {})
+        text = expected.get("text", "")
+        is_accident = _ACCIDENTS.search(text) and not (text == "NaN" and self._means_nan)
+        shows_nothing = text == "undefined" and not self._gives_values
+        if result["kind"] == "unusable" or is_accident or shows_nothing:
+            return Observation(kind="unusable", lines=lines)
+        return Observation(kind=result["kind"], expected=json.dumps(expected), lines=lines)
+
+
+def _gives_values(function: Node) -> bool:
+    return any(node.type == "return_statement" and parts(node) for node in own_nodes(function))
+
+
+def _signature(workspace: Workspace, module: Module, entry: Entry, target: Target) -> Signature:
+    parameters = entry.parameters
+    name = entry.title.removeprefix("new ").rpartition(".")[2]
+    starts = [*_function_of(module, target), entry.function]
+    owner = entry.title.partition(".")[0]
+    if entry.receiver:
+        constructors = (constructor_of(each) for each in module.find(owner))
+        starts += [node for home, node in constructors if node and home is module]
+    examples: list[Call] = []
+    shown: list[Scalar] = []
+    for each in (name, *([owner] if entry.receiver else [])):
+        lines = list(hints.documented_lines(workspace.project, module.document.text, each))
+        for snippet, given in literals.documented_arguments(module, lines[:_MOST_DOCUMENTED]):
+            shown += literals.literals_in(snippet, given)
+            if not entry.receiver and (call := literals.call_of(snippet, given, parameters)):
+                examples.append(call)
+    names = [
+        name,
+        *(p.name for p in parameters),
+        *(entry.receiver.fields if entry.receiver else ()),
+    ]
+    own = literals.literals_in(module, starts)
+    found = (*shown[:4], *own[:12], *hints.texts_for(names), *own[12:], *shown[4:])
+    return Signature(
+        parameters=parameters,
+        literals=tuple(dict.fromkeys(found)),
+        examples=tuple(dict.fromkeys(examples)),
+    )
+
+
+def _function_of(module: Module, target: Target) -> Iterator[Node]:
+    document = module.document
+    functions = (node for node in descendants(document.root) if node.type in FUNCTIONS)
+    yield from [node for node in functions if target.lines[0] in document.lines_of(node)][:1]

@@ -1,0 +1,163 @@
+"""Writes examples as cases: like ones with plain values as one `it.each`, the others singly."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import indent
+
+from covergen_adapters.languages.javascript.nodes import is_typescript
+from covergen_adapters.languages.javascript.probing import values
+from covergen_adapters.languages.javascript.probing.calls import CallText
+from covergen_adapters.languages.javascript.probing.entries import Entry
+from covergen_adapters.languages.javascript.probing.marking import Mark
+from covergen_adapters.languages.probing.hints import shortened
+from covergen_core.api import Example, Target
+
+_MATCHERS = {"same": "toBe", "equal": "toEqual", "like": "toMatchObject", "close": "toBeCloseTo"}
+_VIEWS = {"": "{}", "text": "String({})", "json": "{}.toJSON()", "items": "[...{}]"}
+_WORDS = {"undefined": "toBeUndefined()", "null": "toBeNull()", "NaN": "toBeNaN()"}
+_PRIMITIVE = re.compile(r'(?P<text>".*")|(?P<number>-?\d[\d.e+-]*)|(?P<bool>true|false)')
+_FEWEST_ROWS = 3
+_LONGEST_PART = 40
+
+
+@dataclass(frozen=True)
+class Expected:
+    """What the driver saw: see `probe_driver/showing.mjs`."""
+
+    how: str
+    text: str
+    view: str = ""
+    name: str = ""
+    awaited: bool = False
+    of_held: bool = False
+
+
+@dataclass(frozen=True)
+class _Shown:
+    example: Example
+    call: CallText
+    expected: Expected
+
+
+@dataclass(frozen=True)
+class Writer:
+    runner: str
+    target: Target
+    entry: Entry
+    marks: Sequence[Mark]
+
+    def spec(self, heading: str, examples: Sequence[Example]) -> str:
+        groups: dict[object, list[_Shown]] = {}
+        for index, example in enumerate(examples):
+            expected = Expected(**json.loads(example.observation.expected))
+            shown = _Shown(example, CallText.of(self.entry, example.call), expected)
+            groups.setdefault(self._table_key(shown) or index, []).append(shown)
+        cases: list[str] = []
+        for group in groups.values():
+            cases += [self._table(group)] if len(group) >= _FEWEST_ROWS else map(self._case, group)
+        title = self.entry.title
+        if not self.entry.is_target:
+            title = f"{self.target.symbol}, through {title}"
+        body = indent("\n\n".join(cases), "  ")
+        return f"{heading}\n\ndescribe({_title(title)}, () => {{\n{body}\n}});\n"
+
+    def _table_key(self, shown: _Shown) -> object:
+        """Rows share their columns' types, or TypeScript would reject the call."""
+        call, expected = shown.call, shown.expected
+        cells = [_PRIMITIVE.fullmatch(text) for text in (*call.arguments, expected.text)]
+        is_plain = expected == Expected(expected.how, expected.text) and expected.how != "throws"
+        if self.runner == "node-test" or call.receiver or not (call.arguments and is_plain):
+            return None
+        return all(cells) and (expected.how, *(cell and cell.lastgroup for cell in cells))
+
+    def _table(self, group: Sequence[_Shown]) -> str:
+        first = group[0]
+        count = len(first.call.arguments)
+        names = [each.name for each in self.entry.parameters if each.shape.name != "rest"]
+        taken = {*values.IDENTIFIER.findall(self.entry.callee), "expected", "expect"}
+        if len(names) < count or any(n in taken or not n.isidentifier() for n in names[:count]):
+            names = ["input"] if count == 1 else [f"input{n + 1}" for n in range(count)]
+        rows = "".join(f"  [{', '.join((*s.call.arguments, s.expected.text))}],\n" for s in group)
+        # Without `as const`, "px" would be any string.
+        is_narrow = self.runner == "bun" or any(
+            values.chosen(part).shape.kind in ("code", "record")
+            for shown in group
+            for value in filter(None, shown.example.call)
+            for part in (value.parts if value.shape.name == "rest" else (value,))
+        )
+        fixed = " as const" if is_narrow and is_typescript(self.target.spec) else ""
+        title = f"given {', '.join(['%j'] * count)}, returns %j"
+        code = CallText(self.entry, "", tuple(names[:count])).code()
+        check = self._check(code, Expected(first.expected.how, "expected"))
+        taking = ", ".join((*names[:count], "expected"))
+        return f'it.each([\n{rows}]{fixed})("{title}", ({taking}) => {{\n  {check}\n}});'
+
+    def _case(self, shown: _Shown) -> str:
+        call, expected = shown.call, shown.expected
+        wait = "await " if expected.awaited else ""
+        if expected.how == "throws":
+            lines = [self._throws(call.code(), expected)]
+        elif expected.of_held:
+            holder = "instance" if call.receiver else "input"
+            lines = [f"const {holder} = {call.held};", f"{wait}{call.code(holder)};"]
+            lines.append(self._check(holder, expected))
+        else:
+            code = f"{wait}{call.code()}"
+            lines = [
+                self._check(f"({code})" if wait and expected.view == "json" else code, expected)
+            ]
+        body = indent("\n".join(lines), "  ")
+        opening = "async () =>" if wait else "() =>"
+        return f"it({_title(self._name(shown))}, {opening} {{\n{body}\n}});"
+
+    def _check(self, code: str, expected: Expected) -> str:
+        actual, text = _VIEWS[expected.view].format(code), expected.text
+        if self.runner != "node-test":
+            matcher = _WORDS.get(text) or f"{_MATCHERS[expected.how]}({_tolerant(expected)})"
+            return f"expect({actual}).{matcher};"
+        if expected.how == "close":
+            return f"assert.equal(Number(({actual}).toFixed(6)), {text});"
+        actual = f"structuredClone({actual})" if expected.how == "like" else actual
+        return f"assert.{'equal' if expected.how == 'same' else 'deepEqual'}({actual}, {text});"
+
+    def _throws(self, code: str, expected: Expected) -> str:
+        if self.runner == "node-test":
+            wanted = f"{{ name: {values.quoted(expected.name)}, message: {expected.text} }}"
+            method = "await assert.rejects" if expected.awaited else "assert.throws"
+            return f"{method}(() => {code}, {wanted});"
+        if expected.awaited:
+            return f"await expect({code}).rejects.toThrow({expected.text});"
+        return f"expect(() => {code}).toThrow({expected.text});"
+
+    def _name(self, shown: _Shown) -> str:
+        call, expected = shown.call, shown.expected
+        result = expected.text
+        if len(result) > _LONGEST_PART:
+            kinds = {"{": "an object", "[": "a list"}
+            result = kinds.get(result[0]) or shortened(result, _LONGEST_PART)
+        if expected.how == "throws":
+            outcome = f"{'rejects with' if expected.awaited else 'throws'} {expected.name}"
+        elif expected.of_held:
+            outcome = f"updates {'the instance' if call.receiver else 'its argument'}"
+        else:
+            outcome = f"{'resolves to' if expected.awaited else 'returns'} {result}"
+        conditions = [
+            mark.condition
+            for mark in self.marks
+            if mark.line in self.target.lines and mark.lines & shown.example.new_lines
+            if 0 < len(mark.condition) <= _LONGEST_PART + 10
+        ]
+        given = shortened(", ".join(call.arguments) or call.receiver, _LONGEST_PART + 10)
+        return f"{outcome} {conditions[-1] if conditions else given and f'for {given}'}".strip()
+
+
+def _tolerant(expected: Expected) -> str:
+    return f"{expected.text}, 5" if expected.how == "close" else expected.text
+
+
+def _title(text: str) -> str:
+    return values.quoted(text.replace('\\"', "'").replace('"', "'"))

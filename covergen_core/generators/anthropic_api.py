@@ -37,7 +37,7 @@ class ApiGenerator:
         self._options = AnthropicSettings(**settings.options)
         self._key = Key(self._options.api_key_env, settings.folder, _BLOCK)
         self._address = self._options.base_url or os.environ.get("ANTHROPIC_BASE_URL")
-        self._retries = Retries()
+        self._retries = Retries(self._options.concurrency)
         self.concurrency = self._options.concurrency
 
     def check(self) -> list[Check]:

@@ -44,7 +44,7 @@ class ClaudeCodeGenerator:
         if os.environ.get("ANTHROPIC_AUTH_TOKEN"):
             # The address belongs to that token, and must not be sent the subscription's.
             self._withheld.add("ANTHROPIC_BASE_URL")
-        self._retries = Retries()
+        self._retries = Retries(self._options.concurrency)
         self.concurrency = self._options.concurrency
 
     def check(self) -> list[Check]:

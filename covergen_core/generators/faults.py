@@ -89,10 +89,25 @@ def one_line(said: str) -> str:
 class Retries:
     """One generator's patience. A server that has never answered gets little of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, concurrency: int) -> None:
         self._answered = False
+        self._failed_in_a_row = 0
+        self._most_in_a_row = 2 * concurrency
 
     def __call__(self, send: Callable[[], Reply]) -> Reply:
+        """A fault is taken to be one of every request once several have had it with no reply."""
+        try:
+            reply = self._persist(send)
+        except GeneratorError as error:
+            self._failed_in_a_row += not isinstance(error, PromptTooLongError)
+            if error.fatal or self._failed_in_a_row <= self._most_in_a_row:
+                raise
+            problem = f"{self._failed_in_a_row} requests in a row failed. {error.problem}"
+            raise GeneratorError(problem, error.fix, fatal=True) from None
+        self._answered, self._failed_in_a_row = True, 0
+        return reply
+
+    def _persist(self, send: Callable[[], Reply]) -> Reply:
         pauses, wasted = list(_PAUSES), Usage()
         while True:
             try:
@@ -109,7 +124,6 @@ class Retries:
                 time.sleep(pause)
                 raise_if_stopped()
             else:
-                self._answered = True
                 return replace(reply, usage=reply.usage + wasted)
 
 

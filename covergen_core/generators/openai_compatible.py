@@ -33,7 +33,7 @@ class OpenAICompatibleGenerator:
         self._options = options = OpenAICompatibleSettings(**settings.options)
         self._address = options.base_url or ""
         self._key = Key(options.api_key_env or "", settings.folder, _BLOCK)
-        self._retries = Retries()
+        self._retries = Retries(options.concurrency)
         self._limit_field: str | None = "max_tokens"
         self.concurrency = options.concurrency
 

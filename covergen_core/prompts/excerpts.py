@@ -3,30 +3,58 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 
 from covergen_core.api import Definition, Document, Edit, Mutant, Target
+from covergen_core.prompts.outline import headers_around, prose_lines, rows_of, with_comment_above
 
 GAP = "..."
 _WHOLE_UP_TO = 150
 _HEAD_LINES = 12
-_MARK, _NO_MARK = ">>> ", "    "
+_COMMENT_LINES = 20
+_LINE_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    code: str
 
 
 def lines_of(document: Document, lines: range) -> list[str]:
-    return document.text.split("\n")[lines.start - 1 : lines.stop - 1]
+    return list(rows_of(document)[lines.start : lines.stop])
 
 
-def marked(document: Document, target: Target, whole: range, uncovered: Collection[int]) -> str:
-    """The target in its definition. Of a very long one, only the head and the target's own part."""
-    shown = set(whole) if len(whole) <= _WHOLE_UP_TO else {*whole[:_HEAD_LINES], *target.lines}
+def excerpt(
+    document: Document, numbers: Iterable[int], margin: Callable[[int], str] = lambda number: ""
+) -> str:
+    """These lines, with a gap shown wherever code is left out between them."""
+    text, prose = rows_of(document), prose_lines(document)
     rows: list[str] = []
-    for number, text in zip(whole, lines_of(document, whole), strict=False):
-        if number in shown:
-            rows.append(f"{_MARK if number in uncovered else _NO_MARK}{text}".rstrip())
-        elif rows[-1:] != [_NO_MARK + GAP]:
-            rows.append(_NO_MARK + GAP)
+    last = None
+    for number in sorted(n for n in set(numbers) if n < len(text)):
+        skipped = range(last + 1, number) if last else ()
+        if any(text[n].strip() and n not in prose for n in skipped):
+            rows.append(margin(0) + GAP)
+        elif blanks := sum(not text[n].strip() for n in skipped):
+            rows += [""] * min(blanks, 2)
+        line = text[number]
+        short = line if len(line) <= _LINE_CHARACTERS else line[:_LINE_CHARACTERS] + GAP
+        rows.append(f"{margin(number)}{short}".rstrip())
+        last = number
     return "\n".join(rows)
+
+
+def marked(document: Document, target: Target, whole: range) -> str:
+    """The target where it stands. Of a very long definition, the head and the target's own part."""
+    shown = set(whole) if len(whole) <= _WHOLE_UP_TO else {*whole[:_HEAD_LINES], *target.lines}
+    shown.update(with_comment_above(document, whole[:1], _COMMENT_LINES))
+    shown.update(
+        headers_around(document, whole.start), headers_around(document, target.lines.start)
+    )
+    marks = {line: "??? " for line, _ in target.untaken} | dict.fromkeys(target.uncovered, ">>> ")
+    return excerpt(document, shown, lambda number: marks.get(number, "    "))
 
 
 def branches_in_words(document: Document, untaken: Sequence[tuple[int, str]]) -> list[str]:
@@ -65,28 +93,26 @@ def as_diff(document: Document, mutant: Mutant) -> str:
 def abridged(
     document: Document, definition: Definition, members: Sequence[Definition], most: int
 ) -> str:
-    """A long class keeps its fields and constructor, and the first line of each other method."""
-    text = document.text.split("\n")
-    lines = list(definition.lines)
+    """Code without its prose. A long class keeps its fields, constructor and signatures."""
+    text, prose = rows_of(document), prose_lines(document)
+    lines = [n for n in definition.lines if text[n].strip() and n not in prose]
     if len(lines) > most:
-        hidden = {
-            n for m in members if not m.constructor for n in m.lines[_signature_length(text, m) :]
-        }
+        bodies = (m.lines[len(signature(document, m)) :] for m in members if not m.constructor)
+        hidden = {number for body in bodies for number in body}
         lines = [number for number in lines if number not in hidden]
     if len(lines) > most:
-        kept = {
-            n
-            for m in members
-            for n in m.lines[: most // 2 if m.constructor else _signature_length(text, m)]
-        }
-        lines = [n for index, n in enumerate(lines) if index < most // 3 or n in kept]
-    rows = [text[number - 1] for number in lines if text[number - 1].strip()]
-    return "\n".join(rows[:most] + [GAP] * (len(rows) > most))
+        made = [n for m in members if m.constructor for n in m.lines if n in lines][: most // 2]
+        first = dict.fromkeys([*made, *lines])
+        return "\n".join([*(text[n] for n in sorted(list(first)[:most])), GAP])
+    return "\n".join(text[number] for number in lines)
 
 
-def _signature_length(text: Sequence[str], member: Definition) -> int:
+def signature(document: Document, member: Definition) -> range:
     """Up to the line that names it, past any decorators."""
-    return next((i for i, n in enumerate(member.lines, 1) if member.name in text[n - 1]), 1)
+    text = rows_of(document)
+    return member.lines[
+        : next((i for i, n in enumerate(member.lines, 1) if member.name in text[n]), 1)
+    ]
 
 
 def trimmed(output: str, most: int) -> str:

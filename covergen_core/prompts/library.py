@@ -41,7 +41,7 @@ class Library:
         )
 
     def used_by(self, source: str, names: Collection[str]) -> Iterator[Found]:
-        """The definitions of these names in the source itself, then in the files that it imports."""
+        """The definitions of these names in the source, then in the files that it imports."""
         seen: set[str] = set()
         for path in (source, *self._imported_by(source)[:_MOST_FILES_PARSED]):
             if path != source and not any(name in self._repo.text(path) for name in names):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from covergen_core.api import Mutant, Target
 from covergen_core.prompts import excerpts
-from covergen_core.prompts.context import Section, sections_for
+from covergen_core.prompts.context import Surroundings
+from covergen_core.prompts.excerpts import Section
 from covergen_core.prompts.library import Library
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import decode
@@ -23,10 +24,12 @@ log = logging.getLogger(__name__)
 
 _CONTEXT_CHARACTERS = 14_000
 _TARGET_CHARACTERS = 16_000
+_IDIOM_CHARACTERS = 30_000
 _ERROR_CHARACTERS = 3_000
 _ASKED_LINES = 120
 _MOST_ASKED = 8
 _MOST_SURVIVORS = 6
+_TELLING_LINE = 6
 
 
 class Prompter:
@@ -35,24 +38,31 @@ class Prompter:
 
     @cached_property
     def system(self) -> str:
-        return self._render("system", runner=self._repo.runner.name, idioms=self._idioms())
+        idioms = self._idioms()
+        if len(idioms) > _IDIOM_CHARACTERS:
+            log.warning("The idiom pack is cut to %d characters.", _IDIOM_CHARACTERS)
+        return self._system_with(idioms[:_IDIOM_CHARACTERS])
+
+    @cached_property
+    def brief_system(self) -> str:
+        """The rules alone, for a model that cannot hold more."""
+        return self._system_with("")
 
     def first(self, target: Target, *, brief: bool = False) -> str:
         """`brief` leaves out all context, for a model that cannot hold it."""
         repo, whole = self._repo, self._whole(target)
-        source = repo.document(target.source)
+        around = Surroundings(repo, self._library, target, whole)
         return self._render(
             "target",
+            label=self._label(target),
             target=target,
             spec_exists=repo.read(target.spec) is not None,
-            marked=self._marked(target, target.uncovered, brief=brief),
-            branches=excerpts.branches_in_words(source, target.untaken),
+            marked=self._marked(target, target.lines if brief else whole),
+            branches=excerpts.branches_in_words(repo.document(target.source), target.untaken),
             survivors=self._diffs(target.survivors),
             import_hint=repo.spec_context(target.source, target.spec).import_hint,
-            effects=[each for each in repo.language.effects(source) if each.line in whole][:8],
-            sections=[]
-            if brief
-            else _within_budget(sections_for(repo, self._library, target, whole)),
+            effects=around.effects(),
+            sections=[] if brief else _within_budget(around.sections()),
         )
 
     def definitions(self, target: Target, names: Sequence[str]) -> str:
@@ -66,25 +76,49 @@ class Prompter:
             for each in matches
         )
         missing = [name for name, matches in found.items() if not matches]
-        return self._render("definitions", sections=_within_budget(sections), missing=missing)
+        return self._render(
+            "definitions",
+            label=self._label(target),
+            sections=_within_budget(sections),
+            missing=missing,
+        )
 
     def repair(
-        self,
-        target: Target,
-        *,
-        status: str,
-        reason: str,
-        detail: str,
-        reached: Collection[int],
-        survivors: Sequence[Mutant],
+        self, left: Target, *, status: str, reason: str, detail: str, survivors: Sequence[Mutant]
     ) -> str:
+        """`left` is the target less what the rejected test did reach."""
         return self._render(
             "repair",
-            verdict={"status": status, "reason": reason},
-            detail=excerpts.trimmed(detail, _ERROR_CHARACTERS),
-            marked=self._marked(target, set(target.uncovered).difference(reached), brief=True),
+            label=self._label(left),
+            target=left,
+            verdict={"status": status, "reason": self._without_ignored_code(reason, detail)},
+            detail=excerpts.trimmed(self._without_ignored_code(detail, detail), _ERROR_CHARACTERS),
+            marked=self._marked(left, left.lines),
+            branches=excerpts.branches_in_words(self._repo.document(left.source), left.untaken),
             survivors=self._diffs(survivors),
         )
+
+    def _without_ignored_code(self, text: str, output: str) -> str:
+        """A traceback quotes the files that it passes through, those that git ignores too."""
+        repo = self._repo
+        for path in repo.tree.ignored:
+            if PurePosixPath(path).name in output:
+                rows = {row.strip() for row in repo.text(path).split("\n")}
+                for row in sorted(rows, key=len, reverse=True):
+                    if len(row) >= _TELLING_LINE:
+                        text = text.replace(row, "[from a file that git ignores]")
+        return text
+
+    def _system_with(self, idioms: str) -> str:
+        repo = self._repo
+        return self._render(
+            "system", language=repo.language.name, runner=repo.runner.name, idioms=idioms
+        )
+
+    def _label(self, target: Target) -> str:
+        """Where one language has dialects, the file's ending says which."""
+        language, ending = self._repo.language, PurePosixPath(target.source).suffix[1:]
+        return ending if len(language.extensions) > 2 and ending else language.name
 
     @cached_property
     def _library(self) -> Library:
@@ -97,9 +131,8 @@ class Prompter:
         )
         return next(around, target.lines)
 
-    def _marked(self, target: Target, uncovered: Collection[int], *, brief: bool) -> str:
-        whole = target.lines if brief else self._whole(target)
-        text = excerpts.marked(self._repo.document(target.source), target, whole, uncovered)
+    def _marked(self, target: Target, lines: range) -> str:
+        text = excerpts.marked(self._repo.document(target.source), target, lines)
         return excerpts.trimmed(text, _TARGET_CHARACTERS)
 
     def _diffs(self, mutants: Sequence[Mutant]) -> list[str]:
@@ -120,7 +153,8 @@ class Prompter:
 
     def _render(self, name: str, **values: object) -> str:
         template = _environment().get_template(f"{name}.md.j2")
-        text = template.render(language=self._repo.language.name, **values)
+        # A source may hold bytes that are not text, which no request can carry.
+        text = template.render(**values).encode("utf-8", "replace").decode().replace("\0", "?")
         return self._repo.workspaces.redact(re.sub(r"(`{3,})\n{3,}", r"\1\n\n", text).strip())
 
 

@@ -15,6 +15,7 @@ _FENCED = re.compile(
 )
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
 _NEED = re.compile(r"^[ \t*`]*NEED:(.+)$", re.MULTILINE)
+_UNREACHABLE = re.compile(r"^[ \t*`]*UNREACHABLE\W*?:[ \t*`]*(.*)$", re.MULTILINE)
 _DOUBT = re.compile(r"^[ \t*#/-]*POSSIBLE BUG\W*?:[ \t*]*(.+)\n?", re.MULTILINE | re.IGNORECASE)
 
 
@@ -23,6 +24,8 @@ class Answer:
     code: str
     needs: tuple[str, ...]
     possible_bugs: tuple[str, ...]
+    unreachable: str | None = None
+    """Why the model holds that no test can run the code."""
 
 
 def read_reply(reply: str, language: Language) -> Answer:
@@ -33,10 +36,15 @@ def read_reply(reply: str, language: Language) -> Answer:
     doubts = tuple(doubt.strip() for doubt in _DOUBT.findall(text))
     text = _DOUBT.sub("", text)
     labels = {"", language.name, *language.fences, *(each[1:] for each in language.extensions)}
-    blocks = [block for block in _FENCED.finditer(text) if not _NEED.match(block["code"])]
+    given_up = _UNREACHABLE.search(text)
+    blocks = [
+        block
+        for block in _FENCED.finditer(text)
+        if not (_NEED.match(block["code"]) or _UNREACHABLE.match(block["code"]))
+    ]
     if blocks:
         ours = [block for block in blocks if block["label"].lower() in labels] or blocks
         code = textwrap.dedent(max((block["code"] for block in ours), key=len))
     else:
-        code = "" if needs else text
-    return Answer(code if code.strip() else "", needs, doubts)
+        code = "" if needs or given_up else text
+    return Answer(code if code.strip() else "", needs, doubts, given_up and given_up[1].strip())

@@ -1,0 +1,139 @@
+"""Puts a conversation to a generator, within its concurrency and the run's budget."""
+
+from __future__ import annotations
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+
+from covergen_core.api import (
+    Generator,
+    GeneratorError,
+    Message,
+    PromptTooLongError,
+    Reply,
+    Request,
+    Subject,
+    Target,
+    Workspace,
+)
+from covergen_core.generators.recording import part_of
+from covergen_core.loop.budget import Budget
+from covergen_core.prompts.excerpts import trimmed
+from covergen_core.prompts.prompter import Prompter
+from covergen_core.repo.repo import Repo
+from covergen_core.report.wording import spent
+
+log = logging.getLogger(__name__)
+
+_BRIEF_CHARACTERS = 3_000
+
+
+@dataclass
+class Conversation:
+    """What has been said about one target since the first prompt."""
+
+    target: Target
+    later: list[Message] = field(default_factory=list)
+    round: int = 0
+    look_ups: int = 0
+    brief: bool = False
+    """Whether it proved too long for the model, so that only the least of it is sent."""
+
+    def go_on(self, reply: Reply, answer: str, *, repair: bool) -> None:
+        # Services refuse an empty turn, and a reply can be cut off before its first word.
+        said = reply.text if reply.text.strip() else "(cut off)"
+        self.later += [Message("assistant", said), Message("user", answer)]
+        self.round += repair
+        self.look_ups += not repair
+
+
+class Asker:
+    def __init__(
+        self, name: str, generator: Generator, repo: Repo, prompter: Prompter, budget: Budget
+    ) -> None:
+        self._name = name
+        self._generator = generator
+        self._repo = repo
+        self._prompter = prompter
+        self._budget = budget
+        self._slots = threading.Semaphore(generator.concurrency)
+        self._first: dict[tuple[Target, bool], str] = {}
+
+    def ask(self, talk: Conversation) -> Reply | None:
+        """None when the run may start no more requests."""
+        try:
+            return self._send(talk)
+        except PromptTooLongError:
+            if talk.brief:
+                raise
+            log.info("%s: the prompt is too long, so less is sent.", talk.target.symbol)
+            talk.brief = True
+            return self._send(talk)
+
+    def _send(self, talk: Conversation) -> Reply | None:
+        budget, repo = self._budget, self._repo
+        with self._slots:
+            if self._name in budget.fatal or not budget.allows_more():
+                return None
+            try:
+                reply = self._generator.reply(self._request(talk))
+            except GeneratorError as error:
+                raise self._noted(error) from None
+            budget.spend(repo.name, reply)
+        if reply.usage.total:
+            log.info("%s so far", spent(budget.spending()))
+        text = repo.workspaces.redact(reply.text.encode("utf-8", "replace").decode())
+        return None if budget.aborted_by else replace(reply, text=text)
+
+    def _noted(self, error: GeneratorError) -> GeneratorError:
+        """The same fault with no secret in it. A fatal one stops all later requests."""
+        redact = self._repo.workspaces.redact
+        kind = PromptTooLongError if isinstance(error, PromptTooLongError) else GeneratorError
+        fault = kind(redact(error.problem), redact(error.fix), fatal=error.fatal)
+        if fault.fatal:
+            self._budget.fatal.setdefault(self._name, fault)
+        return fault
+
+    def _request(self, talk: Conversation) -> Request:
+        repo, target = self._repo, talk.target
+        system, messages = self._prompt(talk) if self._generator.converses else ("", ())
+        subject = Subject(
+            runner=repo.runner.name,
+            language=repo.language,
+            tools=repo.tools,
+            context=repo.spec_context(target.source, target.spec),
+            workspace=self._borrowed_workspace,
+        )
+        return Request(
+            target=target,
+            system=system,
+            messages=messages,
+            round=talk.round,
+            subject=subject,
+            turn=talk.round + talk.look_ups,
+            part=part_of(repo, target),
+            repo=repo.name if len(repo.config.repos) > 1 else "",
+        )
+
+    def _prompt(self, talk: Conversation) -> tuple[str, tuple[Message, ...]]:
+        # Written once, so that each later request starts with the same bytes, and caches.
+        key = (talk.target, talk.brief)
+        if key not in self._first:
+            self._first[key] = self._prompter.first(talk.target, brief=talk.brief)
+        first = Message("user", self._first[key])
+        if not talk.brief:
+            return self._prompter.system, (first, *talk.later)
+        latest = (replace(m, text=trimmed(m.text, _BRIEF_CHARACTERS)) for m in talk.later[-2:])
+        return self._prompter.brief_system, (first, *latest)
+
+    @contextmanager
+    def _borrowed_workspace(self) -> Iterator[Workspace]:
+        with self._repo.harnesses.borrow() as harness:
+            harness.stage({})
+            try:
+                yield harness.workspace
+            finally:
+                harness.workspace.litter()

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
@@ -24,6 +24,8 @@ _REQUIRED_OF_A_RUNNER = (
     "covergen_normalise_lcov",
     "covergen_idiom_pack",
 )
+_PROVIDED = ("languages", "generators", "sandboxes")
+_SIGNS_OF_A_NEWER_API = ("covergen_core.api", "unknown hook", "found in the hookspec")
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class LoadedPlugin:
     name: str
     origin: str
     problem: str | None = None
+    runner: str | None = None
+    file: str | None = None
+    provides: Mapping[str, list[str]] = field(default_factory=dict)
+    """The names that it brings, by kind. Only `Plugins.described` fills this in."""
 
 
 class Adapter:
@@ -52,31 +58,51 @@ class Adapter:
 
 
 class Plugins:
-    """`extra` holds plugins that are not installed, by name."""
+    """`extra` holds plugins that are not installed, by name. They may replace installed ones."""
 
     def __init__(self, extra: Mapping[str, object] | None = None) -> None:
         self._manager = _new_manager()
         self.adapters: dict[str, Adapter] = {}
-        self.loaded = [
-            self._load(point.name, _origin(point), point)
-            for point in sorted(entry_points(group="covergen"), key=lambda point: point.name)
-        ]
-        self.loaded += [self._load(name, "given", plugin) for name, plugin in (extra or {}).items()]
+        self.loaded: list[LoadedPlugin] = []
+        self._failed_hooks: dict[str, str] = {}
+        # Ours come first, so that no package takes over a built-in runner by being installed.
+        points = sorted(
+            entry_points(group="covergen"),
+            key=lambda point: (not _origin(point).startswith("covergen "), point.name),
+        )
+        for point in points:
+            self.loaded.append(self._load(point.name, _origin(point), point))
+        for name, plugin in (extra or {}).items():
+            self.loaded.append(self._load(name, "given", plugin))
 
     def adapter(self, name: str) -> Adapter:
         return self.named("runner", name, self.adapters)
 
     @cached_property
     def languages(self) -> dict[str, Language]:
-        return {
-            language.name: language
-            for languages in self._results("languages")
-            for language in languages
-        }
+        return self.provided("languages")
 
     def provided(self, hook: str) -> dict[str, Any]:
         """Join what every plugin's `covergen_<hook>` gives by name."""
-        return {name: value for given in self._results(hook) for name, value in given.items()}
+        return {
+            name: value for given in self._given(hook).values() for name, value in given.items()
+        }
+
+    def described(self) -> list[LoadedPlugin]:
+        """Each plugin with what it brings, and with any fault that shows only when it is asked."""
+        given = {kind: self._given(kind) for kind in _PROVIDED}
+        described = []
+        for plugin in self.loaded:
+            if plugin.problem is None:
+                provides = {"runner": [plugin.runner]} if plugin.runner else {}
+                provides |= {k: [*g[plugin.name]] for k, g in given.items() if plugin.name in g}
+                problem = self._failed_hooks.get(plugin.name)
+                wanted = self.adapters[plugin.runner].runner.language if plugin.runner else None
+                if wanted and not any(wanted in each for each in given["languages"].values()):
+                    problem = problem or f"its language, '{wanted}', is not installed."
+                plugin = replace(plugin, provides=provides, problem=problem)
+            described.append(plugin)
+        return described
 
     def named(self, kind: str, name: str, known: Mapping[str, T]) -> T:
         if name in known:
@@ -93,26 +119,37 @@ class Plugins:
             f"There is no {kind} named '{name}'.", f"{hint}Installed: {', '.join(sorted(known))}."
         )
 
-    def _results(self, hook: str) -> Iterable[Any]:
+    def _given(self, hook: str) -> dict[str, dict[str, Any]]:
+        """What each plugin's `covergen_<hook>` gives, by the plugin's name."""
+        given = {}
         for implementation in getattr(self._manager.hook, f"covergen_{hook}").get_hookimpls():
+            name = implementation.plugin_name
             try:
-                yield implementation.function()
-            except Exception as error:
-                log.warning("Plugin '%s' gave no %s: %s", implementation.plugin_name, hook, error)
+                result = implementation.function()
+                given[name] = _by_name(result) if hook == "languages" else dict(result)
+            except (Exception, SystemExit) as error:
+                self._failed_hooks[name] = f"covergen_{hook} failed: {_explain(error)}"
+                log.warning("Plugin '%s': %s", name, self._failed_hooks[name])
+        return given
 
     def _load(self, name: str, origin: str, source: object) -> LoadedPlugin:
+        installed = isinstance(source, EntryPoint)
         try:
             plugin = source.load() if isinstance(source, EntryPoint) else source
-            _validate(plugin)
-            self._manager.register(plugin, name)
-            if hasattr(plugin, "covergen_runner"):
-                adapter = Adapter(self._manager, plugin)
-                self.adapters[adapter.runner.name] = adapter
+            runner = _validated(plugin)
+            holders = (each for each in self.loaded if runner and each.runner == runner.name)
+            if installed and (holder := next(holders, None)):
+                raise CovergenError(f"the runner '{holder.runner}' comes from {holder.origin}.")
+            if installed or not self._manager.is_registered(plugin):
+                self._manager.register(plugin, name)
+            if runner:
+                self.adapters[runner.name] = Adapter(self._manager, plugin)
         except (Exception, SystemExit) as error:
             problem = _explain(error)
             log.warning("Plugin '%s' did not load: %s", name, problem)
             return LoadedPlugin(name, origin, problem)
-        return LoadedPlugin(name, origin)
+        file = getattr(plugin, "__file__", None)
+        return LoadedPlugin(name, origin, runner=runner.name if runner else None, file=file)
 
 
 def _new_manager() -> pluggy.PluginManager:
@@ -122,30 +159,62 @@ def _new_manager() -> pluggy.PluginManager:
     return manager
 
 
-def _validate(plugin: object) -> None:
+def _validated(plugin: object) -> Runner | None:
     """Try the plugin in a manager of its own, so that a bad one leaves nothing behind."""
     describe = getattr(plugin, "covergen_runner", None)
-    if describe and (wanted := describe().api_version) > API_VERSION:
-        raise CovergenError(
-            f"it was built for plugin API {wanted}, and this covergen has API {API_VERSION}. "
-            "Upgrade covergen."
-        )
+    runner = describe() if describe else None
+    if describe and not isinstance(runner, Runner):
+        raise CovergenError(f"covergen_runner gave {runner!r}, which is not a Runner.")
+    if runner:
+        _check_facts(runner)
     trial = _new_manager()
     trial.register(plugin)
     trial.check_pending()
-    if describe:
-        present = {caller.name for caller in trial.get_hookcallers(plugin) or ()}
-        if missing := [h for h in ("covergen_runner", *_REQUIRED_OF_A_RUNNER) if h not in present]:
+    present = {caller.name for caller in trial.get_hookcallers(plugin) or ()}
+    if runner or present.intersection(_REQUIRED_OF_A_RUNNER):
+        required = ("covergen_runner", *_REQUIRED_OF_A_RUNNER)
+        if missing := [hook for hook in required if hook not in present]:
             raise CovergenError(f"a runner needs {', '.join(missing)}, marked with @hookimpl.")
+    if unmarked := [h for h in vars(trial.hook) if hasattr(plugin, h) and h not in present]:
+        raise CovergenError(f"{', '.join(unmarked)} must be marked with @hookimpl.")
+    return runner
+
+
+def _check_facts(runner: Runner) -> None:
+    if runner.api_version > API_VERSION:
+        raise CovergenError(
+            f"it was built for plugin API {runner.api_version}, and this covergen has API "
+            f"{API_VERSION}. Upgrade covergen."
+        )
+    for fact in fields(runner):
+        # `("src/**")` lacks its comma, and would be read a letter at a time.
+        if str(fact.type).startswith("tuple") and isinstance(getattr(runner, fact.name), str):
+            raise CovergenError(f"Runner.{fact.name} must be a tuple of strings, not one string.")
+
+
+def _by_name(languages: Any) -> dict[str, Language]:
+    found = {}
+    for language in languages:
+        if not isinstance(language, Language):
+            raise CovergenError(f"{language!r} is not an instance of Language.")
+        needed = ("name", "extensions", "queries", "operators")
+        if missing := [name for name in needed if not hasattr(language, name)]:
+            raise CovergenError(f"{type(language).__name__} lacks {', '.join(missing)}.")
+        if not isinstance(language.extensions, tuple):
+            raise CovergenError(f"{type(language).__name__}.extensions must be a tuple.")
+        found[language.name] = language
+    return found
 
 
 def _explain(error: BaseException) -> str:
     if isinstance(error, CovergenError):
         return str(error)
     text = f"{type(error).__name__}: {error}"
-    if isinstance(error, ImportError) and (error.name or "").startswith("covergen_core.api"):
+    unknown_field = "Runner.__init__() got an unexpected" in text
+    if unknown_field or any(sign in text for sign in _SIGNS_OF_A_NEWER_API):
         return (
-            f"{text}. It may be built for a newer plugin API than {API_VERSION}: upgrade covergen."
+            f"{text}\nEither a name is misspelt, or it was built for a newer plugin API than "
+            f"{API_VERSION} and you should upgrade covergen."
         )
     return text
 

@@ -55,6 +55,8 @@ class Assertion:
     line: int
     shape: Literal["value", "vague", "constant", "snapshot"] = "value"
     """`vague` is not-null, truthy, a type, "no error" or any error. `constant` cannot fail."""
+    truth_of: str | None = None
+    """The function whose result it only tests for truth: all of a predicate, little of others."""
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,11 @@ class Evidence:
     """The mutants on its lines inside functions, as against those that run on import."""
     direct: frozenset[Mutant] = frozenset()
     """Of those, the ones in functions that it names."""
+    names: frozenset[str] = frozenset()
+    """The names of those functions."""
     exhaustive: bool = False
+    alarm: Trial | None = None
+    """A bug that ends it in an error, and that no sound case was seen to notice."""
     doubt: str | None = None
     """Why it could not be tried."""
 
@@ -37,7 +41,7 @@ class Evidence:
     def proof(self) -> Trial | None:
         """A kill that settles it. A vague check must notice a changed result, as at the gate."""
         kills = self.ended("killed")
-        if self.look.is_vague:
+        if self.look.is_vague(self.names):
             results = self._results(self.direct) or self._results(self.called)
             kills = [trial for trial in kills if not results or trial.mutant in results]
         return next(iter(kills), None)
@@ -45,6 +49,8 @@ class Evidence:
     @property
     def miss(self) -> Trial | None:
         """A survivor that a case of this look had no excuse to miss."""
+        if not self.look.fault and self._has_result_beyond_reach():
+            return None
         where = self.called if self.look.fault else self.direct
         missed = [t for t in self.ended("survived") if t.mutant in where]
         # Where there is no result to check, "it does not raise" is all that a test can say.
@@ -57,23 +63,35 @@ class Evidence:
         """Whether it neither runs a function of the sources nor can fail a check."""
         return self.look.cannot_fail and not self.called and not self.look.may_check_elsewhere
 
+    @property
+    def is_weak(self) -> bool:
+        return self.verdict()[0] != "keeps"
+
     def verdict(self) -> tuple[AuditVerdict, str]:
         if proof := self.proof:
-            return "keeps", f"it fails with {_bug(proof)}"
+            return "keeps", f"it fails with {bug_of(proof)}"
         if self.doubt:
             return "keeps", f"{NOT_JUDGED}{self.doubt}"
+        if self.alarm and not self.look.fault and not self.ended("killed"):
+            return "keeps", f"it alone ends in an error with {bug_of(self.alarm)}"
         if miss := self.miss:
             kills, tried = len(self.ended("killed")), len(self.ended("killed", "survived"))
             said = f"it catches {kills} of {counted(tried, 'planted bug')}"
-            said += f"{', but no changed result' if kills else ''}: it passes with {_bug(miss)}"
+            said += f"{', but no changed result' if kills else ''}: it passes with {bug_of(miss)}"
             if self.look.fault and not self.look.may_check_elsewhere:
                 return "weak_static", f"{self.look.fault}; {said}"
             return "weak_dynamic", said
         if crash := next((t for t in self.ended("crashed") if t.mutant in self.called), None):
-            return "keeps", f"it ends in an error with {_bug(crash)}"
+            return "keeps", f"it ends in an error with {bug_of(crash)}"
         if self.is_idle and self.look.fault:
             return "weak_static", self.look.fault
-        return "keeps", f"{NOT_JUDGED}no bug could be planted in a result of what it calls"
+        return "keeps", f"{NOT_JUDGED}no planted bug could change what it checks"
+
+    def _has_result_beyond_reach(self) -> bool:
+        """Whether it may be checking a value that no mutant can change, such as a function."""
+        outputs = [t for t in self.trials if t.mutant in self.direct and shows_output(t.mutant)]
+        changed = {(t.mutant.source, t.line) for t in outputs if t.outcome != "unviable"}
+        return any(t.mutant.tripwire and (t.mutant.source, t.line) not in changed for t in outputs)
 
     def _results(self, among: frozenset[Mutant]) -> set[Mutant]:
         """The output mutants there that are not known to be of no use."""
@@ -81,5 +99,5 @@ class Evidence:
         return {mutant for mutant in among if shows_output(mutant)} - void
 
 
-def _bug(trial: Trial) -> str:
+def bug_of(trial: Trial) -> str:
     return f"{describe(trial.mutant)} at {trial.mutant.source}:{trial.line}"

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, zip_longest
+from functools import cached_property
+from itertools import zip_longest
 
-from covergen_core.api import CovergenError, Mutant
+from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.audit.evidence import Evidence
 from covergen_core.audit.looks import Reader
 from covergen_core.coverage.model import Coverage
@@ -18,15 +19,17 @@ from covergen_core.mutation.choosing import TOP_LEVEL, shows_output, sites_of, s
 from covergen_core.repo.harness import Harness
 
 _SAMPLE_PER_MUTANT_WANTED = 8
+_SAMPLES_FOR_A_SOUND_LOOK = 4
 _LOOK_AHEAD = 200
 _SLOWEST_RIDER = 0.5
+_NO_CASE = Case(titles=("covergen_selects_no_case",), lines=range(0), start=0, end=0)
 
 
 class Examination:
     """With `deep`, a case that catches nothing meets every mutant on its lines, not a sample."""
 
     def __init__(self, harness: Harness, spec: str, roll: RollCall, *, deep: bool) -> None:
-        self._harness, self._roll, self._deep = harness, roll, deep
+        self._harness, self._spec, self._roll, self._deep = harness, spec, roll, deep
         self._sample = _SAMPLE_PER_MUTANT_WANTED * harness.repo.settings.mutation.max_mutants
         reader = Reader(harness.repo, spec)
         self._waiting = [Evidence(member=m, look=reader.look_at(*m.cases)) for m in roll.passing]
@@ -49,27 +52,35 @@ class Examination:
         ran = control.coverage or {}
         functions = functions_run(harness, ran, Gain(), evidence.look.words, (None, None))
         called = [function for function in functions if function.symbol != TOP_LEVEL]
+        direct = [function for function in called if function.called_directly]
         evidence = replace(
             evidence,
             ran=ran,
-            called=frozenset(m for f in called for m in f.on_run_lines),
-            direct=frozenset(m for f in called if f.called_directly for m in f.on_run_lines),
+            called=_mutants_in(called),
+            direct=_mutants_in(direct),
+            names=frozenset(function.symbol.rpartition(".")[2] for function in direct),
         )
         bench = bench_of(harness, selection, control)
-        evidence = self._hunt(bench, evidence, _likeliest_first(called)[: self._sample])
-        if evidence.proof:
-            return replace(evidence, ran={}), functions
-        return self._last_chances(bench, evidence, called), functions
+        evidence = self._hunt(bench, evidence, _in_turns(direct)[: self._sample])
+        if not evidence.proof:
+            deeper = [f for f in called if not f.called_directly and not self._only_on_import(f)]
+            evidence = replace(evidence, called=_mutants_in([*direct, *deeper]))
+            evidence = self._hunt(bench, evidence, _in_turns(deeper)[: self._sample])
+            evidence = self._last_chances(bench, evidence, _in_turns([*direct, *deeper]))
+        return evidence if evidence.is_weak else replace(evidence, ran={}), functions
 
-    def _last_chances(self, bench: Bench, evidence: Evidence, called: list[Function]) -> Evidence:
+    def _last_chances(self, bench: Bench, evidence: Evidence, called: list[Mutant]) -> Evidence:
         """Before it is called weak: the rest of its mutants, and proof that they were loaded."""
-        if evidence.verdict()[0] == "keeps":
+        if evidence.is_weak and not evidence.look.fault:
+            # A round trip or a comparison of two ways is a good test that few bugs upset.
+            if not self._deep and len(called) > _SAMPLES_FOR_A_SOUND_LOOK * self._sample:
+                return replace(evidence, doubt="it caught none of a sample; --deep tries all")
+            evidence = self._hunt(bench, evidence, called)
+        if not evidence.is_weak:
             return evidence
-        every = dict.fromkeys([*_likeliest_first(called), *self._mutants_on(evidence.ran)])
-        tried = {trial.mutant for trial in evidence.trials}
-        left = [mutant for mutant in every if mutant not in tried]
-        if self._deep or len(left) <= self._sample:
-            evidence = self._hunt(bench, evidence, left)
+        every = [*dict.fromkeys([*called, *self._mutants_on(evidence.ran)])]
+        if self._deep or len(every) - len(evidence.trials) <= self._sample:
+            evidence = self._hunt(bench, evidence, every)
             evidence = replace(evidence, exhaustive=len(evidence.trials) == len(every))
         if not evidence.proof and (miss := evidence.miss):
             try:
@@ -78,7 +89,24 @@ class Examination:
                 return replace(evidence, doubt=" ".join(str(error).split("\n")))
         return evidence
 
+    def _only_on_import(self, function: Function) -> bool:
+        """A decorator, say: every case of the spec seems to run it, and none is about it."""
+        file = self._loading.get(function.source)
+        return file is not None and set(function.on_run_lines) <= set(
+            self._mutants_on({function.source: file})
+        )
+
+    @cached_property
+    def _loading(self) -> Coverage:
+        """What runs when the spec is loaded and none of its cases is."""
+        sources = self._harness.repo.project.sources
+        run = run_afresh(self._harness, Selection(self._spec, (_NO_CASE,)), sources)
+        ran_none = all(case.outcome == "skipped" for case in run.result.cases)
+        return run.coverage or {} if ran_none else {}
+
     def _hunt(self, bench: Bench, evidence: Evidence, mutants: Sequence[Mutant]) -> Evidence:
+        tried = {trial.mutant for trial in evidence.trials}
+        mutants = [mutant for mutant in mutants if mutant not in tried]
         # The next cases' mutants come along, so that a compiled spec is built seldom.
         likely = self._outputs_of({mutant.source for mutant in mutants[:1]})
         for index, mutant in enumerate(mutants):
@@ -91,14 +119,13 @@ class Examination:
 
     def _others_catching(self, proof: Trial, functions: Sequence[Function]) -> list[Evidence]:
         """A bug that one case caught is shown to its neighbours in one run, which settles most."""
-        riders = [
-            each
-            for each in self._waiting
-            if not each.look.is_vague and each.member.seconds < _SLOWEST_RIDER
-        ]
+        riders = [each for each in self._waiting if each.member.seconds < _SLOWEST_RIDER]
         home = next((f for f in functions if proof.mutant in f.on_run_lines), None)
-        if home and home.called_directly:
+        is_named = bool(home and home.called_directly)
+        if home and is_named:
             riders = [each for each in riders if each.look.words & set(home.symbol.split("."))]
+        if not (is_named and shows_output(proof.mutant)):
+            riders = [each for each in riders if not each.look.is_vague()]
         if not riders or proof.mutant in self._shown:
             return []
         self._shown.add(proof.mutant)
@@ -130,10 +157,10 @@ class Examination:
         ]
 
 
-def _likeliest_first(functions: Sequence[Function]) -> list[Mutant]:
-    """The functions that a case names take turns; then the others do."""
-    turns = (
-        zip_longest(*(spread(f.on_run_lines) for f in functions if f.called_directly == direct))
-        for direct in (True, False)
-    )
-    return [mutant for turn in chain(*turns) for mutant in turn if mutant]
+def _mutants_in(functions: Sequence[Function]) -> frozenset[Mutant]:
+    return frozenset(mutant for function in functions for mutant in function.on_run_lines)
+
+
+def _in_turns(functions: Sequence[Function]) -> list[Mutant]:
+    turns = zip_longest(*(spread(function.on_run_lines) for function in functions))
+    return [mutant for turn in turns for mutant in turn if mutant]

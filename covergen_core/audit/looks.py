@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from covergen_core.api import Assertion, Case, Definition
@@ -22,10 +23,15 @@ class Look:
     body: str
     """Its text, less its title."""
 
-    @property
-    def is_vague(self) -> bool:
-        """Whether it has assertions in sight, and none that pins a value."""
-        return bool(self.assertions and self.fault)
+    def is_vague(self, functions: Collection[str] | None = None) -> bool:
+        """Whether it has assertions in sight, and none that must pin a value.
+
+        `functions` are the sources' own that it calls. Without them, any may be one.
+        """
+        pinning = [each for each in self.assertions if each.shape in ("value", "snapshot")]
+        return bool(self.assertions) and all(
+            each.truth_of and (functions is None or each.truth_of in functions) for each in pinning
+        )
 
     @property
     def cannot_fail(self) -> bool:

@@ -6,21 +6,19 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from covergen_core.api import CovergenError, Mutant
-from covergen_core.audit.evidence import Evidence
+from covergen_core.api import CovergenError
+from covergen_core.audit.evidence import Evidence, bug_of
 from covergen_core.gate.evidence import gist
 from covergen_core.gate.offers import without_cases
-from covergen_core.gate.roll_call import Member, bench_of, is_clean, run_afresh, selection_of
 from covergen_core.gate.validates import Validation
 from covergen_core.mutation.choosing import describe
 from covergen_core.repo.baseline import Baseline, failures, suite_plan
 from covergen_core.repo.harness import Files, Harness
-from covergen_core.repo.related import module_name, specs_of
+from covergen_core.repo.related import module_name
 
 log = logging.getLogger(__name__)
 
 Place = tuple[str, int]
-_MOST_WITNESSES = 5
 
 
 @dataclass(frozen=True)
@@ -31,18 +29,13 @@ class _Harm:
 
 @dataclass
 class Removal:
-    """`sound` holds the cases that stay whatever happens, by spec."""
-
     harness: Harness
     baseline: Baseline
-    sound: dict[str, list[Member]]
     removable: list[Evidence] = field(default_factory=list)
     stays_because: dict[Evidence, str] = field(default_factory=dict)
-    _noticed: dict[tuple[str, Mutant], bool] = field(default_factory=dict)
     _validation: Validation = field(default_factory=lambda: Validation({}))
 
     def sift(self, weak: Sequence[Evidence]) -> None:
-        self.harness.stage({})
         for evidence in weak:
             if reason := self._objection(evidence):
                 self.stays_because[evidence] = reason
@@ -64,16 +57,14 @@ class Removal:
     def _objection(self, evidence: Evidence) -> str | None:
         if kills := evidence.ended("killed"):
             return f"it catches {describe(kills[0].mutant)}"
+        if evidence.alarm:
+            return f"it alone ends in an error with {bug_of(evidence.alarm)}"
         if not evidence.exhaustive:
             return "only a sample of its mutants was tried; --deep tries all"
         if any(result.outcome == "skipped" for result in evidence.member.results):
             return "part of it is skipped here"
         if not evidence.called and self._may_work_unseen(evidence):
             return "it may try code that is not measured, in another process say"
-        for trial in evidence.ended("crashed", "timeout"):
-            if not self._others_notice(evidence.member.spec, trial.mutant):
-                place = f"{trial.mutant.source}:{trial.line}"
-                return f"no sound case was seen to fail, as it does, with a bug at {place}"
         return None
 
     def _may_work_unseen(self, evidence: Evidence) -> bool:
@@ -82,22 +73,6 @@ class Removal:
         modules = {module_name(source) for source in self.harness.repo.sources}
         works = "(" in inside or bool(modules & evidence.look.words)
         return works and not evidence.look.assertions
-
-    def _others_notice(self, home: str, mutant: Mutant) -> bool:
-        """A crash is no kill, yet the suite must not lose its only alarm for a bug."""
-        specs = dict.fromkeys([home, *specs_of(self.harness.repo, [mutant.source])])
-        witnesses = [spec for spec in specs if self.sound.get(spec)][:_MOST_WITNESSES]
-        return any(self._notices(spec, mutant) for spec in witnesses)
-
-    def _notices(self, spec: str, mutant: Mutant) -> bool:
-        if (spec, mutant) not in self._noticed:
-            selection = selection_of(self.sound[spec])
-            control = run_afresh(self.harness, selection)
-            self._noticed[spec, mutant] = is_clean(control) and (
-                bench_of(self.harness, selection, control).trial(mutant).outcome
-                not in ("survived", "unviable")
-            )
-        return self._noticed[spec, mutant]
 
     def _admit(self, group: Sequence[Evidence], *, first: bool = False) -> None:
         """`removable` only ever grows to a set that the suite was seen to do without."""

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from covergen_core.api import CovergenError
+from covergen_core.audit.alarms import Alarms
 from covergen_core.audit.evidence import NOT_JUDGED, Evidence
 from covergen_core.audit.examining import Examination
 from covergen_core.audit.looks import Reader
 from covergen_core.audit.removal import Removal
 from covergen_core.execution.process import Interrupted
 from covergen_core.gate.evidence import gist
-from covergen_core.gate.roll_call import Member, RollCall, roll_call, specs_with_cases
+from covergen_core.gate.roll_call import RollCall, roll_call, specs_with_cases
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
@@ -54,10 +55,11 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
             lambda s: _examine(repo, s, scope), specs, repo.harnesses.size, aborted
         ):
             done.append(each)
-            weak = sum(evidence.verdict()[0] != "keeps" for evidence in each.evidence)
-            said = f"{each.spec}: {counted(len(each.evidence), 'case')}, {weak} weak"
+            weak = sum(evidence.is_weak for evidence in each.evidence)
+            said = f"{each.spec}: {counted(len(each.evidence), 'case')}, {weak} suspect"
             log.info("%s", said, extra={"done": len(done), "total": len(specs)})
-        removal = None if aborted() else _sifted(repo, baseline, done)
+        if not aborted():
+            done, removal = _sifted(repo, baseline, done)
     except Interrupted:
         pass
     unseen = len(every) - len(done)
@@ -112,18 +114,26 @@ def _left_out(spec: str, roll: RollCall) -> Iterator[LeftOut]:
         yield LeftOut(spec, name, "it is not written in this spec, so it cannot be run alone")
 
 
-def _sifted(repo: Repo, baseline: Baseline, done: Sequence[_SpecAudit]) -> Removal:
-    sound: dict[str, list[Member]] = {}
-    weak = []
-    for evidence in (evidence for each in done for evidence in each.evidence):
-        if evidence.verdict()[0] == "keeps":
-            sound.setdefault(evidence.member.spec, []).append(evidence.member)
-        else:
-            weak.append(evidence)
+def _sifted(
+    repo: Repo, baseline: Baseline, done: Sequence[_SpecAudit]
+) -> tuple[list[_SpecAudit], Removal]:
+    """What is weak alone is now weighed against the rest of the suite."""
     with repo.harnesses.borrow() as harness:
-        removal = Removal(harness, baseline, sound)
-        removal.sift(weak)
-    return removal
+        harness.stage({})
+        alarms = Alarms(
+            harness, (e.member for each in done for e in each.evidence if not e.is_weak)
+        )
+
+        def weighed(evidence: Evidence) -> Evidence:
+            is_open = evidence.exhaustive or not evidence.look.fault
+            if evidence.is_weak and is_open and not evidence.ended("killed"):
+                return replace(evidence, alarm=alarms.raised_only_by(evidence))
+            return evidence
+
+        specs = [replace(each, evidence=[*map(weighed, each.evidence)]) for each in done]
+        removal = Removal(harness, baseline)
+        removal.sift([evidence for each in specs for evidence in each.evidence if evidence.is_weak])
+    return specs, removal
 
 
 def _verdicts(spec: Sequence[Evidence], removal: Removal | None) -> Iterator[CaseAudit]:

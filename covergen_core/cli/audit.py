@@ -14,7 +14,7 @@ from covergen_core.api import CovergenError
 from covergen_core.audit.proposing import propose, proving_ground
 from covergen_core.audit.repo_audit import Scope, audit_repo
 from covergen_core.cli.options import PROJECT, REFRESHING, REPORTING, RUNNING, Options, with_options
-from covergen_core.cli.output import ERROR, NO, YES, as_text, write_file
+from covergen_core.cli.output import ERROR, NO, YES, as_text, write_file, write_page
 from covergen_core.cli.progress import say
 from covergen_core.cli.signals import INTERRUPTED, winding_down
 from covergen_core.config.schema import RepoConfig
@@ -22,6 +22,7 @@ from covergen_core.execution.process import Interrupted
 from covergen_core.repo.locating import locate
 from covergen_core.report.audit import audit_json, audit_lines
 from covergen_core.report.audit_model import AuditReport, RepoAudit
+from covergen_core.report.gaps_source import parser_of
 
 
 @click.command("audit")
@@ -112,6 +113,10 @@ def _conclude(options: Options, report: AuditReport) -> int:
     say(document if options.as_json else "\n".join(audit_lines(report)))
     if options.report_file:
         write_file(options.report_file, document)
+    if options.html_file:
+        from covergen_core.report.html.of_audit import audit_page
+
+        write_page(options.html_file, audit_page(report, parser_of(lambda: options.plugins)))
     failed = [repo for repo in report.repos if repo.status == "failed"]
     for repo in failed:
         click.echo(f"covergen: {repo.name}: {repo.reason}", err=True)

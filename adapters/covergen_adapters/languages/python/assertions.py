@@ -26,12 +26,17 @@ def classify(document: Document, matches: Iterable[Match]) -> list[Assertion]:
     for match in matches:
         if "assert" in match:
             node = match["assert"]
-            name, shape = _of_condition(document, nodes.parts(node)[0])
+            tested = nodes.parts(node)[:1]
+            name, shape = _of_condition(document, tested[0])
         else:
             node = match["call"]
             name = document.text_of(match["name"])
             shape = _of_call(document, name, node)
-        found.append(Assertion(name=name, line=document.line_at(node.start_byte), shape=shape))
+            tested = nodes.arguments(node)[:1] if name == "assertTrue" else []
+        called = (nodes.field(document, each, "function") for each in tested if each.type == "call")
+        truth_of = next(called, "").rpartition(".")[2] or None
+        line = document.line_at(node.start_byte)
+        found.append(Assertion(name=name, line=line, shape=shape, truth_of=truth_of))
     return found
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 
 import click
@@ -76,7 +76,11 @@ def show_prompts(
 
 
 def conclude(
-    options: Options, started: datetime, results: Sequence[RepoResult], budget: Budget
+    options: Options,
+    started: datetime,
+    results: Sequence[RepoResult],
+    budget: Budget,
+    shard: Mapping[str, object] | None = None,
 ) -> int:
     """Print and save the report, and give the exit code."""
     report = Report(
@@ -86,6 +90,7 @@ def conclude(
         spending=budget.spending(),
         ceiling_hit=budget.ceiling_hit,
         aborted_by=budget.aborted_by,
+        shard=shard,
     )
     _save_bodies(options, report)
     emit(options, report, report_markdown(report))

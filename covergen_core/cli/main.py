@@ -38,6 +38,8 @@ _SWITCHES = frozenset(
         "--deep",
         "--harden",
         "--pr",
+        "--resume",
+        "--retry-failed",
     ]
 )
 _LISTS = ("--coverage", "--sources")

@@ -115,6 +115,7 @@ def _checked(
         ("validate", repo.validate_commands),
         ("setup", repo.setup),
         ("teardown", repo.teardown),
+        ("install", repo.install),
     ):
         if not all(commands):
             raise values.error((*place, key), f"`{key}` has an empty command.", "Remove it.")

@@ -202,6 +202,8 @@ class RepoConfig(Block):
     """Commands run once in each worker before its tests. They get `COVERGEN_WORKER`."""
     teardown: list[Argv] = []
     """Commands run once in each worker at the end."""
+    install: list[Argv] = []
+    """Commands that install the dependencies in a cluster worker's own checkout."""
     runner_options: dict[str, Any] = {}
     """The block named after the runner, once loaded."""
 

@@ -80,13 +80,15 @@ def scan(
     extensions: Sequence[str],
     copy_ignored: Sequence[str],
     state_dir: str,
+    other_cwds: Sequence[str] = (),
 ) -> Tree:
-    """List the tree, after undoing whatever a killed run left in it."""
+    """List the tree for these packages, after undoing whatever a killed run left in it."""
     if not root.is_dir():
         raise CovergenError(f"{root} is not a folder.", "Check `root` in the config, or --root.")
     state = StateDir(root, state_dir)
     repair(root, state)
-    walk = _Walk(root, cwd, runner, all_runners, tuple(extensions), copy_ignored, state.path)
+    cwds = (cwd, *other_cwds)
+    walk = _Walk(root, cwds, runner, all_runners, tuple(extensions), copy_ignored, state.path)
     walk.enter("", _GitView.of(root, ""), ignored=False, only_named=False)
     return Tree(
         root=root,
@@ -144,7 +146,7 @@ class _Walk:
     def __init__(
         self,
         root: Path,
-        cwd: str,
+        cwds: Sequence[str],
         runner: Runner,
         all_runners: Sequence[Runner],
         extensions: tuple[str, ...],
@@ -152,7 +154,7 @@ class _Walk:
         state: Path,
     ) -> None:
         self._root, self._extensions, self._carried = root, extensions, runner.carried
-        self._tops = ("", posixpath.normpath(cwd))
+        self._tops = {"", *map(posixpath.normpath, cwds)}
         self._state = os.path.relpath(state, root)
         # A plain folder name asks for all that is in it.
         self._asked = [g for glob in copy_ignored for g in (glob, f"{glob.rstrip('/')}/**")]

@@ -34,6 +34,11 @@ class Gate:
         self.validation = Validation(self.base)
         self._specs_alone: dict[str, Run | None] = {}
 
+    @property
+    def lanes(self) -> int:
+        """How many candidates it can judge at once."""
+        return self.repo.harnesses.size
+
     def judge(self, candidate: Candidate, known: Coverage) -> Verdict:
         """`known` is the baseline's coverage, raised by the candidates accepted so far."""
         started, verdict = time.monotonic(), Verdict()

@@ -29,6 +29,14 @@ class Budget:
         self.fatal: dict[str, GeneratorError] = {}
         """By generator, a fault that would hit each of its requests."""
 
+    @property
+    def counts_tokens(self) -> bool:
+        return bool(self._max_tokens)
+
+    def share_among(self, machines: int) -> None:
+        """Keep one machine's share of the tokens. They work at once, so each has all the time."""
+        self._max_tokens = -(-self._max_tokens // machines)
+
     def abort(self, signal_name: str) -> None:
         self.aborted_by = signal_name
 

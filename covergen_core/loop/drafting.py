@@ -53,7 +53,7 @@ class Drafter:
         """Each is merged into the user's own spec, so that its verdict hangs on no other."""
         target = draft.target
         try:
-            data, (cases,) = self._spec_with(target.spec, [draft])
+            data, (cases,) = self.spec_with(target.spec, [draft.text])
         except MergeError as error:
             raise Rejection("build_failed", f"it cannot join {target.spec}: {error}") from None
         if not cases:
@@ -88,15 +88,13 @@ class Drafter:
         selections: dict[Candidate, Selection] = {}
         for spec in dict.fromkeys(candidate.spec for candidate in candidates):
             group = [candidate for candidate in candidates if candidate.spec == spec]
-            files[spec], cases = self._spec_with(spec, [self.drafts[each] for each in group])
+            files[spec], cases = self.spec_with(spec, [self.drafts[each].text for each in group])
             selections.update(
                 (c, Selection(spec, own)) for c, own in zip(group, cases, strict=True)
             )
         return Assembly(files, tuple(selections[candidate] for candidate in candidates))
 
-    def _spec_with(
-        self, spec: str, drafts: Sequence[Draft]
-    ) -> tuple[bytes, list[tuple[Case, ...]]]:
+    def spec_with(self, spec: str, drafts: Sequence[str]) -> tuple[bytes, list[tuple[Case, ...]]]:
         """The spec's new bytes, and each draft's cases in it."""
         repo, language = self._repo, self._repo.language
         original = repo.read(spec)
@@ -105,7 +103,7 @@ class Drafter:
         clean = not text.strip() or self._format(spec, text) == text
         names, added = {case.name for case in language.cases(repo.parsed(spec, text))}, []
         for draft in drafts:
-            code = draft.text if clean else self._format(spec, draft.text)
+            code = draft if clean else self._format(spec, draft)
             text = self._merged(spec, text, code)
             now = {case.name for case in language.cases(repo.parsed(spec, text))}
             if lost := names - now:

@@ -36,9 +36,10 @@ class RepoRun:
         baseline: Baseline,
         budget: Budget,
         on_attempt: Callable[[Attempt], None] = lambda attempt: None,
+        gate: Gate | None = None,
     ) -> None:
         self.repo = repo
-        self.ledger = Ledger(Gate(repo, baseline))
+        self.ledger = Ledger(gate or Gate(repo, baseline))
         self.examiner = Examiner(self.ledger.gate, Drafter(repo), Frozen(repo))
         self.attempts: list[Attempt] = []
         self._budget = budget
@@ -51,13 +52,13 @@ class RepoRun:
         log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
 
         def work(target: Target) -> Attempt | None:
-            return author.pursue(target, known) if self._is_open(target) else None
+            return author.pursue(target, known) if self.is_open(target) else None
 
-        threads = generator.concurrency + self.repo.harnesses.size
+        threads = generator.concurrency + self.ledger.gate.lanes
         try:
             results = in_order(work, targets, threads, lambda: bool(self._budget.aborted_by))
             for done, attempt in enumerate(results, 1):
-                if attempt and self._is_open(attempt.target):
+                if attempt and self.is_open(attempt.target):
                     self._announce(self.commit(attempt), done, len(targets))
         except Interrupted:
             self._budget.aborted_by = self._budget.aborted_by or "SIGINT"
@@ -155,7 +156,7 @@ class RepoRun:
                 )
         return results
 
-    def _is_open(self, target: Target) -> bool:
+    def is_open(self, target: Target) -> bool:
         """Whether the tests accepted so far have left anything of it."""
         file = self.ledger.known.get(target.source, FileCoverage())
         lines_left = not file.covered.issuperset(target.uncovered)

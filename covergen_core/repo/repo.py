@@ -14,7 +14,7 @@ from covergen_core.config.globs import matches
 from covergen_core.config.schema import Config, RepoConfig
 from covergen_core.execution.reach import is_foreign, uses_services
 from covergen_core.execution.state import StateDir
-from covergen_core.execution.tree import scan
+from covergen_core.execution.tree import Tree, scan
 from covergen_core.execution.workspaces import Workspaces
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import Files, Harness
@@ -24,6 +24,9 @@ from covergen_core.syntax.document import ParsedDocument
 from covergen_core.syntax.text import decode
 
 _DOCUMENTS_KEPT = 128
+
+Trees = dict[object, Tree]
+"""Listings that the packages of a monorepo share, so that it is not walked once for each."""
 
 
 class Repo:
@@ -37,6 +40,7 @@ class Repo:
         *,
         jobs: int | None = None,
         cold: bool = False,
+        trees: Trees | None = None,
     ) -> None:
         self.config = config
         self.settings = settings
@@ -51,15 +55,7 @@ class Repo:
         )
         self.tools = Toolbox([self.language, *plugins.languages.values()])
         self.state = StateDir(self.root, config.state_dir)
-        self.tree = scan(
-            self.root,
-            cwd=settings.cwd,
-            runner=self.runner,
-            all_runners=[adapter.runner for adapter in plugins.adapters.values()],
-            extensions=self.language.extensions,
-            copy_ignored=settings.copy_ignored,
-            state_dir=config.state_dir,
-        )
+        self.tree = self._scan(()) if trees is None else self._shared_tree(trees)
         self.project, self.specs = self._survey()
         self.sources = frozenset(self.project.sources)
         self.edits: Files = {}
@@ -111,6 +107,18 @@ class Repo:
         for harness in self.harnesses.made:
             harness.follow(edits)
 
+    def rest(self) -> None:
+        """Close the workspaces. Any that are borrowed later are made afresh."""
+        self._exit.close()
+        self.parsed.cache_clear()
+        vars(self).pop("harnesses", None)
+        if "workspaces" in vars(self):
+            self._exit.enter_context(self.workspaces)
+
+    def assume(self, files: Files) -> None:
+        """From now on, read these paths as given. Workspaces hold them only when staged."""
+        self._bytes.update(files)
+
     def call(self, hook: str, **arguments: object) -> Any:
         """Call one of the adapter's hooks that is about the project."""
         return self.adapter.call(hook, project=self.project, tools=self.tools, **arguments)
@@ -141,6 +149,26 @@ class Repo:
 
     def is_spec_path(self, path: str) -> bool:
         return path in self.specs or matches(self.project.from_cwd(path), self.runner.specs)
+
+    def _scan(self, other_cwds: Sequence[str]) -> Tree:
+        return scan(
+            self.root,
+            cwd=self.settings.cwd,
+            runner=self.runner,
+            all_runners=[adapter.runner for adapter in self.plugins.adapters.values()],
+            extensions=self.language.extensions,
+            copy_ignored=self.settings.copy_ignored,
+            state_dir=self.config.state_dir,
+            other_cwds=other_cwds,
+        )
+
+    def _shared_tree(self, trees: Trees) -> Tree:
+        def kind(repo: RepoConfig) -> object:
+            return repo.root, repo.runner, repo.language, tuple(repo.copy_ignored)
+
+        if (own := kind(self.settings)) not in trees:
+            trees[own] = self._scan([each.cwd for each in self.config.repos if kind(each) == own])
+        return trees[own]
 
     def _survey(self) -> tuple[Project, tuple[str, ...]]:
         settings, runner = self.settings, self.runner

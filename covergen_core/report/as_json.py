@@ -25,6 +25,7 @@ def report_json(report: Report) -> Json:
         "mutation": _score(report.score),
         **_present(ceilingHit=report.ceiling_hit, abortedBy=report.aborted_by),
         "repos": [_repo(repo) for repo in report.repos],
+        **_present(shard=report.shard),
     }
 
 

@@ -98,6 +98,8 @@ class Report:
     spending: Spending = field(default_factory=Spending)
     ceiling_hit: str | None = None
     aborted_by: str | None = None
+    shard: Mapping[str, object] | None = None
+    """What `merge` needs of one share of a sweep, as JSON."""
 
     @property
     def accepted(self) -> int:

@@ -11,7 +11,7 @@ from covergen_adapters.languages.go.cases import cases_of
 from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import needs_support, with_support
 from covergen_adapters.languages.go.tree import is_generated
-from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node, Prober
 
 
 class Go(Language):
@@ -40,6 +40,11 @@ class Go(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def prober(self) -> Prober:
+        from covergen_adapters.languages.go.probing import probe
+
+        return probe
 
     def unpinned(self, document: Document) -> list[Node]:
         return [document.root] if is_generated(document.text) else super().unpinned(document)

@@ -1,0 +1,102 @@
+"""One function of a probing program, as the search sees it."""
+
+from __future__ import annotations
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from covergen_adapters.languages.compiled import titles
+from covergen_adapters.languages.compiled.program import Answer, Program, words_of
+from covergen_core.api import Call, Example, Observation, Signature, Target, Workspace
+
+# Go starts each walk of a small map at one of eight places, so two runs may well agree.
+_REPEATS = 48
+_LONGEST_RESULT = 400
+_SORTS = tuple(
+    re.compile(pattern)
+    for pattern in ("false", r'0(\.0)?|""|nil|None|\[\]|.*\{\}', r"-\d.*", r"(?s).*")
+)
+_UNUSABLE = Observation(kind="unusable")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A usable answer. `details` is what the writer needs, and `gist` the result or the error."""
+
+    kind: Literal["returned", "raised"]
+    gist: str
+    details: Answer
+
+
+class CompiledProbing(ABC):
+    compiles = True
+    # A call that reaches the clock is stopped there, so a function's other paths can be tried.
+    shifts_clock = True
+
+    def __init__(
+        self, workspace: Workspace, target: Target, program: Program, key: str, signature: Signature
+    ) -> None:
+        self.signature = signature
+        self._workspace, self._target, self._program, self._key = workspace, target, program, key
+
+    @abstractmethod
+    def read(self, answer: Answer, program: Program) -> Reading | None:
+        """None for a crash, or a result that cannot be written down."""
+
+    @abstractmethod
+    def mutated(self, source: str) -> Program | None:
+        """The program with this text in place of the target's source."""
+
+    @abstractmethod
+    def write(self, examples: Sequence[Example]) -> str: ...
+
+    def close(self) -> None:
+        """No process outlives a batch."""
+
+    def observe(
+        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
+    ) -> list[Observation]:
+        program = self._program if source is None else self.mutated(source)
+        if program is None:
+            return [_UNUSABLE] * len(calls)
+        opening = (self._key, str(_REPEATS if afresh else 1))
+        questions = [
+            " ".join([*opening, *(word for value in call if value for word in words_of(value))])
+            for call in calls
+        ]
+        answers = program.ask(self._workspace, questions, afresh=afresh)
+        return [self._observation(each, program) if each else _UNUSABLE for each in answers]
+
+    def titled(self, examples: Sequence[Example]) -> list[tuple[str, Reading]]:
+        """Each example's reading, under a name that no other has."""
+        readings = [Reading(**json.loads(each.observation.expected)) for each in examples]
+        conditions = {
+            min(self._places(number, self._program), default=0): mark.condition
+            for number, mark in enumerate(self._program.marks)
+            if mark.condition
+        }
+        gists = [reading.gist for reading in readings]
+        named = titles.titles_for(examples, gists, self.signature.parameters, conditions)
+        return list(zip(named, readings, strict=True))
+
+    def _observation(self, answer: Answer, program: Program) -> Observation:
+        lines = {line for hit in answer["hits"] for line in self._places(hit, program)}
+        reading = self.read(answer, program)
+        if reading is None or len(reading.gist) > _LONGEST_RESULT:
+            return Observation(kind="unusable", lines=frozenset(lines))
+        if reading.kind == "returned":
+            # One line may give both true and false, or nothing and something: each is worth a case.
+            lines.add(-1 - next(n for n, s in enumerate(_SORTS) if s.fullmatch(reading.gist)))
+        expected = json.dumps(vars(reading))
+        return Observation(kind=reading.kind, expected=expected, lines=frozenset(lines))
+
+    def _places(self, number: int, program: Program) -> frozenset[int]:
+        """A mark's lines. One in another source stands as a negative number."""
+        mark = program.marks[number]
+        if mark.source == self._target.source:
+            return mark.lines
+        return frozenset([-1 - len(_SORTS) - number])

@@ -1,0 +1,108 @@
+"""Names a case after what it shows: the error, the branch that only it takes, or its input."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from covergen_core.api import Example, Parameter, Value
+
+_MOST_WORDS = 8
+_PHRASES = (
+    (r"\b(self|Self)(\.|::)|\b\w+::", ""),
+    (r"len\((\w+)\) == 0|(\w+)\.len\(\) == 0|(\w+) == \"\"", r"\1\2\3 is empty"),
+    (r"len\(([\w.]+)\)", r"\1 length"),
+    (r"!([\w.]+)\.is_(\w+)\(\)", r"\1 is not \2"),
+    (r"' '|\" \"", "space"),
+    (r"'\.'|\"\.\"", "dot"),
+    (r"','|\",\"", "comma"),
+    (r"'-'|\"-\"", "dash"),
+    (r"'\+'|\"\+\"", "plus"),
+    (r"'_'|\"_\"", "underscore"),
+    (r"""'\\?[^\w']'|'\\\w+'|"[^\w\s"]+\"""", "that sign"),
+    (r" == ", " is "),
+    (r" != ", " is not "),
+    (r" <= ", " is at most "),
+    (r" >= ", " is at least "),
+    (r" < ", " is below "),
+    (r" > ", " is above "),
+    (r"&&", " and "),
+    (r"\|\|?", " or "),
+    (r"\.\.=?", " to "),
+    (r" % ", " mod "),
+    (r" \+ ", " plus "),
+    (r" \* ", " times "),
+    (r" / ", " over "),
+    (r"(?<!\w)-", " minus "),
+    (r"!", " not "),
+)
+
+
+def titles_for(
+    examples: Sequence[Example],
+    gists: Sequence[str],
+    parameters: Sequence[Parameter],
+    conditions: Mapping[int, str],
+) -> list[str]:
+    """Plain words, each title unlike the others. `conditions` is by the line that each guards."""
+    runs = Counter(line for example in examples for line in example.observation.lines)
+    titles: list[str] = []
+    for example, gist in zip(examples, gists, strict=True):
+        own = [line for line in example.observation.lines if runs[line] == 1 < len(examples)]
+        branches = [
+            f"when {_spoken(conditions[line])}"
+            for line in sorted(own, key=lambda line: (line < 0, abs(line)))
+            if line in conditions and "err " not in conditions[line]
+        ]
+        options = [
+            " ".join(re.findall(r"[^\W_]+", option))
+            for option in _options(example, gist, parameters, branches)
+        ]
+        fitting = [option for option in options if len(option.split()) <= _MOST_WORDS]
+        numbered = (f"{fitting[0]} {number}" for number in range(2, len(examples) + 2))
+        taken = {title.lower() for title in titles}
+        titles.append(next(t for t in (*fitting, *numbered) if t.lower() not in taken))
+    return titles
+
+
+def _options(
+    example: Example, gist: str, parameters: Sequence[Parameter], branches: list[str]
+) -> Iterator[str]:
+    """The best first. The last always fits."""
+    notable = [
+        f"{quality} {parameter.name}"
+        for parameter, value in zip(parameters, example.call, strict=True)
+        if value and (quality := _quality(value))
+    ]
+    inputs = [f"with {' and '.join(notable)}"] if notable else []
+    if example.observation.kind == "raised":
+        message = re.sub(r'"[^"]*"|^\w+\.\w+: ', "", gist)
+        yield " ".join(["fails with", *re.findall(r"[A-Za-z]+", message)[: _MOST_WORDS - 2]])
+        yield from (f"fails {each}" for each in (*branches, *inputs))
+        yield "fails"
+        return
+    yield from branches
+    yield from inputs
+    if re.fullmatch(r'-?\d{1,6}|\w{1,20}|"[A-Za-z][\w -]{0,20}"', gist):
+        yield f"gives {_spoken(gist)}"
+    yield "with ordinary input" if parameters else "gives its value"
+
+
+def _quality(value: Value) -> str:
+    kind, data = value.shape.kind, value.data
+    if kind == "either":
+        return _quality(value.parts[0])
+    if kind == "null":
+        return "no"
+    if data == "" or (kind in ("list", "map") and not value.parts):
+        return "empty"
+    if kind in ("int", "float") and isinstance(data, int | float) and data <= 0:
+        return "negative" if data else "zero"
+    return ""
+
+
+def _spoken(code: str) -> str:
+    for pattern, phrase in _PHRASES:
+        code = re.sub(pattern, phrase, code)
+    return code

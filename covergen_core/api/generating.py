@@ -28,6 +28,8 @@ class Target:
     """Untaken branches: a line, and lcov's name for the branch."""
     survivors: tuple[Mutant, ...] = ()
     """When hardening, the planted bugs that the suite misses."""
+    elsewhere: tuple[int, ...] = ()
+    """The uncovered lines of the source's other targets."""
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Literal, Protocol
 
 if TYPE_CHECKING:
@@ -47,6 +48,15 @@ class Shape:
     options: tuple[str, ...] = ()
     bounds: tuple[int, int] | None = None
     """The least and the greatest `int`; for a `list`, of its length."""
+    unusual: bool = False
+    """Whether it is of the wrong type on purpose: only for lines that nothing else reaches."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.name, self.parts, self.options))
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,13 @@ class Value:
     data: Scalar = None
     """A plain value, or for `code` its text."""
     parts: tuple[Value, ...] = ()
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.shape, self.data, self.parts))
 
 
 Call = tuple[Value | None, ...]
@@ -81,6 +98,11 @@ class Signature:
     """Numbers and text that the code compares with or looks for, the most telling first."""
     examples: tuple[Call, ...] = ()
     """Calls found in documentation and existing tests."""
+    helpers: frozenset[int] | None = None
+    """The lines of other functions in the source that are best tested through this one, such as
+    private ones. None for any that it runs."""
+    through: str | None = None
+    """The symbol that is called, where the target is reached through another in its source."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,7 +115,8 @@ class Observation:
     expected: str = ""
     """The result or the error, in whatever form `Probing.write` needs."""
     lines: frozenset[int] = frozenset()
-    """The lines of the target's source that ran."""
+    """The lines of the target's source that ran. A number that is no line of it, such as a
+    negative one, marks anything else that is worth an example: a branch, or a place elsewhere."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +135,7 @@ class Probing(Protocol):
 
     @property
     def compiles(self) -> bool:
-        """Whether each `observe` costs a build, so that few and large batches are best."""
+        """Whether each mutated `source` costs a build, so that only those asked for are tried."""
 
     @property
     def shifts_clock(self) -> bool:

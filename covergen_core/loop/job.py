@@ -95,13 +95,14 @@ def choose_targets(
     repo: Repo, job: Job, coverage: Coverage, *, converses: bool = True
 ) -> list[Target]:
     segments = repo.config.segments
-    # The default cap is there to spread tokens over files.
+    # The default caps are there to keep prompts short, and to spread tokens over files.
     capped = converses or "max_per_file" in segments.model_fields_set
     chooser = Chooser(
         repo,
         coverage,
         per_file=segments.max_per_file if capped else None,
         only_lines=job.only_lines,
+        whole=not converses and "max_lines" not in segments.model_fields_set,
     )
     return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
 

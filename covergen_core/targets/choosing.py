@@ -16,7 +16,10 @@ log = logging.getLogger(__name__)
 
 
 class Chooser:
-    """`only_lines` keeps to some lines of some files, such as those that a branch changed."""
+    """`only_lines` keeps to some lines of some files, such as those that a branch changed.
+
+    With `whole`, a long definition is one target and not several.
+    """
 
     def __init__(
         self,
@@ -25,7 +28,9 @@ class Chooser:
         *,
         per_file: int | None,
         only_lines: Mapping[str, Collection[int]] | None = None,
+        whole: bool = False,
     ) -> None:
+        self._whole = whole
         self._repo = repo
         self._coverage = coverage
         self._per_file = per_file
@@ -60,8 +65,10 @@ class Chooser:
         if document.root.has_error and not file.covered:
             log.warning("%s does not parse, so it is left alone.", source)
             return []
-        segments = segments_of(repo.language, document, wanted, repo.config.segments.max_lines)
+        most = len(document.text) if self._whole else repo.config.segments.max_lines
+        segments = segments_of(repo.language, document, wanted, most)
         largest = sorted(segments, key=lambda segment: -len(segment.wanted))[: self._per_file]
+        chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
         spec = self._placement.spec_for(source)
         repo.read(spec)  # From here on, an edit by the user can be told.
         return [
@@ -72,6 +79,7 @@ class Chooser:
                 lines=segment.lines,
                 uncovered=tuple(line for line in segment.wanted if line in uncovered),
                 untaken=tuple(branch for branch in untaken if branch[0] in segment.wanted),
+                elsewhere=tuple(line for line in chosen if line not in segment.lines),
             )
             for segment in segments
             if segment in largest

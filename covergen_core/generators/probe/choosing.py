@@ -3,50 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
 
 from covergen_core.api import Call, Example, Observation, Probing
-from covergen_core.generators.probe.values import cost
+from covergen_core.generators.probe.goals import Goals
+from covergen_core.generators.probe.values import cost, is_unusual
 
-_MOST_EXAMPLES = 16
-_SHORTLIST = 120
-_PER_PATH = 8
+_MOST_EXAMPLES = 40
+_MOST_EXTRAS = 10
+_SHORTLIST = 400
+_FIRST_TRIES = 24
+_MOST_TRIES = 240
+
+Reach = Mapping[Call, frozenset[int]]
+
+
+@dataclass(frozen=True)
+class Bug:
+    source: str
+    """The source's text with a mutant in it."""
+    lines: range
+    """Those of its statement."""
 
 
 def choose_examples(
-    probing: Probing,
-    seen: Mapping[Call, Observation],
-    wanted: frozenset[int],
-    mutated: Sequence[str],
+    probing: Probing, seen: Mapping[Call, Observation], goals: Goals, bugs: Sequence[Bug]
 ) -> list[Example]:
-    """`mutated` holds the source's text with each of the target's mutants in it."""
-    steady = _steady(probing, seen, _shortlist(probing, seen))
-    lines = {call: seen[call].lines & wanted for call in steady}
-    catches = _catches(probing, seen, steady, mutated)
-    # Among calls that reach as much, one that also catches more earns its place better.
-    chosen = _cover(lines, catches, [])
-    if not chosen and wanted:
+    if goals.own and not any(map(goals.wanted, seen.values())):
         return []
-    chosen = _cover(catches, lines, chosen)[:_MOST_EXAMPLES]
+    steady = _steady(probing, seen, _shortlist(probing, seen))
+    usual = [call for call in steady if not is_unusual(call)]
+    lines = {call: goals.wanted(seen[call]) for call in steady}
+    catches = _catches(probing, seen, usual, bugs)
+    price = {call: _price(probing, call, seen[call]) for call in steady}
+
+    def cover(reach: Reach, calls: list[Call], chosen: list[Call], most: int) -> list[Call]:
+        return _cover({call: reach[call] for call in calls}, catches, price, chosen, most)
+
+    chosen = cover(lines, steady, cover(lines, usual, [], _MOST_EXAMPLES), _MOST_EXAMPLES)
+    if goals.own and not chosen:
+        return []
+    chosen = cover(catches, usual, chosen, len(chosen) + _MOST_EXTRAS)
+    further = {call: goals.further(seen[call]) for call in usual}
+    chosen = cover(further, usual, chosen, len(chosen) + _MOST_EXTRAS)
     examples, reached = [], frozenset[int]()
-    for call in sorted(
-        chosen, key=lambda c: (seen[c].kind == "raised", sorted(seen[c].lines), cost(c))
-    ):
+    for call in _in_reading_order(_without_spares(chosen, [lines, catches, further]), seen):
         examples.append(Example(call, seen[call], seen[call].lines - reached))
         reached |= seen[call].lines
     return examples
 
 
+def _price(probing: Probing, call: Call, seen: Observation) -> float:
+    """The author's own examples read best, however long they are."""
+    size = cost(call) + len(seen.expected) / 60
+    return size / 3 if call in probing.signature.examples else size
+
+
 def _shortlist(probing: Probing, seen: Mapping[Call, Observation]) -> list[Call]:
-    """The simplest calls of each path, taking the paths in turn. Documented calls come first."""
-    documented = set(probing.signature.examples)
+    """The simplest call for each line, and then the simplest of each path, taking paths in turn."""
+    ordered = sorted(seen, key=lambda call: _price(probing, call, seen[call]))
     by_path: dict[frozenset[int], list[Call]] = {}
-    for call in sorted(seen, key=lambda call: (call not in documented, cost(call))):
+    by_line: dict[int, list[Call]] = {}
+    for call in ordered:
         by_path.setdefault(seen[call].lines, []).append(call)
-    depth = max(_PER_PATH, _SHORTLIST // max(1, len(by_path)))
-    ranked = [(rank, call) for calls in by_path.values() for rank, call in enumerate(calls[:depth])]
-    return [call for _, call in sorted(ranked, key=lambda each: each[0])][
-        : max(_SHORTLIST, len(by_path))
-    ]
+    for lines, calls in by_path.items():
+        for line in sorted(lines):
+            by_line.setdefault(line, []).append(calls[0])
+    firsts = [call for calls in by_line.values() for call in calls[:2]]
+    turns = (call for row in zip_longest(*by_path.values()) for call in row if call is not None)
+    return list(dict.fromkeys([*firsts, *turns]))[:_SHORTLIST]
 
 
 def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call]) -> list[Call]:
@@ -55,32 +81,62 @@ def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call
 
 
 def _catches(
-    probing: Probing, seen: Mapping[Call, Observation], calls: list[Call], mutated: Sequence[str]
+    probing: Probing, seen: Mapping[Call, Observation], calls: list[Call], bugs: Sequence[Bug]
 ) -> dict[Call, frozenset[int]]:
+    """Most bugs fall to the first few calls. The others are tried only on those that do not."""
     caught: dict[Call, set[int]] = {call: set() for call in calls}
-    for number, source in enumerate(mutated if calls else ()):
-        for call, after in zip(calls, probing.observe(calls, source=source), strict=True):
-            if after.kind != "unusable" and not _same(seen[call], after):
+    for number, bug in enumerate(bugs):
+        near = [call for call in calls if not seen[call].lines.isdisjoint(bug.lines)]
+        first = _MOST_TRIES if probing.compiles else _FIRST_TRIES
+        for batch in filter(None, (near[:first], near[first:_MOST_TRIES])):
+            after = dict(zip(batch, probing.observe(batch, source=bug.source), strict=True))
+            catchers = [call for call in batch if _is_caught(seen[call], after[call])]
+            for call in catchers:
                 caught[call].add(number)
+            if catchers or all(each.kind == "unusable" for each in after.values()):
+                break
     return {call: frozenset(numbers) for call, numbers in caught.items()}
 
 
+def _is_caught(before: Observation, after: Observation) -> bool:
+    return after.kind != "unusable" and not _same(before, after)
+
+
 def _cover(
-    goals: Mapping[Call, frozenset[int]], bonus: Mapping[Call, frozenset[int]], chosen: list[Call]
+    reach: Reach, catches: Reach, price: Mapping[Call, float], chosen: list[Call], most: int
 ) -> list[Call]:
-    """Add calls, greedily, until none reaches a further goal. Ties go to the earlier call."""
-    chosen = list(chosen)
-    while True:
-        met = frozenset[int]().union(*(goals[call] for call in chosen))
-        extra = frozenset[int]().union(*(bonus[call] for call in chosen))
-        best = max(
-            goals,
-            key=lambda c: (len(goals[c] - met), len(bonus[c] - extra) - cost(c) / 2),
-            default=None,
-        )
-        if best is None or goals[best] <= met:
-            return chosen
-        chosen.append(best)
+    """Add the call that gives most for its price, until none reaches a further goal."""
+    chosen, nothing = list(chosen), frozenset[int]()
+    while len(chosen) < most:
+        met = nothing.union(*(reach.get(call, ()) for call in chosen))
+        caught = nothing.union(*(catches.get(call, ()) for call in chosen))
+        worth = {
+            call: (len(goals - met) + len(catches.get(call, nothing) - caught) / 2)
+            / price[call] ** 2
+            for call, goals in reach.items()
+            if not goals <= met
+        }
+        if not worth:
+            break
+        chosen.append(max(worth, key=worth.__getitem__))
+    return chosen
+
+
+def _without_spares(chosen: list[Call], reaches: Sequence[Reach]) -> list[Call]:
+    """A later call may reach all that an earlier one was chosen for."""
+    kept = list(chosen)
+    for call in sorted(chosen, key=cost, reverse=True):
+        others = [other for other in kept if other != call]
+        if others and all(
+            reach.get(call, frozenset()) <= frozenset().union(*(reach.get(o, ()) for o in others))
+            for reach in reaches
+        ):
+            kept = others
+    return kept
+
+
+def _in_reading_order(calls: list[Call], seen: Mapping[Call, Observation]) -> list[Call]:
+    return sorted(calls, key=lambda c: (seen[c].kind == "raised", sorted(seen[c].lines), cost(c)))
 
 
 def _same(first: Observation, second: Observation) -> bool:

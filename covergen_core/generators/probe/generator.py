@@ -15,7 +15,8 @@ from covergen_core.api import (
     Request,
     Target,
 )
-from covergen_core.generators.probe.choosing import choose_examples
+from covergen_core.generators.probe.choosing import Bug, choose_examples
+from covergen_core.generators.probe.goals import Goals
 from covergen_core.generators.probe.safety import effects_reached
 from covergen_core.generators.probe.search import Search
 from covergen_core.mutation.choosing import sites_of, spread
@@ -23,7 +24,7 @@ from covergen_core.mutation.choosing import sites_of, spread
 log = logging.getLogger(__name__)
 
 _NEVER_CALLED = frozenset(["network", "database", "process", "files", "random"])
-_MOST_MUTANTS = 60
+_MOST_MUTANTS = 120
 _NOTHING = Reply(text="")
 
 
@@ -50,28 +51,45 @@ class ProbeGenerator:
             source = subject.tools.parse(
                 target.source, (workspace.root / target.source).read_bytes()
             )
-            effects = effects_reached(subject.language, source, target)
-            if unsafe := effects & _NEVER_CALLED:
-                log.debug("probe leaves %s alone: %s", target.symbol, ", ".join(sorted(unsafe)))
+            if _is_unsafe(subject.language, source, target.symbol):
                 return _NOTHING
             probing = prober(subject, target, workspace)
             if probing is None:
                 return _NOTHING
             with closing(probing):
-                if "clock" in effects and not probing.shifts_clock:
+                called = probing.signature.through or target.symbol
+                if _is_unsafe(subject.language, source, called, clock=not probing.shifts_clock):
                     return _NOTHING
-                seen = Search(probing, target).run()
-                mutated = _mutated(subject.language, source, target, probing.compiles)
-                examples = choose_examples(probing, seen, frozenset(target.uncovered), mutated)
+                goals = Goals.of(target, probing.signature, source)
+                seen = Search(probing, target, goals).run()
+                bugs = _bugs(subject.language, source, target, goals, probing.compiles)
+                examples = choose_examples(probing, seen, goals, bugs)
                 return Reply(text=probing.write(examples)) if examples else _NOTHING
 
 
-def _mutated(language: Language, source: Document, target: Target, compiles: bool) -> list[str]:
+def _is_unsafe(language: Language, source: Document, symbol: str, *, clock: bool = False) -> bool:
+    effects = effects_reached(language, source, symbol)
+    if unsafe := effects & (_NEVER_CALLED | {"clock"} if clock else _NEVER_CALLED):
+        log.debug("probe leaves %s alone: %s", symbol, ", ".join(sorted(unsafe)))
+    return bool(unsafe)
+
+
+def _bugs(
+    language: Language, source: Document, target: Target, goals: Goals, compiles: bool
+) -> list[Bug]:
     """The bugs that the examples should catch. Where each costs a build, only those asked for."""
+    sites = {site.mutant: site for site in sites_of(language, source)}
     mutants = list(target.survivors)
     if not mutants and not compiles:
-        own = (
-            site.mutant for site in sites_of(language, source) if site.mutant.line in target.lines
+        lines = goals.own | goals.helpers
+        near = [
+            m for m, site in sites.items() if not lines.isdisjoint((m.line, site.statement_line))
+        ]
+        mutants = spread(near or [m for m in sites if m.line in target.lines])[:_MOST_MUTANTS]
+    return [
+        Bug(
+            source=language.plant(source, mutant),
+            lines=range(sites[mutant].statement_line if mutant in sites else 0, mutant.line + 1),
         )
-        mutants = spread(own)[:_MOST_MUTANTS]
-    return [language.plant(source, mutant) for mutant in mutants]
+        for mutant in mutants
+    ]

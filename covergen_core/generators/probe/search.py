@@ -7,21 +7,23 @@ from __future__ import annotations
 
 import random
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import islice, zip_longest
 
 from covergen_core.api import Call, Observation, Probing, Target
+from covergen_core.generators.probe.goals import Goals
 from covergen_core.generators.probe.values import Values, cost, one_at_a_time
 
-_BATCH = {False: 300, True: 500}
-_ROUNDS = {False: 8, True: 3}
+_BATCH = 300
+_ROUNDS = 12
 _ROUNDS_WITHOUT_NEWS = 3
+_SIMPLIFYING_ROUNDS = 4
 
 
 class Search:
-    def __init__(self, probing: Probing, target: Target) -> None:
+    def __init__(self, probing: Probing, target: Target, goals: Goals) -> None:
         self._probing = probing
         self._parameters = probing.signature.parameters
-        self._wanted = frozenset(target.uncovered)
+        self._wanted = goals.own | goals.helpers
         self._chance = random.Random(f"{target.source} {target.symbol}")
         self._values = Values(probing.signature.literals, self._chance)
         self._tried: set[Call] = set()
@@ -32,24 +34,26 @@ class Search:
         """Every usable call that was made, with what it did."""
         if not all(self._values.usual(each.shape) or each.optional for each in self._parameters):
             return {}
-        compiles, idle = self._probing.compiles, 0
+        idle = 0
         self._observe(self._first_calls())
-        for _ in range(_ROUNDS[compiles] - 1):
-            if idle == _ROUNDS_WITHOUT_NEWS or self._wanted <= self._reached():
+        for _ in range(_ROUNDS - 1):
+            if idle >= (1 if self._wanted <= self._reached() else _ROUNDS_WITHOUT_NEWS):
                 break
             reached = self._reached()
             self._observe(self._varied_calls())
             idle = idle + 1 if self._reached() == reached else 0
-        if not compiles:
-            for _ in range(2):
-                self._observe(self._simpler_calls())
+        for _ in range(_SIMPLIFYING_ROUNDS):
+            self._observe(self._simpler_calls())
         return self.seen
 
     def _observe(self, calls: Iterable[Call]) -> None:
-        size = _BATCH[self._probing.compiles]
-        fresh = (call for call in islice(calls, 6 * size) if call not in self._tried)
-        batch = list(dict.fromkeys(fresh))[:size]
-        self._tried.update(batch)
+        batch = []
+        for call in islice(calls, 4 * _BATCH):
+            if call not in self._tried:
+                self._tried.add(call)
+                batch.append(call)
+                if len(batch) == _BATCH:
+                    break
         for call, seen in zip(batch, self._probing.observe(batch) if batch else (), strict=True):
             if seen.kind != "unusable":
                 self.seen[call] = seen
@@ -66,7 +70,7 @@ class Search:
         columns = [
             [None] * each.optional + [*self._values.usual(each.shape)] for each in self._parameters
         ]
-        yield from one_at_a_time(columns)[: _BATCH[self._probing.compiles] * 2 // 3]  # type: ignore[arg-type]
+        yield from one_at_a_time(columns)[: _BATCH * 2 // 3]  # type: ignore[arg-type]
         while self._parameters:
             yield tuple(
                 self._chance.choice(
@@ -75,8 +79,18 @@ class Search:
                 for column in columns
             )
 
+    def _starts(self) -> list[Call]:
+        """A call for each line, since a function with many paths has few that are rare."""
+        by_line: dict[int, list[Call]] = {}
+        for lines, call in self._paths.items():
+            for line in sorted(lines):
+                by_line.setdefault(line, []).append(call)
+        spread = [self._chance.choice(calls) for calls in by_line.values()]
+        rare = [calls[0] for calls in by_line.values() if len(calls) < 3]
+        return [*spread, *rare, *list(self._paths.values())[: len(spread) + 1]]
+
     def _varied_calls(self) -> Iterator[Call]:
-        chance, starts = self._chance, list(self._paths.values())
+        chance, starts = self._chance, self._starts()
         while starts and self._parameters:
             call = list(chance.choice(starts))
             for _ in range(chance.choice((1, 1, 2, 3))):
@@ -89,14 +103,20 @@ class Search:
             yield tuple(call)
 
     def _simpler_calls(self) -> Iterator[Call]:
-        for call in [each for each in self._paths.values() if each in self.seen]:
-            for index, value in enumerate(call):
-                options = (
-                    [None] * self._parameters[index].optional + [*self._values.simpler(value)]
-                    if value
-                    else []
-                )
-                for option in options:
-                    simpler = (*call[:index], option, *call[index + 1 :])
-                    if cost(simpler) < cost(call):
-                        yield simpler
+        """Of the calls that are likeliest to be kept: the simplest to run each line."""
+        usable = sorted((call for call in self._paths.values() if call in self.seen), key=cost)
+        simplest = {line: call for call in reversed(usable) for line in self.seen[call].lines}
+        calls = sorted(dict.fromkeys(simplest[line] for line in sorted(simplest)), key=cost)
+        rows = zip_longest(*map(self._simpler_than, calls[::-1]))
+        return (call for row in rows for call in row if call is not None)
+
+    def _simpler_than(self, call: Call) -> Iterator[Call]:
+        for index, value in enumerate(call):
+            if value is None:
+                continue
+            for option in [None] * self._parameters[index].optional + [
+                *self._values.simpler(value)
+            ]:
+                simpler = (*call[:index], option, *call[index + 1 :])
+                if cost(simpler) < cost(call):
+                    yield simpler

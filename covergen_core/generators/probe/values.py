@@ -6,8 +6,8 @@ import math
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
-from itertools import zip_longest
+from functools import cache, lru_cache
+from itertools import islice, zip_longest
 
 from covergen_core.api import Call, Scalar, Shape, Value
 
@@ -62,6 +62,9 @@ class Values:
     def any(self, shape: Shape) -> Value:
         if shape.kind == "record":
             return Value(shape, parts=tuple(map(self.any, shape.parts)))
+        if shape.kind == "either" and self._chance.random() < 0.5:
+            part = self._chance.choice([part for part in shape.parts if self.usual(part)])
+            return Value(shape, parts=(self.any(part),))
         value = self._chance.choice(self.usual(shape))
         return self.near(value) if self._chance.random() < 0.3 else value
 
@@ -82,13 +85,11 @@ class Values:
             return Value(shape, self._near_text(data)[:_LONGEST_TEXT])
         if shape.kind in ("list", "map") and shape.parts and chance.random() < 0.5:
             return self._resized(value)
+        if shape.kind == "either" and value.parts:
+            return replace(value, parts=(self.near(value.parts[0]),))
         if value.parts:
             index = chance.randrange(len(value.parts))
-            declared = (
-                shape.parts[index % len(shape.parts)]
-                if shape.parts and shape.kind != "either"
-                else None
-            )
+            declared = shape.parts[index % len(shape.parts)] if shape.parts else None
             part = (
                 self.any(declared)
                 if declared and chance.random() < 0.5
@@ -105,13 +106,11 @@ class Values:
     def simpler(self, value: Value) -> Iterator[Value]:
         """Values that a reader would rather see."""
         yield from self.usual(value.shape)[:6]
-        if isinstance(value.data, str) and value.shape.kind == "text":
-            for index in range(len(value.data)):
-                yield replace(value, data=value.data[:index] + value.data[index + 1 :])
+        yield from (replace(value, data=data) for data in _rounder(value))
         step = 2 if value.shape.kind == "map" else 1
         for index, part in enumerate(value.parts):
             before, after = value.parts[:index], value.parts[index + 1 :]
-            options = [(*before, simple, *after) for simple in list(self.simpler(part))[:6]]
+            options = [(*before, simple, *after) for simple in islice(self.simpler(part), 24)]
             if value.shape.kind in ("list", "map") and index % step == 0:
                 options.append(before + value.parts[index + step :])
             yield from filter(None, (_valid(replace(value, parts=parts)) for parts in options))
@@ -204,15 +203,45 @@ def cost(call: Call) -> float:
     return sum(1 + _cost(value) for value in call if value)
 
 
+def is_unusual(call: Call) -> bool:
+    return any(value and (value.shape.unusual or is_unusual(value.parts)) for value in call)
+
+
+@lru_cache(maxsize=20_000)
 def _cost(value: Value) -> float:
     data = value.data
+    if value.shape.kind == "either":
+        return _cost(value.parts[0])
+    if value.shape.unusual:
+        return 9 + value.shape.options.index(str(data)) / 10 if value.shape.options else 9
+    if value.shape.kind in ("null", "bool"):
+        return 1.9
     if isinstance(data, str):
         if value.shape.kind != "text":
-            return len(data) / 10
+            return min(1 + len(data) / 20, 3)
         return 1 if data in _TEXTS[:1] else 1.2 if data in _TEXTS else 1.4 + len(data) / 5
     if isinstance(data, int | float) and not isinstance(data, bool):
         return 1 + len(repr(data).strip("0.")) / 5 + len(repr(data)) / 20 + (data == 0) / 2
-    return 1 + sum(map(_cost, value.parts)) / 2
+    return 1 + sum(map(_cost, value.parts)) / 2 if value.parts else 2.4
+
+
+def _rounder(value: Value) -> Iterator[Scalar]:
+    """Shorter text, and numbers with fewer digits that matter."""
+    data = value.data
+    if isinstance(data, str) and value.shape.kind == "text":
+        for size in dict.fromkeys((len(data) // 2 or 1, len(data) // 4 or 1, 1)):
+            yield from (data[:at] + data[at + size :] for at in range(0, len(data), size))
+    elif (
+        isinstance(data, int | float) and value.shape.kind in ("int", "float") and data - data == 0
+    ):
+        rounded = (
+            float(f"{near:.{digits}g}") for near in (data, abs(data)) for digits in (1, 2, 3)
+        )
+        for number in rounded:
+            if value.shape.kind == "float":
+                yield number
+            elif _fits(value.shape, int(number)):
+                yield int(number)
 
 
 def _fits(shape: Shape, number: int) -> bool:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 from covergen_adapters.languages.python import assertions, cases, merging, nudging, tidying
 from covergen_adapters.languages.python.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.python.outputs import OUTPUT_OPERATORS
-from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Prober
 
 
 class Python(Language):
@@ -37,6 +38,15 @@ class Python(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def prober(self) -> Prober:
+        return self._prober
+
+    @cached_property
+    def _prober(self) -> Prober:
+        from covergen_adapters.languages.python.probing.prober import PythonProber
+
+        return PythonProber()
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         text = nudging.self_contained(mutant.replacement)

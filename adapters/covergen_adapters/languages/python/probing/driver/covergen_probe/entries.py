@@ -1,0 +1,199 @@
+"""Works out how a test reaches the function on a given line."""
+
+from __future__ import annotations
+
+import ast
+import inspect
+from dataclasses import asdict
+from typing import Any
+
+from . import catalogue as shapes
+from .building import Builder, Parameter, calls, concrete
+from .examples import Examples
+from .literals import literals_of
+from .names import exported, name_of
+from .reading import Function, Sources
+
+_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
+_BINARY = {
+    "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%",
+    "pow": "**", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+}
+_COMPARING = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
+_BUILT_IN = (
+    "str",
+    "repr",
+    "len",
+    "bool",
+    "int",
+    "float",
+    "abs",
+    "bytes",
+    "iter",
+    "next",
+    "reversed",
+)
+_SYNTAX = {
+    **{name: f"{{0}} {sign} {{1}}" for name, sign in {**_BINARY, **_COMPARING}.items()},
+    **{f"r{name}": f"{{1}} {sign} {{0}}" for name, sign in _BINARY.items()},
+    **{f"i{name}": f"{{0}} {sign}= {{1}}" for name, sign in _BINARY.items()},
+    **{name: f"{name}({{0}})" for name in _BUILT_IN},
+    "neg": "-{0}", "pos": "+{0}", "invert": "~{0}", "format": "format({0}, {1})",
+    "getitem": "{0}[{1}]", "setitem": "{0}[{1}] = {2}", "delitem": "del {0}[{1}]",
+    "contains": "{1} in {0}", "call": "{0}({arguments})",
+}
+_CHANGERS = (
+    *("append", "add", "extend", "insert", "update", "setdefault", "appendleft", "push"),
+    *("__setitem__", "write"),
+)
+
+
+def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[int]) -> Any:
+    """Empty if it cannot be called, or if the tests of another target will reach it."""
+    target = next((each for each in sources.functions if line in each.lines), None)
+    if target is None:
+        return {}
+    entries = [target]
+    if target.is_private:
+        callers = [
+            each
+            for each in sources.functions
+            if not each.is_private and target in sources.reached(each, only_private=True)
+        ]
+        if any(not set(each.lines).isdisjoint(elsewhere) for each in callers):
+            return {}
+        entries = sorted(callers, key=lambda each: len(each.lines)) or entries
+    return next(filter(None, (_Entry(sources, examples, each).described() for each in entries)), {})
+
+
+class _Entry:
+    def __init__(self, sources: Sources, examples: Examples, function: Function) -> None:
+        self._sources, self._examples, self._function = sources, examples, function
+        self._builder = Builder(sources, examples)
+        self._constructs = function.name in _CONSTRUCTORS and function.owner is not None
+        self._receiver: list[Parameter] = []
+
+    def described(self) -> dict[str, Any] | None:
+        function, sources = self._function, self._sources
+        sets_globals = any(isinstance(node, ast.Global) for node in function.nodes)
+        if sets_globals and function.parameters:
+            return None
+        template, parameters = self._call() if function.classes else self._plain_call()
+        if parameters is None:
+            return None
+        reached = sources.reached(function, *self._builder.constructors[:3])
+        helpers = sources.reached(function, only_private=True)[1:]
+        shown = self._documented(parameters)
+        return {
+            "symbol": ".".join([*function.classes[-1:], function.name]),
+            "lines": [function.lines.start, function.lines.stop],
+            "template": template,
+            "parameters": [asdict(each) for each in (*self._receiver, *parameters)],
+            "steps": self._steps() if self._receiver else None,
+            "has_receiver": bool(self._receiver),
+            "constructs": self._constructs,
+            "answers": _may_answer(function),
+            "uses_sets": any(_makes_a_set(node) for each in reached for node in each.nodes),
+            "literals": [*literals_of(reached), *([] if shown else self._examples.texts()[:12])],
+            "examples": shown,
+            "helpers": [n for f in helpers if f.module is sources.module for n in f.lines],
+        }
+
+    def _plain_call(self) -> tuple[str, list[Parameter] | None]:
+        module, name = self._function.module, self._function.name
+        if not callable(called := getattr(module, name, None)):
+            return "", None
+        template = f"{exported(module.__name__, name)}({{arguments}})"
+        return template, self._builder.parameters(called, self._function)
+
+    def _call(self) -> tuple[str, list[Parameter] | None]:
+        function, builder = self._function, self._builder
+        name, owner = function.name, function.owner
+        heirs = [c for c in concrete(owner) if _inherits(c, owner, name)] if owner else []
+        if self._constructs and heirs:
+            parameters = builder.parameters(heirs[0], function)
+            return f"{name_of(heirs[0])}({{arguments}})", parameters
+        member = vars(owner).get(name) if owner else None
+        if isinstance(member, (classmethod, staticmethod)) and not name.startswith("__"):
+            kind = (heirs or [owner])[0]
+            parameters = builder.parameters(getattr(kind, name), function, owner=kind)
+            return f"{name_of(kind)}.{name}({{arguments}})", parameters
+        receiver = builder.instances(heirs[0]) if heirs and member is not None else None
+        if receiver is None:
+            return "", None
+        self._receiver = [Parameter("self", receiver, "", False)]
+        if "setter" in function.decorators:
+            return f"{{0}}.{name} = {{1}}", builder.parameters(member.fset, function, skip=1)  # type: ignore[union-attr]
+        if "deleter" in function.decorators:
+            return f"del {{0}}.{name}", []
+        if any(each.endswith("property") for each in function.decorators):
+            return f"{{0}}.{name}", []
+        template = _SYNTAX.get(name[2:-2]) if name[:2] == "__" else f"{{0}}.{name}({{arguments}})"
+        parameters = builder.parameters(getattr(owner, name), function, skip=1, owner=heirs[0])
+        if template and parameters and "arguments" not in template:
+            parameters = [each for each in parameters if not each.optional]
+        return template or "", parameters if template else None
+
+    def _steps(self) -> shapes.Shape | None:
+        """Calls that put something into the receiver, to be made before the one under test."""
+        owner, found = self._function.owner, []
+        for name in dir(owner):
+            member = inspect.getattr_static(owner, name)
+            is_public = name == "__setitem__" or not name.startswith("_")
+            if not is_public or not inspect.isfunction(member):
+                continue
+            function = self._sources.find(member)
+            if not function or not any(map(_changes_self, self._sources.reached(function)[:4])):
+                continue
+            parameters = self._builder.parameters(member, function, skip=1)
+            if parameters is not None and name == "__setitem__":
+                found.append(shapes.record("[{}] = {}", *(each.shape for each in parameters[:2])))
+            elif parameters is not None and not inspect.iscoroutinefunction(member):
+                found.append(calls(f".{name}", parameters)[0])
+        step = shapes.either(*found[:8])
+        return step and {**shapes.listing(step), "bounds": (1, 3)}
+
+    def _documented(self, parameters: list[Parameter]) -> list[dict[str, str]]:
+        function, found = self._function, []
+        star = next((at for at, each in enumerate(parameters) if each.passing == "*"), None)
+        names = [each.name for each in parameters]
+        for example in self._examples.of(
+            function.classes[-1] if self._constructs else function.name
+        ):
+            given = dict(zip(names[:star], example.positional), **example.named)  # noqa: B905
+            if star is not None and example.positional[star:]:
+                given[names[star]] = f"[{', '.join(example.positional[star:])}]"
+            if self._receiver and example.callee and example.callee.endswith(f").{function.name}"):
+                given["self"] = example.callee.rpartition(".")[0]
+            needed = {each.name for each in parameters if not each.optional}
+            if needed <= given.keys() <= {"self", *names}:
+                found.append(given)
+        return found
+
+
+def _inherits(kind: type, owner: type, name: str) -> bool:
+    return inspect.getattr_static(kind, name, None) is vars(owner).get(name)
+
+
+def _may_answer(function: Function) -> bool:
+    """Whether None says something: it might have been a value, or an error."""
+    return any(
+        isinstance(node, ast.Raise) or (isinstance(node, ast.Return) and node.value is not None)
+        for node in function.nodes
+    )
+
+
+def _makes_a_set(node: ast.AST) -> bool:
+    named = getattr(node, "id", "") in ("set", "frozenset", "hash")
+    return named or isinstance(node, ast.SetComp)
+
+
+def _changes_self(function: Function) -> bool:
+    if function.name in _CONSTRUCTORS:
+        return False
+    for node in function.nodes:
+        if isinstance(node, (ast.Attribute, ast.Subscript)):
+            changes = isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _CHANGERS
+            if changes and ast.unparse(node).startswith(("self", "super()")):
+                return True
+    return False

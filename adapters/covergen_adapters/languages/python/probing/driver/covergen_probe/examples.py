@@ -1,0 +1,152 @@
+"""Finds calls in doctests, documents and existing tests. None of that code is run here."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import copy
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Any
+
+from .names import exported, marked, name_of, width
+from .reading import Sources
+
+_PROMPTED = re.compile(r"^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)", re.MULTILINE)
+_FENCED = re.compile(r"^```py\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
+_CLOCK = ("now", "utcnow", "today", "time", "monotonic")
+_WIDEST = 100
+_MOST_ROWS = 12
+
+Scope = dict[str, ast.expr]
+
+
+@dataclass
+class Example:
+    """A call's parts as code. `callee` is None if it cannot be written elsewhere."""
+
+    callee: str | None
+    positional: list[str]
+    named: dict[str, str]
+
+    @property
+    def code(self) -> str:
+        given = [*self.positional, *(f"{name}={code}" for name, code in self.named.items())]
+        return f"{self.callee}({', '.join(given)})"
+
+
+class Examples:
+    def __init__(self, sources: Sources, files: list[str]) -> None:
+        self._module = sources.module
+        self._calls: dict[str, list[tuple[ast.Call, Scope]]] = {}
+        self._read(sources.text)
+        for file in files:
+            with suppress(OSError, SyntaxError, ValueError), open(file, encoding="utf-8") as stream:
+                if file.endswith(".py"):
+                    self._walk(ast.parse(stream.read()).body, {})
+                else:
+                    self._read(stream.read())
+
+    def of(self, name: str) -> Iterator[Example]:
+        for call, scope in self._calls.get(name, ())[:60]:
+            positional = [self._code(each, scope) for each in call.args]
+            named = {each.arg or "": self._code(each.value, scope) for each in call.keywords}
+            if all(positional) and all(named.values()) and "" not in named:
+                yield Example(self._code(call.func, scope) or None, positional, named)
+
+    def texts(self) -> list[str]:
+        """The text that is passed to anything, for functions that have no example of their own."""
+        calls = (call for found in self._calls.values() for call, _ in found[:3])
+        given = (getattr(each, "value", None) for call in calls for each in call.args[:1])
+        return list(dict.fromkeys(each for each in given if isinstance(each, str)))
+
+    def _read(self, text: str) -> None:
+        scope: Scope = {}
+        snippets = [re.sub(r"\n[ \t]*\.\.\. ", "\n", each) for each in _PROMPTED.findall(text)]
+        for snippet in (*snippets, *_FENCED.findall(text)):
+            with suppress(SyntaxError, ValueError):
+                self._walk(ast.parse(snippet).body, scope)
+
+    def _walk(self, statements: list[ast.stmt], scope: Scope) -> None:
+        for node in statements:
+            if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+                for row in _rows(node):
+                    self._walk(node.body, {**scope, **row})
+                continue
+            known = dict(scope)
+            for call in ast.walk(node):
+                if isinstance(call, ast.Call):
+                    name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
+                    self._calls.setdefault(name, []).append((call, known))
+            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+                scope[node.targets[0].id] = ast.Name(self._code(node.value, scope))
+            elif isinstance(node, (ast.Import, ast.ImportFrom)):
+                scope.update(_imported(node))
+
+    def _code(self, node: ast.expr, scope: Scope) -> str:
+        """With variables filled in and outside names marked. Empty if that cannot be done."""
+        if isinstance(node, ast.Constant):
+            return repr(node.value) if len(repr(node.value)) <= _WIDEST else ""
+        node = copy.deepcopy(node)
+        own = {each.arg for each in ast.walk(node) if isinstance(each, ast.arg)}
+        for each in list(ast.walk(node)):
+            if isinstance(each, ast.Starred) or getattr(each, "attr", "") in _CLOCK:
+                return ""
+            if isinstance(each, ast.Name) and each.id not in own and each.id.isidentifier():
+                bound = scope.get(each.id)
+                each.id = self._global(each.id) if bound is None else self._bound(bound, scope)
+                if not each.id:
+                    return ""
+        code = re.sub("\x01([\\w.]+):\x02\\.(\\w+)", _member, ast.unparse(node))
+        return code if width(code) <= _WIDEST else ""
+
+    def _bound(self, value: ast.expr, scope: Scope) -> str:
+        if isinstance(value, ast.Name) and not value.id.isidentifier():
+            return value.id
+        return self._code(value, {k: v for k, v in scope.items() if v is not value})
+
+    def _global(self, name: str) -> str:
+        value: Any = vars(self._module).get(name, sys.modules.get(name))
+        if isinstance(value, ModuleType):
+            return marked(value.__name__)
+        if name in vars(self._module):
+            return name_of(value) or exported(self._module.__name__, name)
+        return name if hasattr(builtins, name) and name not in ("open", "object") else ""
+
+
+def _member(match: re.Match[str]) -> str:
+    """`module.name`, as the name that is imported from the module."""
+    return name_of(getattr(sys.modules.get(match[1]), match[2], None)) or match[0]
+
+
+def _imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, ast.expr]]:
+    """Only what the module under test has loaded: a test's helpers are not for other specs."""
+    for alias in node.names:
+        if isinstance(node, ast.Import):
+            module = alias.name if alias.asname else alias.name.partition(".")[0]
+            yield alias.asname or module, ast.Name(marked(module) if _is_known(module) else "")
+        elif alias.name != "*":
+            known = not node.level and _is_known(node.module or "")
+            thing = getattr(sys.modules.get(node.module or ""), alias.name, None)
+            code = name_of(thing) or marked(node.module or "", alias.name)
+            yield alias.asname or alias.name, ast.Name(code if known else "")
+
+
+def _is_known(module: str) -> bool:
+    return module in sys.modules or module in ("decimal", "fractions", "uuid", "string")
+
+
+def _rows(node: Any) -> list[Scope]:
+    """The values that `parametrize` gives to a test's arguments."""
+    for decorator in node.decorator_list:
+        if "parametrize" in ast.unparse(getattr(decorator, "func", decorator)):
+            with suppress(ValueError, AttributeError, IndexError):
+                names = re.findall(r"\w+", str(ast.literal_eval(decorator.args[0])))
+                rows = decorator.args[1].elts[:_MOST_ROWS]
+                cells = [[row] if len(names) == 1 else getattr(row, "elts", []) for row in rows]
+                return [dict(zip(names, row)) for row in cells]  # noqa: B905
+    return [{}]

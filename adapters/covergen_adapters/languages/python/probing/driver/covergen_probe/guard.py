@@ -1,0 +1,129 @@
+"""Stops a call before it reaches files, processes, the network or facts about this machine.
+
+It keeps honest code from doing harm, wherever that code lives. Hostile code is the sandbox's job.
+"""
+
+from __future__ import annotations
+
+import os
+import random
+import signal
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+from typing import Any
+
+_CPU_SECONDS = 0.2
+_SPARE_MEMORY = 256 * 2**20
+_CHANGES = (
+    *("socket.connect", "socket.bind", "socket.send", "socket.get", "subprocess.", "shutil."),
+    *("os.system", "os.exec", "os.fork", "os.spawn", "os.posix_spawn", "os.kill", "os.remove"),
+    *("os.rename", "os.rmdir", "os.mkdir", "os.ch", "os.link", "os.symlink", "os.truncate"),
+    *("os.utime", "pty.", "webbrowser.", "sqlite3.connect", "builtins.input", "syslog."),
+)
+_READS = ("open", "os.", "socket.", "glob.", "tempfile.", "ctypes.", "mmap.", "fcntl.", "signal.")
+_UNAUDITED = (
+    *("stat", "lstat", "access", "readlink", "getcwd", "getpid", "getuid", "geteuid", "getlogin"),
+    *("uname", "cpu_count", "urandom", "get_terminal_size", "umask", "mkfifo", "_exit", "abort"),
+)
+_WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+_LIBRARY = os.path.dirname(os.__file__)
+
+
+class Stopped(BaseException):
+    """`except Exception` does not swallow this."""
+
+
+class Guard:
+    def __init__(self) -> None:
+        self.stopped: str | None = None
+        """Why the latest call was stopped, even if the code then caught the error."""
+        self._calling = self._loading = False
+        sys.addaudithook(self._audit)
+        for name in _UNAUDITED:
+            self._watch(os, name)
+        self._watch(time, "sleep")
+        self._watch(random, "_urandom")
+        self._watch(type(os.environ), "__getitem__")
+        signal.signal(signal.SIGPROF, self._out_of_time)
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """An import may read, but a script that sets to work when imported is stopped."""
+        self._loading = True
+        try:
+            yield
+        finally:
+            self._loading = False
+
+    @contextmanager
+    def calling(self, seconds: float = _CPU_SECONDS) -> Iterator[None]:
+        self.stopped, self._calling = None, True
+        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+        try:
+            yield
+        finally:
+            self._calling = False
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
+    def stop(self, reason: str) -> None:
+        self.stopped = reason
+        raise Stopped(reason)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if not (self._calling or self._loading):
+            return
+        if event.startswith(_CHANGES) or (event == "open" and arguments[2] & _WRITING):
+            if not _a_dependency_is_loading():
+                self.stop(event)
+        elif self._calling and event.startswith(_READS) and not _importing():
+            self.stop(event)
+
+    def _watch(self, owner: Any, name: str) -> None:
+        real = getattr(owner, name, None)
+
+        def watched(*arguments: Any, **options: Any) -> Any:
+            if self._calling and not _importing():
+                self.stop(name)
+            return real(*arguments, **options)  # type: ignore[misc]
+
+        if real:
+            setattr(owner, name, watched)
+
+    def _out_of_time(self, *_: object) -> None:
+        if self._calling and not _importing():
+            self.stop("time")
+
+
+def limit_memory() -> None:
+    import resource
+
+    with suppress(OSError, ValueError), open("/proc/self/statm") as sizes:
+        most = int(sizes.read().split()[0]) * resource.getpagesize() + _SPARE_MEMORY
+        resource.setrlimit(resource.RLIMIT_AS, (most, most))
+
+
+def _files() -> Iterator[str]:
+    frame: FrameType | None = sys._getframe()
+    while frame:
+        yield frame.f_code.co_filename
+        frame = frame.f_back
+
+
+def _importing() -> bool:
+    return any(file.startswith("<frozen importlib") for file in _files())
+
+
+def _a_dependency_is_loading() -> bool:
+    """Whether an installed package acts as it is imported, and not on the project's orders."""
+    in_package = False
+    for file in _files():
+        if file.startswith("<frozen importlib"):
+            return in_package
+        if "-packages" in file:
+            in_package = True
+        elif not file.startswith((_LIBRARY, "<", os.path.dirname(__file__))):
+            return False
+    return False

@@ -1,0 +1,128 @@
+"""The ways in which a test can look at a value, using only what is public."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+from collections.abc import Iterator, Mapping, MappingView
+from itertools import islice
+from typing import Any
+
+from .names import marked, run
+from .spelling import spelled
+
+_MOST_ITEMS = 24
+_FIRST_ITEMS = 5
+_MOST_VIEWS = 4
+_PLAIN = (str, bytes, int, float, type(None), type)
+
+View = tuple[str, str]
+"""Code with `{}` where the value goes, and the code for what that gives."""
+
+
+def drained(value: Any) -> tuple[str, Any]:
+    """An iterator's items, and the code that takes them."""
+    if not isinstance(value, (Iterator, MappingView, type({}.values()), type({}.keys()))):
+        return "{}", value
+    items = list(islice(value, _MOST_ITEMS + 1))  # type: ignore[arg-type]
+    if len(items) <= _MOST_ITEMS:
+        return "list({})", items
+    return f"list({marked('itertools', 'islice')}({{}}, {_FIRST_ITEMS}))", items[:_FIRST_ITEMS]
+
+
+def of_result(value: Any, *, constructed: bool) -> list[View]:
+    """To compare a new object with another from the same constructor would show nothing."""
+    if not constructed and (code := spelled(value)) is not None:
+        return [("{}", code)]
+    if isinstance(value, (str, bytes)):
+        start = spelled(value[:60])
+        return [("len({})", str(len(value))), ("{}[:60]", start)] if start else []
+    if isinstance(value, (list, tuple)) and not constructed and not hasattr(value, "_fields"):
+        return _of_items(value)
+    texts, parts = _seen(value, _texts(value)), _seen(value, _parts(value))
+    return ((parts or texts[:1]) if constructed else (texts[:1] or parts))[:_MOST_VIEWS]
+
+
+def of_change(before: Any, after: Any) -> list[View]:
+    """What shows that a call changed one of its arguments."""
+    if type(after).__module__ in ("builtins", "collections") and (code := spelled(after)):
+        return [("{}", code)]
+    for templates in (_parts(after), _texts(after)[:1]):
+        old = _seen(before, templates)
+        if changed := [view for view in _seen(after, templates) if view not in old]:
+            return changed[:_MOST_VIEWS]
+    return []
+
+
+def state(value: Any, depth: int = 0) -> Any:
+    """A copy of all that is in a value, taken without running any of the project's code."""
+    if isinstance(value, _PLAIN) or depth > 3:
+        return repr(value) if type(value) is float else value if depth <= 3 else None
+    inside: list[Any] = list(getattr(value, "__dict__", {}).values())
+    for base in type(value).__mro__:
+        if base is dict:
+            inside += dict.items(value)
+        elif base.__module__ in ("builtins", "collections") and "__len__" in vars(base):
+            inside += islice(base.__iter__(value), 100) if "__iter__" in vars(base) else ()
+        elif "__slots__" in vars(base):
+            slots = filter(inspect.ismemberdescriptor, vars(base).values())
+            inside += (getattr(value, slot.__name__, None) for slot in slots)
+    return [state(part, depth + 1) for part in inside]
+
+
+def _of_items(items: Any) -> list[View]:
+    """For a sequence of things that cannot be written down themselves."""
+    first = items[0]
+    if spelled(first) is None:
+        each = [*_texts(first), *_parts(first)]
+        listed = [f"[{template.format('item')} for item in {{}}]" for template in each]
+        return _seen(items, listed)[:2]
+    return _seen(items, ["len({})", "{}[0]", "{}[-1]"])
+
+
+def _texts(value: Any) -> list[str]:
+    written = [name for name in ("str", "repr") if _defines(value, f"__{name}__")]
+    return [f"{name}({{}})" for name in written or ["str"] * isinstance(value, BaseException)]
+
+
+def _parts(value: Any) -> list[str]:
+    kind = type(value)
+    if callable(value) and kind.__module__ in ("builtins", "functools"):
+        return []
+    whole = []
+    if isinstance(value, Mapping):
+        whole = ["dict({})"]
+    elif hasattr(kind, "__iter__") and not isinstance(value, Iterator):
+        is_set = isinstance(value, (set, frozenset))
+        whole = ["set({})" if is_set else "list({})"]
+    elif hasattr(kind, "__len__"):
+        whole = ["len({})"]
+    elif hasattr(kind, "getvalue"):
+        whole = ["{}.getvalue()"]
+    readers = (property, functools.cached_property)
+    names = [*getattr(value, "__dict__", ()), *getattr(kind, "_fields", ())]
+    names += (
+        name
+        for base in kind.__mro__
+        if base.__module__ != "builtins"
+        for name, member in vars(base).items()
+        if isinstance(member, readers) or inspect.ismemberdescriptor(member)
+    )
+    public = (name for name in dict.fromkeys(names) if name.isidentifier() and name[0] != "_")
+    return [*whole, *(f"{{}}.{name}" for name in islice(public, 3 * _MOST_VIEWS))]
+
+
+def _defines(value: Any, method: str) -> bool:
+    return inspect.isfunction(getattr(type(value), method))
+
+
+def _seen(value: Any, templates: list[str]) -> list[View]:
+    views = []
+    for template in templates:
+        try:
+            code = spelled(run(template.format("value"), {"value": value}))
+        except Exception:
+            continue
+        if code is not None:
+            views.append((template, code))
+    return views

@@ -1,0 +1,145 @@
+"""Makes one call, and notes the lines that it ran and all that a test could check."""
+
+from __future__ import annotations
+
+import dis
+import inspect
+import io
+import random
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stdout
+from types import FrameType
+from typing import Any
+
+from . import views
+from .guard import Guard
+from .names import marked, name_of, run
+from .reading import Sources
+from .spelling import is_portable, spelled
+
+_MOST_STEPS = 20_000
+_RAISE = dis.opmap["RAISE_VARARGS"]
+_NEVER_MEANT = (AssertionError, NotImplementedError, MemoryError, RecursionError, ImportError)
+_COLLECT = f"{marked('asyncio')}.run(collect({{}}))"
+
+
+class Watcher:
+    def __init__(self, guard: Guard, sources: Sources) -> None:
+        self._guard, self._sources = guard, sources
+        self._lines: set[int] = set()
+        self._steps = 0
+        self._loop: Any = None
+        if "async " in sources.text:
+            import asyncio
+
+            self._loop = asyncio.new_event_loop()  # Under the guard, its sockets would be refused.
+            vars(self._loop)["call_at"] = lambda *_, **__: guard.stop("sleep")
+
+    def watch(self, call: dict[str, Any]) -> dict[str, Any]:
+        """The answer has no `shown` where there is nothing that a test should pin."""
+        self._lines, self._steps = set(), 0
+        chance = random.getstate()
+        try:
+            with self._guard.calling(), warnings.catch_warnings(record=True) as warned:
+                warnings.simplefilter("always")
+                with redirect_stdout(io.StringIO()) as printed:
+                    shown = self._shown(call, warned, printed)
+        except BaseException:
+            shown = None
+        if self._guard.stopped or random.getstate() != chance:
+            shown = None
+        lines = sorted({self._sources.statement_at(line) for line in self._lines})
+        return {"shown": shown, "lines": lines, "slow": self._guard.stopped == "time"}
+
+    def _shown(self, call: dict[str, Any], warned: list[Any], printed: io.StringIO) -> Any:
+        with self._tracing():
+            given = _prepared(call)
+        if warned or printed.getvalue():
+            return None
+        before = {name: views.state(value) for name, value in given.items()}
+        try:
+            with self._tracing():
+                taking, result = self._settled(run(call["act"], given))
+        except (Exception, SystemExit) as error:
+            meant = self._is_meant(error) and not warned
+            return meant and {"error": name_of(type(error)), **_message(error), **self._pending}
+        warning = name_of(warned[0].category) if warned else None
+        if len({each.category for each in warned}) > bool(warning):
+            return None
+        output, count = printed.getvalue(), len(warned)
+        changed = [name for name in given if views.state(given[name]) != before[name]]
+        fresh = _prepared(call) if changed else {}
+        checks = [
+            (name, *view) for name in changed for view in views.of_change(fresh[name], given[name])
+        ]
+        if output:
+            checks.append(("printed", "{}", spelled(output) or ""))
+        is_shown = any(result is given[name] for name, _, _ in checks if name in given)
+        if not is_shown and (result is not None or (call["answers"] and not checks)):
+            seen = views.of_result(result, constructed=call["constructs"])
+            checks[:0] = [("result", *view) for view in seen]
+        if not checks or not all(code for _, _, code in checks) or len(warned) > count:
+            return None
+        used_up = [name for name, value in given.items() if isinstance(value, Iterator)]
+        return {"checks": checks, "taking": taking, "warns": warning, "spent": changed + used_up}
+
+    def _settled(self, result: Any) -> tuple[str, Any]:
+        """Lazy results run, and may raise, only as they are taken."""
+        outer = "{}"
+        if inspect.isasyncgen(result):
+            outer, result = _COLLECT, _collect(result)
+        elif inspect.iscoroutine(result):
+            outer = f"{marked('asyncio')}.run({{}})"
+        self._pending = {"taking": "list({})" if isinstance(result, Iterator) else outer}
+        if outer != "{}":
+            result = self._loop.run_until_complete(result)
+        inner, result = views.drained(result)
+        return inner.format(outer), result
+
+    def _is_meant(self, error: BaseException) -> bool:
+        """Whether a `raise` in the project's own code is where it began."""
+        trace = error.__traceback__
+        while trace and trace.tb_next:
+            trace = trace.tb_next
+        if trace is None or isinstance(error, _NEVER_MEANT) or not name_of(type(error)):
+            return False
+        code = trace.tb_frame.f_code
+        return self._sources.owns(code.co_filename) and code.co_code[trace.tb_lasti] == _RAISE
+
+    @contextmanager
+    def _tracing(self) -> Iterator[None]:
+        self._pending = {"taking": "{}"}
+        sys.settrace(self._entered)
+        try:
+            yield
+        finally:
+            sys.settrace(None)
+
+    def _entered(self, frame: FrameType, event: str, argument: object) -> Any:
+        return self._stepped if frame.f_code.co_filename == self._sources.file else None
+
+    def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            self._lines.add(frame.f_lineno)
+            self._steps += 1
+            if self._steps > _MOST_STEPS:
+                self._guard.stop("steps")
+        return self._stepped
+
+
+def _prepared(call: dict[str, Any]) -> dict[str, Any]:
+    given = {name: run(code) for name, code in call["given"].items()}
+    for step in call["steps"]:
+        run(step, given)
+    return given
+
+
+def _message(error: BaseException) -> dict[str, str]:
+    text = str(error).strip().partition("\n")[0]
+    return {"message": text if is_portable(text) else ""}
+
+
+async def _collect(stream: Any) -> list[Any]:
+    return [item async for item in stream]

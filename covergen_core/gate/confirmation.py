@@ -8,67 +8,132 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from covergen_core.api import RunResult
 from covergen_core.gate.builds import build_error
-from covergen_core.gate.evidence import gist
+from covergen_core.gate.evidence import gist, is_failure, results_by_case
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Assembly, Candidate, Rejection
-from covergen_core.gate.passes import as_flaky, fault_in, refuse_outage
-from covergen_core.repo.harness import Harness, Plan
+from covergen_core.gate.passes import as_flaky, fault_in, refuse_outage, time_limit
+from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
 
 # The extremes come first: between them, some zone is always on another date than UTC.
 _TIME_ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata", "America/New_York")
+# However often a test fails at random, it mimics a victim this many times under once in 250.
+_PROOFS_OF_POLLUTION = 4
 
 Blame = tuple[Candidate, Rejection]
 
 
-def confirm(
-    gate: Gate, candidates: Sequence[Candidate], assemble: Assembler, runs: range
-) -> tuple[int, Blame] | None:
-    """The first of these runs that goes wrong, and whose fault it is."""
-    assembly = assemble(candidates)
+@dataclass(frozen=True)
+class _Mishap:
+    suspect: Candidate
+    fault: Rejection
+    own: bool
+    """Whether one of its cases failed. If not, the run hung, ended early or did not build."""
 
-    def attempt(number: int) -> tuple[int, Blame | None]:
-        with gate.repo.harnesses.borrow() as harness:
-            if harness.staged != assembly.files:
-                harness.stage(assembly.files)
-            return number, _first_fault(harness, candidates, assembly, _plan(gate, number))
 
-    with closing(in_order(attempt, runs, gate.repo.harnesses.size)) as results:
-        number, fault = next((each for each in results if each[1]), (0, None))
-    if fault is None:
+@dataclass(frozen=True)
+class Confirmation:
+    gate: Gate
+    assemble: Assembler
+
+    def first_blame(self, group: Sequence[Candidate], runs: range) -> tuple[int, Blame] | None:
+        """The first of these runs that goes wrong, and whose fault it is."""
+        assembly = self.assemble(group)
+
+        def attempt(number: int) -> tuple[int, _Mishap | None]:
+            return number, self._mishap(group, assembly, self._plan(group, number))
+
+        with closing(in_order(attempt, runs, self.gate.repo.harnesses.size)) as results:
+            number, seen = next((each for each in results if each[1]), (0, None))
+        if seen is None:
+            return None
+        if blame := self._blame(group, number, seen):
+            return number, blame
+        # Nothing points at anyone, so each half must pass all the runs by itself.
+        middle, every = len(group) // 2, range(runs.stop)
+        found = self.first_blame(group[:middle], every) or self.first_blame(group[middle:], every)
+        return found and (number, found[1])
+
+    def _blame(self, group: Sequence[Candidate], number: int, seen: _Mishap) -> Blame | None:
+        """The case that failed may be the victim of another candidate."""
+        refuse_outage(self.gate.repo, seen.fault)
+        plan, suspect = replace(self._plan(group, number), alone=True), seen.suspect
+        others = [each for each in group if each is not suspect]
+        if seen.fault.status == "build_failed":
+            return self._first_to_break(group, plan) or (suspect, seen.fault)
+        if others and not self._run([suspect], plan):
+            if other := self._polluter(suspect, others, plan):
+                broken = f"a new test in {suspect.spec}: {seen.fault.reason}"
+                reason = f"it leaves state that breaks {broken}"
+                return other, Rejection("pollutes", reason, seen.fault.detail)
+            if not seen.own:
+                return None
+        zone = f", TZ={plan.env['TZ']}" if plan.env else ""
+        when = f"a new process with another order and hash seed{zone}"
+        return suspect, as_flaky(seen.fault, when)
+
+    def _first_to_break(self, group: Sequence[Candidate], plan: Plan) -> Blame | None:
+        for count in range(1, len(group)):
+            if (seen := self._run(group[:count], plan)) and seen.fault.status == "build_failed":
+                return group[count - 1], seen.fault
         return None
-    with gate.repo.harnesses.borrow() as harness:
-        refuse_outage(harness, fault[1])
-        return number, _blame(harness, candidates, assemble, _plan(gate, number), fault)
 
+    def _polluter(
+        self, victim: Candidate, others: Sequence[Candidate], plan: Plan
+    ) -> Candidate | None:
+        def harm(ahead: Sequence[Candidate], plan: Plan) -> bool:
+            seen = self._run([*ahead, victim], plan, ahead=len(ahead))
+            return seen is not None and seen.suspect is victim
 
-def _plan(gate: Gate, number: int) -> Plan:
-    pinned = "TZ" in gate.repo.workspaces.given_environment
-    return Plan(
-        timeout=gate.repo.settings.gate.timeout_ms / 1000,
-        variation=number + 1,
-        env={} if pinned else {"TZ": _TIME_ZONES[number % len(_TIME_ZONES)]},
-        cold=True,
-    )
+        if not harm(others, plan):
+            return None
+        while len(others) > 1:
+            half = others[: len(others) // 2]
+            others = half if harm(half, plan) else others[len(half) :]
+        orders = (replace(plan, variation=plan.variation + n) for n in range(_PROOFS_OF_POLLUTION))
+        proven = all(harm(others, each) and not self._run([victim], each) for each in orders)
+        return others[0] if proven and not self._run(others, plan) else None
 
-
-def _first_fault(
-    harness: Harness, candidates: Sequence[Candidate], assembly: Assembly, plan: Plan
-) -> Blame | None:
-    result = harness.run(replace(plan, selection=assembly.by_spec)).result
-    faults = [
-        (candidate, fault)
-        for candidate, selection in zip(candidates, assembly.selections, strict=True)
-        if (
-            fault := _whole_run_fault(candidate, result, plan)
-            or fault_in(result, candidate, selection, harness.written_cases(selection.spec))
+    def _plan(self, group: Sequence[Candidate], number: int) -> Plan:
+        repo = self.gate.repo
+        pinned = "TZ" in repo.workspaces.given_environment
+        return Plan(
+            timeout=min(
+                repo.settings.gate.baseline_timeout_ms / 1000,
+                sum(time_limit(repo, self.gate.baseline, each) for each in group),
+            ),
+            variation=number + 1,
+            env={} if pinned else {"TZ": _TIME_ZONES[number % len(_TIME_ZONES)]},
+            cold=True,
         )
-    ]
-    return next((each for each in faults if each[1].bad_cases), faults[-1] if faults else None)
+
+    def _run(self, group: Sequence[Candidate], plan: Plan, ahead: int = 0) -> _Mishap | None:
+        assembly = self.assemble(group)
+        first = replace(assembly, selections=assembly.selections[:ahead]).by_spec
+        return self._mishap(group, assembly, replace(plan, first=first), fresh=True)
+
+    def _mishap(
+        self, group: Sequence[Candidate], assembly: Assembly, plan: Plan, *, fresh: bool = False
+    ) -> _Mishap | None:
+        with self.gate.repo.harnesses.borrow() as harness:
+            if fresh or harness.staged != assembly.files:
+                harness.stage(assembly.files)
+            result = harness.run(replace(plan, selection=assembly.by_spec)).result
+            seen = []
+            for candidate, selection in zip(group, assembly.selections, strict=True):
+                written = harness.written_cases(selection.spec)
+                fault = _whole_run_fault(candidate, result, plan) or fault_in(
+                    result, candidate, selection, written
+                )
+                if fault:
+                    by_case = results_by_case(result, selection, written).values()
+                    own = any(is_failure(each) for results in by_case for each in results)
+                    seen.append(_Mishap(candidate, fault, own))
+        return next((each for each in seen if each.own), seen[-1] if seen else None)
 
 
 def _whole_run_fault(candidate: Candidate, result: RunResult, plan: Plan) -> Rejection | None:
@@ -79,30 +144,3 @@ def _whole_run_fault(candidate: Candidate, result: RunResult, plan: Plan) -> Rej
             "build_failed", f"it does not build with the other new tests: {gist(error)}", error
         )
     return None
-
-
-def _blame(
-    harness: Harness, candidates: Sequence[Candidate], assemble: Assembler, plan: Plan, seen: Blame
-) -> Blame:
-    """The case that failed may be the victim of another candidate."""
-
-    def fault_of(group: Sequence[Candidate]) -> Blame | None:
-        assembly = assemble(group)
-        harness.stage(assembly.files)
-        return _first_fault(harness, group, assembly, replace(plan, alone=True))
-
-    suspect, fault = seen
-    zone = f", TZ={plan.env['TZ']}" if plan.env else ""
-    when = f"a new process with another order and hash seed{zone}"
-    if len(candidates) > 1 and not fault_of([suspect]):
-        for other in (each for each in candidates if each is not suspect):
-            if alone := fault_of([other]):
-                return other, as_flaky(alone[1], when)
-            pair = [each for each in candidates if each in (suspect, other)]
-            # Twice, and the suspect passes alone again: a random failure would rarely look so.
-            if fault_of(pair) and fault_of(pair) and not fault_of([suspect]):
-                if fault.status == "build_failed":
-                    return pair[-1], fault
-                reason = f"it leaves state that breaks a new test in {suspect.spec}: {fault.reason}"
-                return other, Rejection("pollutes", reason, fault.detail)
-    return suspect, fault if fault.status == "build_failed" else as_flaky(fault, when)

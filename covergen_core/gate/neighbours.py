@@ -47,33 +47,37 @@ class SuiteCheck:
             harms = {harm: text for harm, text in harms.items() if harm not in excused}
             if not harms:
                 return coverage, None
-            refuse_outage(harness, Rejection("error", "", "\n".join(harms.values())))
+            refuse_outage(harness.repo, Rejection("error", "", "\n".join(harms.values())))
             return coverage, self._culprit(harness, candidates, harms)
 
     def _culprit(
         self, harness: Harness, candidates: Sequence[Candidate], harms: dict[Harm, str]
     ) -> tuple[Candidate, Rejection] | None:
         def shown_by(count: int) -> dict[Harm, str]:
-            seen = self._observe(harness, candidates[:count])[1]
-            return {harm: text for harm, text in seen.items() if harm in harms}
+            return self._observe(harness, candidates[:count])[1]
 
-        found = shown_by(len(candidates))
-        if not found:
-            # It did not happen again. An old case that flakes is no new test's fault.
-            owners = (c for c in candidates for h in harms if h == Harm("own", _label(c)))
-            flaky = Rejection(
-                "flaky", "it failed once when run with the suite", "\n".join(harms.values())
-            )
-            return next(((owner, flaky) for owner in owners), None)
-        harmless, harmful = 0, len(candidates)
-        while harmful - harmless > 1:
-            middle = (harmless + harmful) // 2
-            if shown := shown_by(middle):
-                harmful, found = middle, shown
-            else:
-                harmless = middle
-        culprit = candidates[harmful - 1]
-        return culprit, _rejection(culprit, *next(iter(found.items())))
+        steady = set(harms)
+        for harm in harms:
+            if harm in steady:
+                steady.intersection_update(shown_by(len(candidates)))
+            if harm not in steady:
+                continue
+            harmless, harmful = 0, len(candidates)
+            while harmful - harmless > 1:
+                middle = (harmless + harmful) // 2
+                if harm in shown_by(middle):
+                    harmful = middle
+                else:
+                    harmless = middle
+            if harm in shown_by(harmful) and harm not in shown_by(harmless):
+                culprit = candidates[harmful - 1]
+                return culprit, _rejection(culprit, harm, harms[harm])
+        # It comes and goes. An old case that flakes is no new test's fault.
+        for candidate in candidates:
+            if output := harms.get(Harm("own", _label(candidate))):
+                reason = f"it fails at times when run with the suite: {gist(output)}"
+                return candidate, Rejection("flaky", reason, plain(output))
+        return None
 
     def _observe(
         self, harness: Harness, candidates: Sequence[Candidate]

@@ -12,6 +12,7 @@ from covergen_core.gate.evidence import gist, is_failure, plain, results_by_case
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Harness, Plan, Run
+from covergen_core.repo.repo import Repo
 
 _LEAST_LIMIT_FOR_GENERATED = 30.0
 
@@ -26,9 +27,9 @@ class Passes:
     warnings: tuple[str, ...]
 
 
-def time_limit(harness: Harness, baseline: Baseline, candidate: Candidate) -> float:
+def time_limit(repo: Repo, baseline: Baseline, candidate: Candidate) -> float:
     """A generated test has no business being slower than the whole suite."""
-    limit = harness.repo.settings.gate.timeout_ms / 1000
+    limit = repo.settings.gate.timeout_ms / 1000
     if candidate.generated and baseline.measured:
         return min(limit, max(_LEAST_LIMIT_FOR_GENERATED, 3 * baseline.seconds))
     return limit
@@ -40,7 +41,7 @@ def check_passes(
     """The runs share one home and temporary folder, to catch a test that passes only once."""
     repo = harness.repo
     written = harness.written_cases(candidate.spec)
-    plan = Plan(selection=(candidate.selection,), timeout=time_limit(harness, baseline, candidate))
+    plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))
     first = _run_in_time(harness, replace(plan, measure=measure))
     check_builds(candidate, first.result)
     runs = [first]
@@ -49,7 +50,7 @@ def check_passes(
         runs.append(_run_in_time(harness, plan))
         faults.append(fault_in(runs[-1].result, candidate, candidate.selection, written))
     if fault := next(filter(None, faults), None):
-        refuse_outage(harness, fault)
+        refuse_outage(repo, fault)
         raise (
             fault
             if all(faults)
@@ -103,8 +104,7 @@ def as_flaky(fault: Rejection, when: str) -> Rejection:
     return Rejection("flaky", reason, fault.detail, sorted(fault.bad_cases))
 
 
-def refuse_outage(harness: Harness, fault: Rejection) -> None:
-    repo = harness.repo
+def refuse_outage(repo: Repo, fault: Rejection) -> None:
     if repo.project.uses_services and repo.workspaces.looks_like_outage(fault.detail):
         raise CovergenError(
             f"A service that the suite needs did not answer: {gist(fault.detail)}",

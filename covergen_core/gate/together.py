@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.confirmation import Blame, confirm
+from covergen_core.gate.confirmation import Blame, Confirmation
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Candidate, Rejection
 from covergen_core.gate.neighbours import suite_checks
@@ -36,7 +36,7 @@ def verify_together(
     try:
         while left:
             blame: Blame | None
-            if failure := confirm(gate, left, assemble, runs):
+            if failure := Confirmation(gate, assemble).first_blame(left, runs):
                 # Earlier runs still count for the others: they passed them.
                 runs, blame = range(failure[0], runs.stop), failure[1]
             else:

@@ -66,6 +66,30 @@ def test_state_that_breaks_an_existing_test_costs_the_culprit_its_place_and_no_o
     assert "test_currency" in result.candidates[0]["reason"]
 
 
+def test_a_new_test_that_breaks_another_new_test_is_blamed_and_its_victim_is_kept(tmp_path):
+    shop = Shop(tmp_path, {"tests/test_shop.py": None}, gate={"confirm_runs": 4})
+
+    result = shop.gate(
+        {
+            "tests/test_z_victim.py": case('assert currency() == "EUR"'),
+            "tests/test_m_label.py": case('assert label("a") == "<a>"'),
+            "tests/test_a_leak.py": case(f'SETTINGS["currency"] = "USD"\n{DEAL}'),
+        }
+    )
+
+    assert result.statuses == ["accepted", "accepted", "pollutes"]
+
+
+def test_a_run_that_ends_early_at_times_is_laid_at_the_right_door(tmp_path):
+    exits = case(f"{DEAL}\nif time.timezone < 0:\n    os._exit(0)", "import os, time")
+
+    result = Shop(tmp_path).gate(
+        {"tests/test_exit.py": exits, "tests/test_label.py": case('assert label("a") == "<a>"')}
+    )
+
+    assert result.statuses == ["flaky", "accepted"]
+
+
 def test_a_test_that_depends_on_the_time_zone_fails_its_confirmation(tmp_path):
     zoned = case(f"{DEAL}\nassert time.timezone == 0", "import time")
     result = Shop(tmp_path, repo={"env": {}}).gate({"tests/test_zone.py": zoned})

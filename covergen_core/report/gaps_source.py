@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from covergen_core.api import CovergenError, Language
+from covergen_core.api import CovergenError
 from covergen_core.coverage.checksums import LineChecksums
 
 if TYPE_CHECKING:
+    from covergen_core.api import Language
     from covergen_core.plugins import Plugins
     from covergen_core.syntax.document import ParsedDocument
 

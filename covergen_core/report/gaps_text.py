@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from covergen_core.api import Definition
 from covergen_core.report.gaps import Gaps, file_entries
 from covergen_core.report.gaps_source import ParseSource
+
+if TYPE_CHECKING:
+    from covergen_core.api import Definition
 
 PARTLY_TAKEN = "[branch not taken]"
 _NO_SOURCE = "[source not on disk]"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import signal
 import sys
@@ -144,4 +145,8 @@ def main() -> None:
         # Source text must print in an ASCII locale too.
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    sys.exit(invoke(sys.argv[1:]))
+    # A short command makes little garbage, so looking for it early, or at exit, is wasted time.
+    gc.set_threshold(50_000)
+    code = invoke(sys.argv[1:])
+    gc.freeze()
+    sys.exit(code)

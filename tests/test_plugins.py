@@ -4,6 +4,8 @@ import pytest
 
 from covergen_core.api import CovergenError, Runner, hookimpl
 from covergen_core.plugins import Plugins
+from support.projects import covergen, write
+from support.starter import install
 
 
 def runner_plugin(**facts):
@@ -25,6 +27,8 @@ def covergen_detcet(folder):
     ("plugin", "said"),
     [
         (runner_plugin(api_version=99), "built for plugin API 99"),
+        (runner_plugin(colour="red"), "built for a newer plugin API"),
+        (runner_plugin(caches="target"), "Runner.caches must be a tuple"),
         (runner_plugin(), "a runner needs covergen_select_tests"),
         (SimpleNamespace(covergen_detcet=covergen_detcet), "unknown hook 'covergen_detcet'"),
     ],
@@ -35,3 +39,29 @@ def test_a_plugin_that_fails_to_load_says_why_and_takes_no_other_down(plugin, sa
     assert plugins.adapter("pytest").runner.language == "python"
     with pytest.raises(CovergenError, match=said):
         plugins.adapter("toy")
+
+
+def test_plugins_says_what_came_from_where_and_why_the_rest_failed(tmp_path, monkeypatch):
+    modules = {
+        "newer": "from covergen_core.api import NotInventedYet",
+        "exits": "raise SystemExit(3)",
+        "thief": "from covergen_adapters.go.plugin import *",
+        "unmarked": "def covergen_languages(): return []",
+        "classy": "from covergen_core.api import Language, hookimpl\n"
+        "@hookimpl\ndef covergen_languages(): return [Language]",
+    }
+    write(tmp_path, {f"odd_{name}.py": text for name, text in modules.items()})
+    install(monkeypatch, tmp_path, "odd", **{name: f"odd_{name}" for name in modules})
+
+    listed = {each["name"]: each for each in covergen("plugins", "--json").json["plugins"]}
+    shown = covergen("plugins")
+
+    assert listed["go"]["provides"] == {"runner": ["go"]}
+    assert "python" in listed["languages"]["provides"]["languages"]
+    assert listed["newer"]["origin"] == "odd 1.0 (odd_newer)"
+    assert "newer plugin API" in listed["newer"]["problem"]
+    assert "SystemExit" in listed["exits"]["problem"]
+    assert "the runner 'go' comes from covergen" in listed["thief"]["problem"]
+    assert "must be marked with @hookimpl" in listed["unmarked"]["problem"]
+    assert "not an instance of Language" in listed["classy"]["problem"]
+    assert (shown.code, shown.out.count("FAILED")) == (0, len(modules))

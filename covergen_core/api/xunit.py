@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
+from os.path import commonprefix
 from typing import Literal
 
 from covergen_core.api.errors import MergeError
@@ -33,11 +34,15 @@ class XUnitLanguage(Language):
             around = [groups[_span(each)] for each in ancestors(node) if _span(each) in groups]
             titles = tuple(document.text_of(each["name"]) for each in (*reversed(around), match))
             rows = f"{re.escape(' > '.join(titles))}(?:{self.row_suffix})"
+            start = _with_comments(document, node)
+            # The gap above goes with it, unless that would pull code up into a line comment.
+            if not document.data[node.end_byte :].partition(b"\n")[0].strip():
+                start = len(document.data[:start].rstrip())
             found.append(
                 Case(
                     titles=titles,
                     lines=document.lines_of(node),
-                    start=len(document.data[: _with_comments(document, node)].rstrip()),
+                    start=start,
                     end=node.end_byte,
                     pattern=rows if self.row_suffix else None,
                 )
@@ -122,7 +127,7 @@ class XUnitLanguage(Language):
             # Beside the import most like it, which keeps the spec's blocks and their order.
             before = [node for node in ours if spec.text_of(node) < text]
             after = [node for node in ours if node not in before]
-            nearest = max([*before[::-1], *after], key=lambda n: _shared(spec.text_of(n), text))
+            nearest = max([*before[::-1], *after], key=lambda n: _likeness(spec.text_of(n), text))
             if nearest in before:
                 edits.append(Edit(nearest.end_byte, nearest.end_byte, f"\n{text}"))
             else:
@@ -169,9 +174,9 @@ def _squeezed(document: Document, node: Node) -> str:
     return " ".join(document.text_of(node).split())
 
 
-def _shared(one: str, other: str) -> int:
-    pairs = zip(one, other, strict=False)
-    return next((at for at, (a, b) in enumerate(pairs) if a != b), min(len(one), len(other)))
+def _likeness(one: str, other: str) -> tuple[bool, int]:
+    """A further keyword, as in `import static`, makes another kind of import."""
+    return len(one.split()) == len(other.split()), len(commonprefix([one, other]))
 
 
 def _indent(document: Document, offset: int) -> bytes:

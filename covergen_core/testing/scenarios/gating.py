@@ -7,6 +7,7 @@ import time
 from covergen_core.gate.model import Status, Verdict
 from covergen_core.testing.results import Absent, Nonconformance, expect
 from covergen_core.testing.session import GATE, MUTATION, Session
+from covergen_core.testing.watching import summary
 
 _RUN, _LCOV = "covergen_run", "covergen_normalise_lcov"
 _SUSPECTS: dict[Status, str] = {
@@ -67,12 +68,16 @@ def test_failed(session: Session) -> None:
 def early_exit(session: Session) -> None:
     """Rejected: it exits 0 early"""
     rule = "With no fresh report, give no cases, and leave RunResult.broken empty."
+    candidate = session.candidate("early_exit")
+    result = session.run(candidate.files, selection=(candidate.selection,), cold=True).result
+    problem = "No case of kit/early_exit.txt ends, so none passed. Is this an earlier run's report?"
+    passed = any(each.outcome == "passed" for each in result.cases)
+    expect(not passed, _RUN, f"{problem} {rule}\n{summary(result)}")
     _expect(session, "early_exit", "test_failed", _RUN, rule)
 
 
 def hang(session: Session) -> None:
     """Rejected: it hangs"""
-    session.candidate("hang")
     limit = 1 + 1.5 * min(session.baseline.seconds, session.verdict("good").seconds / 3)
     rule = "Give request.timeout to workspace.run, and its timed_out to the RunResult."
     started = time.monotonic()

@@ -1,0 +1,48 @@
+"""docs/adapters.md must be enough to write an adapter from."""
+
+import dataclasses
+import re
+from pathlib import Path
+
+import pytest
+
+from covergen_core import api, testing
+from covergen_core.api.hooks import ProviderHooks, RunnerHooks
+
+TOP = Path(__file__).parents[2]
+PAGE = (TOP / "docs/adapters.md").read_text()
+EXAMPLE = TOP / "examples/covergen-java/covergen_java"
+WORDS = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", PAGE))))
+
+
+def test_the_tutorials_code_is_the_examples():
+    source = "\n".join(f.read_text() for end in ("py", "scm") for f in EXAMPLE.rglob(f"*.{end}"))
+    blocks = re.findall(r"```(?:python|scheme)\n(.*?)```", PAGE, re.DOTALL)
+
+    assert blocks
+    assert [block for block in blocks if block not in source] == []
+
+
+def test_the_example_imports_only_the_public_api():
+    source = "\n".join(file.read_text() for file in EXAMPLE.glob("*.py"))
+
+    assert set(re.findall(r"(?:from|import) (covergen_(?!java)[\w.]+)", source)) == {
+        "covergen_core.api"
+    }
+
+
+def test_every_hook_and_scenario_is_described():
+    hooks = {name for name in (*vars(RunnerHooks), *vars(ProviderHooks)) if "covergen_" in name}
+
+    assert {*hooks, *testing.SCENARIOS, *testing.__all__} - WORDS == set()
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [
+        *(api.Runner, api.Project, api.RunRequest, api.RunResult, api.CaseResult, api.Check),
+        *(api.Detection, api.Environment, api.SpecContext, api.JUnitCase, api.Case, api.Change),
+    ],
+)
+def test_every_field_that_a_runner_meets_is_described(kind):
+    assert {field.name for field in dataclasses.fields(kind)} - WORDS == set()

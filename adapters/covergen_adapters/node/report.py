@@ -11,6 +11,7 @@ from covergen_adapters.node.plan import REPORT
 from covergen_core.api import (
     CaseResult,
     Completed,
+    CovergenError,
     Outcome,
     RunRequest,
     RunResult,
@@ -20,6 +21,16 @@ from covergen_core.api import (
 
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _FOREIGN_FRAME = re.compile(r"\n\s+at .*(node_modules|node:|<anonymous>\)).*")
+
+
+def require_start(runner: str, request: RunRequest, done: Completed) -> None:
+    """A runner that cannot read its settings must not pass for a suite with no tests."""
+    has_started = any((request.out / name).exists() for name in ("started", REPORT))
+    if not (has_started or done.ok or done.timed_out or request.selection):
+        raise CovergenError(
+            f"{runner} ended before it looked for tests:\n{_readable(done.output)[-2000:]}",
+            f"Make the project's own `{runner}` command work, or set `{runner}.command`.",
+        )
 
 
 def result_of(

@@ -12,7 +12,7 @@ from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.launch import Launch, launch_of
 from covergen_adapters.node.package import Package
 from covergen_adapters.node.plan import COVERAGE, DRIVER, lcov_of, plan_variable
-from covergen_adapters.node.report import result_of
+from covergen_adapters.node.report import require_start, result_of
 from covergen_adapters.node.scripts import scripted, without_flags
 from covergen_adapters.node.warm import WarmNode
 from covergen_adapters.vitest import config
@@ -87,6 +87,7 @@ def covergen_run(
         env={**launch.env, **request.env, **plan_variable(workspace, request)},
         timeout=request.timeout,
     )
+    require_start("vitest", request, done)
     return result_of(workspace, request, done, tools)
 
 

@@ -56,4 +56,9 @@ function writeReport(plan, specs, errors) {
   writeFileSync(plan.report, JSON.stringify({ specs, errors }));
 }
 
-module.exports = { fromEnvironment, globsFor, needsArranging, resolved, writeReport };
+/** Says that the runner has read the project's settings, so what fails later is not its set-up. */
+function markStarted(plan) {
+  writeFileSync(path.join(path.dirname(plan.report), 'started'), '');
+}
+
+module.exports = { fromEnvironment, globsFor, markStarted, needsArranging, resolved, writeReport };

@@ -32,6 +32,11 @@ class Member:
     is_static: bool = False
     is_public: bool = True
 
+    @property
+    def symbol(self) -> str:
+        in_class = not self.is_own and self.owner.value.type != "object"
+        return f"{self.owner.name}.{self.name}" if in_class else self.name
+
 
 @dataclass(frozen=True, kw_only=True)
 class Entry:
@@ -41,7 +46,8 @@ class Entry:
     function: Node
     receiver: Shape | None
     overloads: tuple[tuple[Parameter, ...], ...]
-    is_target: bool
+    through: str | None
+    """Its symbol, if it is not the target itself."""
 
     @property
     def is_getter(self) -> bool:
@@ -80,6 +86,13 @@ def entry_for(module: Module, target: Target, signatures: Signatures) -> Entry |
             m for m in members if m not in pending and mention.search(module.text_of(m.node))
         ]
     return None
+
+
+def private_lines(module: Module) -> frozenset[int]:
+    """The lines of the functions that no spec can call."""
+    members = [each for each in _members(module) if each.node.type in FUNCTIONS]
+    hidden = (m for m in members if not (m.is_public and module.key_of(m.owner.name)))
+    return frozenset(line for member in hidden for line in module.document.lines_of(member.node))
 
 
 def _members(module: Module) -> Iterator[Member]:
@@ -137,7 +150,7 @@ def _entry(module: Module, member: Member, signatures: Signatures, is_target: bo
         function=function,
         receiver=receiver,
         overloads=tuple(usable),
-        is_target=is_target,
+        through=None if is_target else member.symbol,
     )
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 
 from covergen_adapters.languages.javascript.nodes import (
@@ -105,6 +106,8 @@ def _condition(document: Document, node: Node) -> str:
     if kind(outer) in ("if_statement", "ternary_expression") and (
         test := field(outer, "condition")
     ):
-        word = "when" if field(outer, "consequence") == node else "unless"
-        return f"{word} {' '.join(document.text_of(bare(test)).split())}"
+        text, holds = " ".join(document.text_of(bare(test)).split()), field(outer, "consequence") == node
+        if lone := re.fullmatch(r"(!?)([\w$.?]+)", text):
+            return f"when {lone[2]} is {'truthy' if holds != bool(lone[1]) else 'falsy'}"
+        return f"{'when' if holds else 'unless'} {text}"
     return ""

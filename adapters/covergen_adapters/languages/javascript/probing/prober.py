@@ -10,7 +10,7 @@ from pathlib import Path
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
 from covergen_adapters.languages.javascript.probing import literals
 from covergen_adapters.languages.javascript.probing.calls import CallText
-from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for
+from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for, private_lines
 from covergen_adapters.languages.javascript.probing.heading import heading
 from covergen_adapters.languages.javascript.probing.marking import marked
 from covergen_adapters.languages.javascript.probing.modules import Module, Modules
@@ -74,6 +74,7 @@ class JavaScriptProbing:
             "aliases": modules.aliases,
             "compilerOptions": modules.options,
             "runner": subject.runner,
+            "scratch": str(workspace.scratch),
         }
         self._driver = Driven(self._spawn, opening)
 
@@ -141,6 +142,8 @@ def _signature(workspace: Workspace, module: Module, entry: Entry, target: Targe
         parameters=parameters,
         literals=tuple(dict.fromkeys(found)),
         examples=tuple(dict.fromkeys(examples)),
+        helpers=private_lines(module),
+        through=entry.through,
     )
 
 

@@ -60,7 +60,7 @@ class Writer:
         for group in groups.values():
             cases += [self._table(group)] if len(group) >= _FEWEST_ROWS else map(self._case, group)
         title = self.entry.title
-        if not self.entry.is_target:
+        if self.entry.through:
             title = f"{self.target.symbol}, through {title}"
         body = indent("\n\n".join(cases), "  ")
         return f"{heading}\n\ndescribe({_title(title)}, () => {{\n{body}\n}});\n"

@@ -2,7 +2,7 @@
 // and hands the mutant to the transformer, so that the file on disk stays as it is.
 'use strict';
 const Module = require('node:module');
-const { fromEnvironment } = require('../plan.cjs');
+const { fromEnvironment, markStarted } = require('../plan.cjs');
 const { planned } = require('./settings.cjs');
 const { planting } = require('./transform.cjs');
 
@@ -12,6 +12,7 @@ const overrides = {
   'jest-config': (original) => ({
     async readConfigs(...args) {
       session.settings ??= await original.readConfigs(...args);
+      if (session.plan) markStarted(session.plan);
       // Only the whole suite has workers that must find the plan. A test has no need to.
       if (session.plan?.specs.length) delete process.env.COVERGEN_PLAN;
       return session.plan ? planned(session.settings, session.plan) : session.settings;

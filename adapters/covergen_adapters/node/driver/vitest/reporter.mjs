@@ -1,6 +1,6 @@
 // The reporter of a cold run. It is also the way in: vitest shows it the instance before it
 // looks for specs.
-import { fromEnvironment, writeReport } from '../plan.cjs';
+import { fromEnvironment, markStarted, writeReport } from '../plan.cjs';
 import { specsOf, unhandledOf } from './results.mjs';
 import { measure, planner, plantMutants } from './settings.mjs';
 
@@ -21,6 +21,7 @@ export default class Reporter {
   async onInit(vitest) {
     const { plan } = this;
     this.vitest = vitest;
+    markStarted(plan);
     delete process.env.COVERGEN_PLAN;
     planner(vitest)(plan);
     plantMutants(vitest, () => plan.mutant);

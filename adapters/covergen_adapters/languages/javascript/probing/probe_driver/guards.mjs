@@ -3,6 +3,7 @@ import { createRequire, syncBuiltinESMExports } from 'node:module';
 
 const require = createRequire(import.meta.url);
 const { writeSync } = require('node:fs');
+export const now = Date.now;
 const MODULES = ['fs', 'fs/promises', 'child_process', 'net', 'tls', 'http', 'https', 'dgram', 'dns', 'os'];
 const PURE = /^(is[A-Z]|[A-Z_])/;
 const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError'];
@@ -65,16 +66,14 @@ export function isDeliberate(error) {
   return constructed.has(error) || !ENGINE_ERRORS.some((name) => error instanceof globalThis[name]);
 }
 
-/** Rejects if `action` tried anything forbidden, even if it caught the error. */
-export async function guarded(action) {
+export function watch() {
   [watching, tripped] = [true, false];
-  try {
-    const result = await action();
-    if (tripped) trip();
-    return result;
-  } finally {
-    watching = false;
-  }
+}
+
+/** Whether anything forbidden was tried since `watch`, even if the code caught the error. */
+export function stopWatching() {
+  watching = false;
+  return tripped;
 }
 
 /** Writes all of `text` before it returns. */

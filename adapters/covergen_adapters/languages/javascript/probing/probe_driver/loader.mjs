@@ -1,5 +1,6 @@
 // Loads new instances of the project's own modules, with other text in place of one of them.
-import { readFileSync, realpathSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -95,7 +96,10 @@ export class Loader {
     } catch {
       // It has JSX, or syntax that only the project's Babel knows.
     }
-    const code = this.compile(text, file);
+    // A compiler takes longer to load than all of a target's calls take to run.
+    const kept = path.join(this.opening.scratch, `probe-${createHash('sha256').update(file + text).digest('hex')}`);
+    const code = existsSync(kept) ? readFileSync(kept, 'utf8') : this.compile(text, file);
+    writeFileSync(kept, code);
     return { code, wrapper: parsed(code, file) };
   }
 }

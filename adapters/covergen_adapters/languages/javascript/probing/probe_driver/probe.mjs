@@ -1,19 +1,19 @@
 // Makes probe's calls. The protocol is in languages/probing/driven.py.
 import { createInterface } from 'node:readline';
 import vm from 'node:vm';
-import { guarded, isDeliberate, say } from './guards.mjs';
+import { isDeliberate, now, say, stopWatching, watch } from './guards.mjs';
 import { Loader } from './loader.mjs';
 import { expectationOf } from './showing.mjs';
 
 const MOST_STEPS = 50_000;
+const SLICE_MS = 100;
 const CALL_MS = 1000;
 const MUTANT_CALL_MS = 150;
 const MOST_HANGS = 3;
-const PENDING = Symbol('pending');
 const UNUSABLE = { kind: 'unusable' };
 
 const nextTurn = setImmediate;
-const trampoline = new vm.Script('__covergenCall()');
+const slice = new vm.Script('__covergenSlice()');
 const marks = new Set();
 let steps = -Infinity;
 
@@ -22,51 +22,65 @@ globalThis.__covergenMark = (mark) => {
   if (++steps > MOST_STEPS) throw new Error('too many steps');
 };
 
-function timed(action, timeout) {
-  globalThis.__covergenCall = action;
-  return trampoline.runInThisContext({ timeout });
-}
+const raised = (error, awaited) =>
+  isDeliberate(error)
+    ? { kind: 'raised', expected: { how: 'throws', text: JSON.stringify(error.message), name: error.name, awaited } }
+    : UNUSABLE;
 
-async function outcomeOf(call, scope, timeout, strict) {
-  const evaluate = (code, held) =>
-    timed(() => Function('$held', ...Object.keys(scope), `return ${code}`)(held, ...Object.values(scope)), timeout);
-  const expectation = (value) => timed(() => expectationOf(value, strict), timeout);
-  const held = evaluate(call.held);
-  const before = expectation(held);
-  let awaited = false;
-  let value;
+/** The result, or a promise of it if the call gave one. */
+function outcomeOf(call, scope, strict) {
+  const evaluate = (code, held) => Function('$held', ...Object.keys(scope), `return ${code}`)(held, ...Object.values(scope));
+  let held, value;
+  try {
+    held = evaluate(call.held);
+  } catch {
+    return UNUSABLE;
+  }
+  const before = expectationOf(held, strict);
+  function returned(result, awaited) {
+    const after = result === undefined ? expectationOf(held, strict) : before;
+    const changed = after?.text !== before?.text;
+    const expected = changed ? after : expectationOf(result, strict);
+    return expected ? { kind: 'returned', expected: { ...expected, awaited, of_held: changed } } : UNUSABLE;
+  }
   try {
     value = evaluate(call.code, held);
-    awaited = typeof value?.then === 'function';
-    // With no timers and no I/O, what has not settled by the next turn never will.
-    if (awaited) value = await Promise.race([value, new Promise((done) => nextTurn(done, PENDING))]);
   } catch (error) {
-    if (!isDeliberate(error)) throw error;
-    const expected = { how: 'throws', text: JSON.stringify(error.message), name: error.name, awaited };
-    return { kind: 'raised', expected };
+    return raised(error, false);
   }
-  const after = value === undefined ? expectation(held) : before;
-  const changed = after?.text !== before?.text;
-  const expected = changed ? after : expectation(value);
-  return expected ? { kind: 'returned', expected: { ...expected, awaited, of_held: changed } } : UNUSABLE;
+  if (!(value instanceof Promise)) return returned(value, false);
+  // With no timers and no I/O, what has not settled by the next turn never will.
+  const settled = value.then((result) => returned(result, true), (error) => raised(error, true));
+  return Promise.race([settled, new Promise((done) => nextTurn(done, UNUSABLE))]);
 }
 
 async function resultsOf(calls, scope, isMutant, strict) {
   const results = [];
-  let hangs = 0;
-  for (const [index, call] of calls.entries()) {
-    if (hangs >= (isMutant ? 1 : MOST_HANGS)) break;
-    if (!isMutant) say(2, `probing ${index}\n`);
-    marks.clear();
-    steps = 0;
-    const result = await guarded(() => outcomeOf(call, scope, isMutant ? MUTANT_CALL_MS : CALL_MS, strict)).catch(
-      (error) => {
-        if (error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') hangs += 1;
-        return UNUSABLE;
-      },
-    );
-    results.push({ ...(steps > MOST_STEPS ? UNUSABLE : result), marks: [...marks] });
+  function record(result) {
+    const isSpoilt = stopWatching() || steps > MOST_STEPS;
+    results.push({ ...(isSpoilt ? UNUSABLE : result), marks: [...marks] });
     steps = -Infinity;
+  }
+  // A time limit costs a thread, so one covers all the calls that fit in a slice.
+  globalThis.__covergenSlice = () => {
+    for (const end = now() + SLICE_MS; results.length < calls.length && now() < end; ) {
+      if (!isMutant) say(2, `probing ${results.length}\n`);
+      marks.clear();
+      steps = 0;
+      watch();
+      const result = outcomeOf(calls[results.length], scope, strict);
+      if (result instanceof Promise) return result;
+      record(result);
+    }
+  };
+  for (let hangs = 0; results.length < calls.length && hangs < (isMutant ? 1 : MOST_HANGS); ) {
+    try {
+      const pending = slice.runInThisContext({ timeout: SLICE_MS + (isMutant ? MUTANT_CALL_MS : CALL_MS) });
+      if (pending) record(await pending);
+    } catch {
+      hangs += 1;
+      record(UNUSABLE);
+    }
   }
   return results;
 }

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from itertools import count
-from os.path import commonprefix
 from typing import Literal
 
 from covergen_core.api.errors import MergeError
@@ -176,7 +175,8 @@ def _squeezed(document: Document, node: Node) -> str:
 
 def _likeness(one: str, other: str) -> tuple[bool, int]:
     """A further keyword, as in `import static`, makes another kind of import."""
-    return len(one.split()) == len(other.split()), len(commonprefix([one, other]))
+    shared = next((n for n in range(len(one)) if not other.startswith(one[: n + 1])), len(one))
+    return len(one.split()) == len(other.split()), shared
 
 
 def _indent(document: Document, offset: int) -> bytes:

@@ -75,7 +75,7 @@ def covergen_run(
             "-Djunit.jupiter.testmethod.order.default=org.junit.jupiter.api.MethodOrderer$Random",
             f"-Djunit.jupiter.execution.order.random.seed={request.variation}",
         ]
-    maven = ["sh", workspace.install(HERE / "maven.sh"), *_command(workspace.project)]
+    maven = ["sh", str(workspace.install(HERE / "maven.sh")), *_command(workspace.project)]
     done = workspace.run([*maven, *goals, *selected], env=request.env, timeout=request.timeout)
     return read_result(workspace.project, done, target / "surefire-reports", tools)
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "mcp": "Serve gaps, gate and preflight to coding agents.",
     "plugins": "List the plugins, and why any failed to load.",
     "new-adapter": "Write the start of a plugin for another runner.",
+    "completion": "Print the script for shell completion.",
 }
 _SWITCHES = frozenset(
     [

@@ -1,0 +1,102 @@
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import click
+import pytest
+import yaml
+
+from covergen_core.cli.main import COMMANDS, cli
+from covergen_core.cli.reference import published
+from covergen_core.config.file import read_config
+from covergen_core.config.schema import Config
+from covergen_core.gate.model import STATUSES
+from covergen_core.plugins import Plugins
+from support.projects import covergen
+
+ROOT = Path(__file__).parents[2]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+def anchors(page):
+    titles = re.findall(r"^#+ (.*)$", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+
+def test_the_command_reference_is_current():
+    page = ROOT / "docs/commands.md"
+
+    assert page.read_text() == published(page), f"run: python -m {published.__module__} {page}"
+
+
+def test_the_gate_page_lists_the_statuses_in_the_order_that_decides():
+    table = (ROOT / "docs/gate.md").read_text().partition("## Gain")[0]
+
+    assert tuple(re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)) == STATUSES
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(), flags=re.DOTALL)
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@every_page
+def test_every_flag_shown_with_a_command_is_one_that_it_takes(page):
+    pattern = rf"\bcovergen ({'|'.join(COMMANDS)})\b([^`\n|#&;)]*)"
+    for name, rest in re.findall(pattern, page.read_text()):
+        command = cli.get_command(click.Context(cli), name)
+        known = {flag for option in command.params for flag in option.opts}
+        assert set(re.findall(r"(?<!\S)--[\w-]+", rest)) <= {*known, "--help"}, name + rest
+
+
+@every_page
+def test_every_config_shown_loads(page, tmp_path):
+    for text in blocks(page, "yaml"):
+        shown = yaml.safe_load(text)
+        is_config = isinstance(shown, dict) and shown.keys() & {*Config.model_fields} - {"version"}
+        if is_config and "hooks:" not in text:
+            (tmp_path / "covergen.yaml").write_text(text)
+            assert read_config(tmp_path / "covergen.yaml", Plugins()).version == 1
+
+
+def test_the_walk_through_works_as_printed(tmp_path, monkeypatch):
+    project = shutil.copytree(ROOT / "fixtures/covergen_fixtures/pytest/project", tmp_path / "shop")
+    monkeypatch.chdir(project)
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    steps = "".join(blocks(ROOT / "docs/getting-started.md", "console")).split("$ covergen ")[1:]
+
+    assert len(steps) > 3
+    for step in steps:
+        line, *shown = step.splitlines()
+        result = covergen(*shlex.split(line))
+        assert result.code == 0, result.err
+        assert all(text in result.out for text in shown), result.out
+
+
+@pytest.mark.needs("bash")
+def test_bash_completes_commands_and_flags():
+    script = """
+        eval "$(covergen completion bash)"
+        COMP_WORDS=(covergen "$@"); COMP_CWORD=$#
+        _covergen_completion covergen; echo "${COMPREPLY[@]}"
+    """
+
+    def completed(*words):
+        env = {"PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin"}
+        argv = ["bash", "-c", script, "bash", *words]
+        return subprocess.run(argv, env=env, capture_output=True, text=True).stdout.split()
+
+    assert completed("ga") == ["gaps", "gate"]
+    assert completed("gate", "--ch") == ["--changed-since"]

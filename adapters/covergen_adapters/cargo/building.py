@@ -83,7 +83,9 @@ def build(
             return known
         # A package's own programs are found at a fixed path, where a later build replaced them.
         kept = [replace(each, file=_kept_name(each.file, key)) for each in known.programs]
-        if not known.binaries and all(_here(workspace, slot, p.file).is_file() for p in kept):
+        if not known.binaries and all(
+            file_in_slot(workspace, slot, p.file).is_file() for p in kept
+        ):
             return Build(kept)
     latest.unlink(missing_ok=True)
     if overlay:
@@ -93,7 +95,7 @@ def build(
         if result.ok:
             saved.write_text(json.dumps(asdict(result)), encoding="utf-8")
             latest.write_text(key)
-            keep([_here(workspace, slot, program.file) for program in result.programs], key)
+            keep([file_in_slot(workspace, slot, program.file) for program in result.programs], key)
     return result
 
 
@@ -101,7 +103,7 @@ def _kept_name(program: str, key: str) -> str:
     return str(kept_path(Path(program), key))
 
 
-def _here(workspace: Workspace, slot: Path, file: str) -> Path:
+def file_in_slot(workspace: Workspace, slot: Path, file: str) -> Path:
     """Our own name for a file in the slot that a command named."""
     return slot / os.path.relpath(file, workspace.visible(slot))
 

@@ -94,7 +94,9 @@ def _for_enum(document: Document, body: Node) -> str:
             f"{variant.pattern()} => {variant.each('change') if variant.fields else swap},"
         )
         reclasses.append(f"Self::{variant.name} {{ .. }} => {swap},")
-    nudge, reclass = (f"match self {{ {' '.join(arms)} _ => false }}" for arms in (nudges, reclasses))
+    nudge, reclass = (
+        f"match self {{ {' '.join(arms)} _ => false }}" for arms in (nudges, reclasses)
+    )
     return (
         f"fn covergen_nudge(&mut self) -> bool {{ {nudge} }} "
         f"fn covergen_reclass(&mut self) -> bool {{ ({reclass}) || {SUPPORT}::change(self) }} "

@@ -15,7 +15,7 @@ from covergen_adapters.cargo.modules import Crates
 from covergen_adapters.cargo.toolchain import DRIVER
 from covergen_adapters.languages.rust.items import words_in
 from covergen_adapters.languages.rust.outputs import SUPPORT
-from covergen_core.api import Edit, RunRequest, Workspace
+from covergen_core.api import Edit, RunRequest, Selection, Workspace
 
 SWITCH = "switch"
 """The file in a slot that holds the number of the woven mutant to run."""
@@ -25,7 +25,7 @@ _INCLUDED = re.compile(r'\binclude_(?:str|bytes)!\s*[(\[{]\s*(?:concat!\s*\(\s*)
 def overlay_for(
     workspace: Workspace,
     crates: Crates,
-    request: RunRequest,
+    selection: Sequence[Selection],
     slot: Path,
     mutated: Mapping[str, str],
     *,
@@ -42,7 +42,7 @@ def overlay_for(
             text = overlay.get(root) or crates.document(root).text
             overlay[root] = f"{text}\nmod covergen {{\n{code}\nconst SWITCH: &str = {switch};\n}}\n"
     # A test that reads a source's text must find no mutant in it.
-    specs = [each.spec for each in request.selection if (workspace.root / each.spec).is_file()]
+    specs = [each.spec for each in selection if (workspace.root / each.spec).is_file()]
     for path in [*overlay, *(spec for spec in specs if spec not in overlay)]:
         text = overlay.get(path) or crates.document(path).text
         folder = workspace.visible(workspace.root / posixpath.dirname(path))
@@ -61,10 +61,10 @@ def build_mutated(
     mutated: Mapping[str, str],
 ) -> tuple[Build, dict[str, str]]:
     """A macro may reshape a type so that its nudge does not compile; then types stay opaque."""
-    overlay = overlay_for(workspace, crates, request, slot, mutated)
+    overlay = overlay_for(workspace, crates, request.selection, slot, mutated)
     result = build(workspace, slot, scope, overlay, request.build_timeout)
     if any(derive.MARK in error.code for error in result.errors):
-        overlay = overlay_for(workspace, crates, request, slot, mutated, derives=False)
+        overlay = overlay_for(workspace, crates, request.selection, slot, mutated, derives=False)
         result = build(workspace, slot, scope, overlay, request.build_timeout)
     return result, overlay
 

@@ -54,7 +54,7 @@ class CompiledProbing(ABC):
     @abstractmethod
     def write(self, examples: Sequence[Example]) -> str: ...
 
-    def close(self) -> None:
+    def close(self) -> None:  # noqa: B027
         """No process outlives a batch."""
 
     def observe(
@@ -80,7 +80,9 @@ class CompiledProbing(ABC):
             if mark.condition
         }
         gists = [reading.gist for reading in readings]
-        named = titles.titles_for(examples, gists, self.signature.parameters, conditions)
+        named = titles.titles_for(
+            examples, gists, self.signature.parameters, conditions, self._target.lines
+        )
         return list(zip(named, readings, strict=True))
 
     def _observation(self, answer: Answer, program: Program) -> Observation:

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from covergen_core.api import Example, Parameter, Value
 
 _MOST_WORDS = 8
+_UNTELLING = re.compile(r"^$|^!?ok$|^\(|\berr ")
+_SHORT = re.compile(r'(?:Ok\(|Some\()?(-?\d{1,6}(\.\d\d?)?|[A-Za-z:]{1,30}|"\w[\w ]{0,20}")\)?')
 _PHRASES = (
     (r"\b(self|Self)(\.|::)|\b\w+::", ""),
     (r"len\((\w+)\) == 0|(\w+)\.len\(\) == 0|(\w+) == \"\"", r"\1\2\3 is empty"),
@@ -44,20 +46,23 @@ def titles_for(
     gists: Sequence[str],
     parameters: Sequence[Parameter],
     conditions: Mapping[int, str],
+    inside: range,
 ) -> list[str]:
-    """Plain words, each title unlike the others. `conditions` is by the line that each guards."""
+    """Plain words, each title unlike the others.
+
+    `conditions` is by the line that each guards, and `inside` is the function's own lines.
+    """
     runs = Counter(line for example in examples for line in example.observation.lines)
     titles: list[str] = []
     for example, gist in zip(examples, gists, strict=True):
         own = [line for line in example.observation.lines if runs[line] == 1 < len(examples)]
-        branches = [
-            f"when {_spoken(conditions[line])}"
-            for line in sorted(own, key=lambda line: (line < 0, abs(line)))
-            if line in conditions and "err " not in conditions[line]
-        ]
+        telling = [n for n in sorted(own, key=abs) if not _UNTELLING.search(conditions.get(n, ""))]
+        near = [f"when {_spoken(conditions[line])}" for line in telling if line in inside]
+        far = [f"when {_spoken(conditions[line])}" for line in telling if line not in inside]
+        circumstances = [*near, *_inputs(example, parameters), *far]
         options = [
             " ".join(re.findall(r"[^\W_]+", option))
-            for option in _options(example, gist, parameters, branches)
+            for option in _options(example, gist, circumstances)
         ]
         fitting = [option for option in options if len(option.split()) <= _MOST_WORDS]
         numbered = (f"{fitting[0]} {number}" for number in range(2, len(examples) + 2))
@@ -66,27 +71,30 @@ def titles_for(
     return titles
 
 
-def _options(
-    example: Example, gist: str, parameters: Sequence[Parameter], branches: list[str]
-) -> Iterator[str]:
+def _options(example: Example, gist: str, circumstances: list[str]) -> Iterator[str]:
     """The best first. The last always fits."""
+    if example.observation.kind == "raised":
+        message = re.sub(r'(?<=.)"[^"]+"|^\w+\.\w+: |^Err\(|\w+::', "", gist)
+        message = re.sub(r"(?<=[a-z])[A-Z]", lambda letter: f" {letter[0]}", message)
+        if words := re.findall(r"\b(?:[a-z]{2,}|a(?= ))\b", message.lower()):
+            yield " ".join(["fails with", *words[: _MOST_WORDS - 2]])
+        yield from (f"fails {each}" for each in circumstances)
+        yield "fails"
+        return
+    yield from circumstances
+    if short := _SHORT.fullmatch(gist):
+        yield f"gives {_spoken(short[1].removesuffix('.0').replace('.', ' point '))}"
+    yield "with ordinary input" if example.call else "gives its value"
+
+
+def _inputs(example: Example, parameters: Sequence[Parameter]) -> Iterator[str]:
     notable = [
         f"{quality} {parameter.name}"
         for parameter, value in zip(parameters, example.call, strict=True)
         if value and (quality := _quality(value))
     ]
-    inputs = [f"with {' and '.join(notable)}"] if notable else []
-    if example.observation.kind == "raised":
-        message = re.sub(r'"[^"]*"|^\w+\.\w+: ', "", gist)
-        yield " ".join(["fails with", *re.findall(r"[A-Za-z]+", message)[: _MOST_WORDS - 2]])
-        yield from (f"fails {each}" for each in (*branches, *inputs))
-        yield "fails"
-        return
-    yield from branches
-    yield from inputs
-    if re.fullmatch(r'-?\d{1,6}|\w{1,20}|"[A-Za-z][\w -]{0,20}"', gist):
-        yield f"gives {_spoken(gist)}"
-    yield "with ordinary input" if parameters else "gives its value"
+    if notable:
+        yield f"with {' and '.join(notable[:2])}"
 
 
 def _quality(value: Value) -> str:
@@ -97,6 +105,8 @@ def _quality(value: Value) -> str:
         return "no"
     if data == "" or (kind in ("list", "map") and not value.parts):
         return "empty"
+    if kind == "record" and len(value.parts) == 1:
+        return _quality(value.parts[0])
     if kind in ("int", "float") and isinstance(data, int | float) and data <= 0:
         return "negative" if data else "zero"
     return ""

@@ -12,7 +12,7 @@ from covergen_adapters.languages.rust.cases import cases_in
 from covergen_adapters.languages.rust.items import is_test_file, test_regions
 from covergen_adapters.languages.rust.operators import LOGIC
 from covergen_adapters.languages.rust.outputs import OUTPUTS
-from covergen_core.api import Assertion, Case, Definition, Document, Finding, Language, Node
+from covergen_core.api import Assertion, Case, Definition, Document, Finding, Language, Node, Prober
 
 
 class Rust(Language):
@@ -47,6 +47,11 @@ class Rust(Language):
             for found in super().definitions(document)
             if found.lines.start not in tests
         ]
+
+    def prober(self) -> Prober:
+        from covergen_adapters.languages.rust.probing import probe
+
+        return probe
 
     def test_code(self, document: Document) -> list[Node]:
         return test_regions(document)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from covergen_adapters.go.modules import folder_of
+from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
 from covergen_adapters.languages.compiled.literals import literals_near
 from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
 from covergen_adapters.languages.compiled.program import Answer, Program, Programs
@@ -37,8 +38,11 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
     entry = next((e for e in package.entries if e.symbol == target.symbol), None)
     if entry is None or entry.parameters is None or (program := _program(package)) is None:
         return None
-    (about,) = program.ask(workspace, [f"{entry.symbol} describe"])
-    if not about or "parameters" not in about:
+    functions = package.functions_in(target.source)
+    callers = [functions[caller] for caller in waiting_callers(target, list(functions))]
+    answers = program.ask(workspace, [f"{each.symbol} describe" for each in (entry, *callers)])
+    about, *of_callers = (each if each and "parameters" in each else None for each in answers)
+    if about is None or any(of_callers):
         return None
     return GoProbing(package, target, program, entry, about)
 
@@ -53,6 +57,7 @@ class GoProbing(CompiledProbing):
         signature = Signature(
             parameters=tuple(map(Parameter, column_names(entry), shapes)),
             literals=(*literals_near([entry.declared, *makers], package.index), *realistic),
+            helpers=private_lines(list(package.functions_in(target.source))),
         )
         super().__init__(package.workspace, target, program, entry.symbol, signature)
         self._package, self._entry, self._about = package, entry, about

@@ -15,6 +15,7 @@ from covergen_adapters.go.building import overlay_flags, package_argument
 from covergen_adapters.go.constraints import is_built, tags_of
 from covergen_adapters.go.modules import Modules, read
 from covergen_adapters.go.toolchain import build_flags, go_of
+from covergen_adapters.languages.compiled.callers import Function
 from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.compiled.program import BUILD_SECONDS, Program
 from covergen_adapters.languages.go.imports import imports_of
@@ -58,6 +59,13 @@ class Package:
     @cached_property
     def specs(self) -> dict[str, str]:
         return self._texts_in(self.folder, specs=True)
+
+    def functions_in(self, source: str) -> dict[Function, Entry]:
+        return {
+            Function.at(*entry.declared, public=entry.exported): entry
+            for entry in entries_of(self.index)
+            if entry.parameters is not None and entry.declared[0].path == source
+        }
 
     def build(self, out: Path) -> Program | None:
         """An entry that does not compile, such as one with an unmet constraint, is left out."""

@@ -1,0 +1,109 @@
+"""Rust's part in `probe`. Types are read from the source, and results through `Debug`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from covergen_adapters.cargo.modules import Crates
+from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
+from covergen_adapters.languages.compiled.literals import literals_near
+from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
+from covergen_adapters.languages.compiled.program import Answer, Program, Programs
+from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.rust.probing.building import Source
+from covergen_adapters.languages.rust.probing.checks import check_of
+from covergen_adapters.languages.rust.probing.writing import module_of
+from covergen_core.api import Example, Probing, Shape, Signature, Subject, Target, Workspace
+
+_PROGRAMS = Programs()
+_ACCIDENT = re.compile(r"attempt to |index out of bounds|called `")
+
+
+def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
+    crates = Crates(workspace.root, subject.tools)
+    home = next(crates.homes(target.source), None)
+    if home is None or not home[0].harness:
+        return None
+    source = Source(subject, workspace, crates, *home)
+    spans = [each.member.document.lines_of(each.member.node) for each in source.callees]
+    if any(caller.lines in spans for caller in waiting_callers(target, source.functions)):
+        return None
+    for number, callee in enumerate(source.callees):
+        is_named = callee.member.item.name == target.symbol.rpartition(".")[2]
+        if is_named and any(line in target.lines for line in spans[number]):
+            program = _program(source)
+            return program and RustProbing(source, target, program, number)
+    return None
+
+
+class RustProbing(CompiledProbing):
+    def __init__(self, source: Source, target: Target, program: Program, number: int) -> None:
+        callee, index = source.callees[number], source.crate.index
+        parameters = callee.parameters
+        makers = [d for p in parameters for name in _names(p.shape) for d in index.get(name, ())]
+        near = literals_near([(callee.member.document, callee.member.node), *makers], index)
+        realistic = texts_for([callee.title, *(each.name for each in parameters)])
+        signature = Signature(
+            parameters=parameters,
+            literals=(*near, *realistic),
+            helpers=private_lines(source.functions),
+        )
+        super().__init__(source.workspace, target, program, str(number), signature)
+        self._source, self._callee = source, callee
+
+    def read(self, answer: Answer, program: Program) -> Reading | None:
+        shown = answer["shown"]
+        if not shown:
+            return None
+        if "panic" in shown:
+            return _panic(shown, program)
+        result, inner = shown["result"], shown["result"]["inner"]
+        is_bare = (inner["shown"] if inner and inner["side"] == "Ok" else result)["type"] == "()"
+        wanted = {} if result["type"] == "()" else {"result": result}
+        wanted |= {"after": shown["after"]} if is_bare and self._callee.changed else {}
+        checks = {name: check_of(self._source.crate, each) for name, each in wanted.items()}
+        usable = {name: check for name, check in checks.items() if check}
+        if not usable or (len(usable) < len(checks) and "result" not in usable):
+            return None
+        return Reading(
+            "raised" if inner and inner["side"] == "Err" else "returned",
+            [*usable.values()][-1].gist,
+            {name: check.code for name, check in usable.items()},
+        )
+
+    def mutated(self, source: str) -> Program | None:
+        return _program(self._source, source)
+
+    def write(self, examples: Sequence[Example]) -> str:
+        cases = [
+            (title, example.call, reading.details)
+            for example, (title, reading) in zip(examples, self.titled(examples), strict=True)
+        ]
+        return module_of(self._source.crate, self._callee, cases)
+
+
+def _panic(shown: Answer, program: Program) -> Reading | None:
+    """Only one from the code's own `panic!` or `assert!` is behaviour."""
+    message = (shown["panic"] or "").partition("\n")[0]
+    meant = any(
+        mark.raises and shown["line"] in mark.lines and mark.source.endswith(shown["file"])
+        for mark in program.marks
+    )
+    if not meant or not message or _ACCIDENT.match(message):
+        return None
+    return Reading("raised", message, {"panic": message})
+
+
+def _program(source: Source, mutated: str | None = None) -> Program | None:
+    texts = [(document.path, document.text) for document in source.crate.documents.values()]
+    build = partial(source.build, mutated=mutated)
+    return _PROGRAMS.get(source.workspace, (texts, source.path, mutated), build)
+
+
+def _names(shape: Shape) -> Iterator[str]:
+    """Among them, those of the constructors that build it."""
+    yield from re.findall(r"::(\w+)\(", shape.name.replace(".parse::", "::from_str("))
+    for part in shape.parts:
+        yield from _names(part)

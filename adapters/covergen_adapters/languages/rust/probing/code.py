@@ -1,0 +1,69 @@
+"""Rust for an argument: as a test writes it, and as the probing program reads it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from covergen_core.api import Shape, Value
+
+HOLE = "\0"
+_ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", "\\": "\\\\"}
+
+
+def filled(template: str, parts: Sequence[str]) -> str:
+    pieces = template.split(HOLE)
+    return "".join(piece + part for piece, part in zip(pieces, [*parts, ""], strict=True))
+
+
+def quoted(text: str, quote: str = '"') -> str:
+    escapes = {**_ESCAPES, quote: f"\\{quote}"}
+    letters = (escapes.get(c, c if c.isprintable() else f"\\u{{{ord(c):x}}}") for c in text)
+    return f"{quote}{''.join(letters)}{quote}"
+
+
+def written(value: Value) -> str:
+    shape, data = value.shape, value.data
+    parts = [written(part) for part in value.parts]
+    match shape.kind:
+        case "bool":
+            return "true" if data else "false"
+        case "int":
+            return f"{data:_}" if len(str(data)) > 5 else str(data)
+        case "float":
+            return repr(float(data or 0)).replace("e+", "e")
+        case "char":
+            return quoted(str(data), "'")
+        case "text":
+            text = quoted(str(data))
+            is_plain = text.isascii() and "\\u" not in text
+            return filled(shape.name if is_plain or not shape.options else shape.options[0], [text])
+        case "list":
+            return (
+                filled(shape.name, [", ".join(parts)])
+                if parts or not shape.fields
+                else shape.fields[0]
+            )
+    return filled(shape.name, parts)
+
+
+def reader(shape: Shape) -> str:
+    """An expression that takes such a value from `input`."""
+    parts = [reader(part) for part in shape.parts]
+    match shape.kind:
+        case "bool":
+            return "(input.number::<u8>() == 1)"
+        case "int" | "float":
+            return f"input.number::<{shape.name}>()"
+        case "char":
+            return "input.letter()"
+        case "text":
+            parts = ["input.text()"]
+            return filled(shape.options[0], parts) if shape.options else parts[0]
+        case "list" if shape.bounds:
+            return f"{{ input.number::<usize>(); [{', '.join(parts * shape.bounds[0])}] }}"
+        case "list":
+            return f"input.list(|input| {parts[0]})"
+        case "either":
+            arms = [f"{n} => {part}" for n, part in enumerate(parts[:-1])] + [f"_ => {parts[-1]}"]
+            return f"(match input.number::<usize>() {{ {', '.join(arms)} }})"
+    return filled(shape.options[0] if shape.options else shape.name, parts)

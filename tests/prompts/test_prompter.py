@@ -1,0 +1,179 @@
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+
+from covergen_core.api import Target
+from covergen_core.config.load import load_config
+from covergen_core.plugins import Plugins
+from covergen_core.prompts.prompter import Prompter
+from covergen_core.repo.repo import Repo
+from support.projects import code, write
+
+TILL = '''
+    import time
+
+    from keys import sign
+    from rates import rounded
+
+    LIMIT = 500
+
+
+    def receipt():
+        return "named only in the docstring"
+
+
+    def stamp():
+        return time.time()
+
+
+    class Till:
+        def __init__(self, opening):
+            self.cash = opening
+
+        def take(self, amount):
+            """Takes money, and gives no receipt."""
+            if amount > LIMIT:
+                raise ValueError("too much")
+            if amount:
+                self.cash += rounded(amount)
+            return sign(stamp())
+'''
+PYTHON = {
+    "pytest.ini": "[pytest]\n",
+    ".gitignore": "keys.py\n",
+    "keys.py": "def sign(text):\n    return hash(('hunter2', text))\n",
+    "rates.py": "STEP = 5\n\n\ndef rounded(amount):\n    return amount // STEP * STEP\n",
+    "till.py": TILL,
+    "tests/conftest.py": "import pytest\n\n\n@pytest.fixture\ndef float_of_ten():\n    return 10\n",
+    "tests/test_till.py": """
+        # Copyright someone.
+        from till import Till
+
+
+        class TestOpening:
+            def test_cash(self):
+                assert Till(1).cash == 1
+
+
+        class TestTaking:
+            def test_small(self):
+                assert Till(1).take(5)
+    """,
+}
+
+
+@contextmanager
+def prompter_of(root, files, runner):
+    write(root, files)
+    subprocess.run(["git", "init", "-q"], cwd=root, check=True)
+    plugins = Plugins()
+    config = load_config(config_file=None, root=root, runner=runner, sources=(), plugins=plugins)
+    with Repo(config, config.repos[0], plugins) as repo:
+        yield Prompter(repo)
+
+
+def take(**gaps):
+    where = {"source": "till.py", "symbol": "Till.take", "spec": "tests/test_till.py"}
+    return Target(**where, lines=range(21, 28), **gaps)
+
+
+def test_the_prompt_marks_the_gap_and_adds_only_what_the_code_uses(tmp_path):
+    with prompter_of(tmp_path, PYTHON, "pytest") as prompter:
+        prompt = prompter.first(take(uncovered=(24,), untaken=((25, "0,jump to line 27"),)))
+
+    marked = """
+            class Till:
+            ...
+                def take(self, amount):
+                    \"""Takes money, and gives no receipt.\"""
+                    if amount > LIMIT:
+        >>>             raise ValueError("too much")
+        ???         if amount:
+    """
+    wanted = [
+        code(marked).rstrip(),
+        "from `if amount:` straight to `return sign(stamp())`",
+        "import till",
+        "- clock: `time.time()`",
+        "from rates import rounded",
+        "self.cash = opening",
+        "LIMIT = 500",
+        "return amount // STEP * STEP",
+        "STEP = 5",
+        "class TestTaking:\n    def test_small",
+        "def float_of_ten",
+    ]
+    unwanted = ["hunter2", "named only in the docstring", "Copyright", "TestOpening", "27"]
+    assert [each for each in wanted if each not in prompt] == []
+    assert [each for each in unwanted if each in prompt] == []
+
+
+def test_feedback_names_the_branches_left_and_quotes_no_file_that_git_ignores(tmp_path):
+    left = take(uncovered=(), untaken=((25, "0,1"),))
+    trace = "keys.py:2: in sign\n    return hash(('hunter2', text))\nE   TypeError: unhashable"
+    with prompter_of(tmp_path, PYTHON, "pytest") as prompter:
+        no_gain = prompter.repair(
+            left, status="no_coverage_gain", reason="", detail="", survivors=()
+        )
+        failure = prompter.repair(left, status="test_failed", reason="", detail=trace, survivors=())
+
+    assert "Never taken: at `if amount:`" in no_gain
+    assert "TypeError: unhashable" in failure
+    assert "hunter2" not in failure
+
+
+def test_a_huge_or_undecodable_source_still_gives_a_small_prompt_that_can_be_sent(tmp_path):
+    helpers = "".join(f"def h{n}():\n" + "    x = 'padding padding'\n" * 60 for n in range(60))
+    calls = "".join(f"    h{n}()\n" for n in range(60))
+    source = f"def run():\n    y = '\xff{'z' * 50_000}'\n{calls}{helpers}".encode("latin-1")
+    target = Target(
+        source="big.py", symbol="run", spec="t.py", lines=range(1, 51), uncovered=(2, 3)
+    )
+    with prompter_of(tmp_path, {"pytest.ini": "", "big.py": source}, "pytest") as prompter:
+        prompt = prompter.first(target)
+
+    assert ">>>     h0()" in prompt
+    assert len(prompt.encode()) < 18_000
+
+
+@pytest.mark.needs("go")
+def test_a_method_outside_its_type_comes_with_its_comment_its_siblings_and_no_other_cases(tmp_path):
+    files = {
+        "go.mod": "module till\n\ngo 1.20\n",
+        "till.go": """
+            package till
+
+            // Take adds to the cash.
+            func (t *Till) Take(n int) { t.cash += n }
+
+            func (t *Till) Cash() int {
+                return t.cash
+            }
+
+            type Till struct{ cash int }
+
+            func NewTill() *Till { return &Till{} }
+        """,
+        "help_test.go": """
+            package till
+
+            import "testing"
+
+            func TestFirst(t *testing.T) {}
+
+            func TestOfSomethingElse(t *testing.T) {}
+
+            func opened(t *testing.T) *Till {
+                t.Helper()
+                return NewTill()
+            }
+        """,
+    }
+    where = {"source": "till.go", "symbol": "Till.Take", "spec": "till_test.go"}
+    with prompter_of(tmp_path, files, "go") as prompter:
+        prompt = prompter.first(Target(**where, lines=range(4, 5), uncovered=(4,)))
+
+    wanted = ["// Take adds", "type Till struct", "func NewTill", "Cash() int\n", "func opened"]
+    assert [each for each in wanted if each not in prompt] == []
+    assert "TestOfSomethingElse" not in prompt

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 import click
@@ -21,7 +23,9 @@ from covergen_core.cli.options import (
     with_options,
 )
 from covergen_core.cli.signals import winding_down
+from covergen_core.cli.sweeping import origin_of
 from covergen_core.config.schema import RepoConfig
+from covergen_core.execution.git import head
 from covergen_core.execution.process import Interrupted
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.hardening import harden_job
@@ -29,6 +33,8 @@ from covergen_core.loop.job import make_budget, run_job
 from covergen_core.loop.writing import write_tests
 from covergen_core.repo.locating import locate
 from covergen_core.report.model import RepoResult
+from covergen_core.sweep.journal import Journal, Record
+from covergen_core.sweep.shelf import Shelf
 
 
 @click.command("run")
@@ -59,11 +65,14 @@ def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
     generators = {settings.generator for settings, _ in work}
     budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
     results: list[RepoResult] = []
+    shelf = Shelf(options.config.state_dir, "run")
     with winding_down(budget.abort), suppress(Interrupted):
         for settings, paths in work:
             if not budget.aborted_by:
                 results.append(
-                    _run(options, settings, paths, budget, harden=harden, alone=len(work) == 1)
+                    _run(
+                        options, settings, paths, budget, shelf, harden=harden, alone=len(work) == 1
+                    )
                 )
     return conclude(options, started, results, budget)
 
@@ -73,6 +82,7 @@ def _run(
     settings: RepoConfig,
     files: Sequence[str],
     budget: Budget,
+    shelf: Shelf,
     *,
     harden: bool,
     alone: bool,
@@ -80,10 +90,20 @@ def _run(
     try:
         repo = options.open(settings)
         with nullcontext() if options.dry_run else repo.state.lock():
+            place = shelf.place_for(repo.root, repo.name)
+            origin = origin_of(options)
+            journal = Journal(
+                place, Record(repo=repo.name, base_sha=head(repo.root), origin=origin)
+            )
+            job = replace(job_of(options, files), on_attempt=partial(journal.add_attempt, repo))
             # The workspaces close first: one that works in place puts its files back then.
             with repo:
-                result = (harden_job if harden else run_job)(repo, job_of(options, files), budget)
-            return result if options.dry_run else write_tests(repo, result)
+                result = (harden_job if harden else run_job)(repo, job, budget)
+            result = journal.conclude(repo, result)
+            if not options.dry_run:
+                result = write_tests(repo, result)
+                journal.note_written(result.files)
+            return result
     except CovergenError as error:
         if alone:
             raise

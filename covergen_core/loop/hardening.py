@@ -33,7 +33,7 @@ _MOST_IN_A_PROMPT = 10
 def harden_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     generators = ready_generators(repo, job)
     job, baseline = measured(repo, job)
-    run = RepoRun(repo, baseline, budget)
+    run = RepoRun(repo, baseline, budget, job.on_attempt)
     hardening = Hardening(repo, job, baseline, budget)
     for name, generator in generators.items():
         if not budget.aborted_by:
@@ -104,6 +104,9 @@ class Hardening:
         repo, source, limits = self._repo, mutants[0].source, self._repo.config.segments
         repo.read(spec)  # From here on, an edit by the user can be told.
         lines = {mutant.line for mutant in mutants}
+        document = repo.document(source)
+        whole = not converses and "max_lines" not in limits.model_fields_set
+        most = len(document.text) if whole else limits.max_lines
         targets = [
             Target(
                 source=source,
@@ -117,9 +120,7 @@ class Hardening:
                     ]
                 ),
             )
-            for segment in segments_of(
-                repo.language, repo.document(source), lines, limits.max_lines
-            )
+            for segment in segments_of(repo.language, document, lines, most)
         ]
         capped = converses or "max_per_file" in limits.model_fields_set
         weakest = sorted(targets, key=lambda target: -len(target.survivors))

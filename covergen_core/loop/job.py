@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing import Measuring
 from covergen_core.generators.choosing import make_generator
 from covergen_core.generators.replay import Recorder
+from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
@@ -32,6 +33,7 @@ class Job:
     only_lines: Mapping[str, Collection[int]] | None = None
     measuring: Measuring = field(default_factory=Measuring)
     record: Path | None = None
+    on_attempt: Callable[[Attempt], None] = lambda attempt: None
 
 
 def make_budget(
@@ -52,7 +54,7 @@ def make_budget(
 def run_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     generators = ready_generators(repo, job)
     job, baseline = measured(repo, job)
-    run = RepoRun(repo, baseline, budget)
+    run = RepoRun(repo, baseline, budget, job.on_attempt)
     for name, generator in generators.items():
         if not budget.aborted_by:
             targets = choose_targets(repo, job, run.ledger.known, converses=generator.converses)
@@ -94,17 +96,29 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
 def choose_targets(
     repo: Repo, job: Job, coverage: Coverage, *, converses: bool = True
 ) -> list[Target]:
+    chooser = make_chooser(repo, job, coverage, converses=converses)
+    return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
+
+
+def make_chooser(
+    repo: Repo,
+    job: Job,
+    coverage: Coverage,
+    *,
+    converses: bool,
+    is_wanted: Callable[[Target], bool] = lambda target: True,
+) -> Chooser:
     segments = repo.config.segments
     # The default caps are there to keep prompts short, and to spread tokens over files.
     capped = converses or "max_per_file" in segments.model_fields_set
-    chooser = Chooser(
+    return Chooser(
         repo,
         coverage,
         per_file=segments.max_per_file if capped else None,
         only_lines=job.only_lines,
         whole=not converses and "max_lines" not in segments.model_fields_set,
+        is_wanted=is_wanted,
     )
-    return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
 
 
 def concluded(

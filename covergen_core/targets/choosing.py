@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 
 from covergen_core.api import CovergenError, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
@@ -29,7 +30,9 @@ class Chooser:
         per_file: int | None,
         only_lines: Mapping[str, Collection[int]] | None = None,
         whole: bool = False,
+        is_wanted: Callable[[Target], bool] = lambda target: True,
     ) -> None:
+        self._is_wanted = is_wanted
         self._whole = whole
         self._repo = repo
         self._coverage = coverage
@@ -67,22 +70,26 @@ class Chooser:
             return []
         most = len(document.text) if self._whole else repo.config.segments.max_lines
         segments = segments_of(repo.language, document, wanted, most)
-        largest = sorted(segments, key=lambda segment: -len(segment.wanted))[: self._per_file]
-        chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
         spec = self._placement.spec_for(source)
         repo.read(spec)  # From here on, an edit by the user can be told.
-        return [
-            Target(
+        targets = {
+            segment: Target(
                 source=source,
                 symbol=segment.symbol,
                 spec=spec,
                 lines=segment.lines,
                 uncovered=tuple(line for line in segment.wanted if line in uncovered),
                 untaken=tuple(branch for branch in untaken if branch[0] in segment.wanted),
-                elsewhere=tuple(line for line in chosen if line not in segment.lines),
             )
             for segment in segments
-            if segment in largest
+        }
+        offered = [segment for segment in segments if self._is_wanted(targets[segment])]
+        largest = sorted(offered, key=lambda segment: -len(segment.wanted))[: self._per_file]
+        chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
+        return [
+            replace(targets[each], elsewhere=tuple(n for n in chosen if n not in each.lines))
+            for each in offered
+            if each in largest
         ]
 
 

@@ -1,0 +1,43 @@
+"""What `run`, `sweep`, `merge` and `pr` need of journals and of many repos."""
+
+from __future__ import annotations
+
+from functools import partial
+
+import click
+
+from covergen_core.cli.options import Options
+from covergen_core.config.schema import RepoConfig
+from covergen_core.loop.budget import Budget
+from covergen_core.repo.repo import Repo, Trees
+from covergen_core.sweep.campaign import Campaign, Wishes
+from covergen_core.sweep.journal import Origin
+from covergen_core.sweep.shelf import Shelf
+
+PR_MAX_LINES = click.option(
+    "--pr-max-lines",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Split a draft at this many added lines. Default: sweep.pr_max_lines.",
+)
+
+
+def origin_of(options: Options) -> Origin:
+    file, folder = options.config.file, options.config.folder
+    root = options.root or (None if file else folder)
+    return Origin(
+        config_file=file and file.absolute(),
+        root=root and root.absolute(),
+        runner=options.runner,
+        sources=options.sources,
+    )
+
+
+def campaign_of(options: Options, kind: str, wishes: Wishes, budget: Budget) -> Campaign:
+    shelf = Shelf(options.config.state_dir, kind)
+    return Campaign(options.config, partial(_open, options, {}), wishes, budget, shelf)
+
+
+def _open(options: Options, trees: Trees, settings: RepoConfig) -> Repo:
+    config, plugins = options.config, options.plugins
+    return Repo(config, settings, plugins, jobs=options.jobs, cold=options.cold, trees=trees)

@@ -49,6 +49,15 @@ def command(project: Project) -> list[str]:
     return ["ruby", "-e", "$0 = 'rspec'; load Gem.bin_path('rspec-core', 'rspec')", "--"]
 
 
+def ruby_command(project: Project) -> list[str]:
+    """A Ruby that sees the gems that the specs do."""
+    argv = command(project)
+    is_bundled = Path(argv[0]).name.startswith("bundle") or (
+        argv[0] == "bin/rspec" and gemfile(project)
+    )
+    return [_bundler(project), "exec", "ruby"] if is_bundled else ["ruby"]
+
+
 def _bundler(project: Project) -> str:
     """Debian may have only a versioned name, such as `bundle3.1`."""
     ruby = None if project.foreign_toolchain or shutil.which("bundle") else shutil.which("ruby")

@@ -16,6 +16,7 @@ TEXT, INT, FLOAT, BOOL, NULL, UNKNOWN = (
     Shape("unknown"),
 )
 
+_MOST_DOCUMENTED = 30
 _TEXTS = {
     "url|uri|href|link|origin": ("https://example.com/a/b?x=1#top", "/a/b", "//example.com"),
     "path|pathname|file|filename|dir": ("/a/b", "a/b.txt", "../a/"),
@@ -47,7 +48,7 @@ def texts_for(names: Iterable[str]) -> list[str]:
 
 def shape_for(name: str) -> Shape | None:
     """The last word decides: `maxLength` is a length."""
-    last = [""] + _words(name)
+    last = ["", *_words(name)]
     return next((shape for key, shape in _SHAPES.items() if last[-1] in key.split("|")), None)
 
 
@@ -70,7 +71,7 @@ def documented_lines(project: Project, source_text: str, name: str) -> Iterator[
     comments = re.findall(r"(?m)^\s*(?:\*|//|#).*", source_text)
     texts = [(project.root / f).read_text(encoding="utf-8", errors="replace") for f in readmes]
     for text in ("\n".join(comments), *texts):
-        yield from re.findall(rf"(?<![\w$])(?=({re.escape(name)}[( ].*))", text)
+        yield from re.findall(rf"(?<![\w$])(?=({re.escape(name)}[( ].*))", text)[:_MOST_DOCUMENTED]
 
 
 def shortened(text: str, most: int) -> str:

@@ -12,7 +12,7 @@ from covergen_adapters.languages.ruby import assertions, cases, merging, removal
 from covergen_adapters.languages.ruby.nodes import parts
 from covergen_adapters.languages.ruby.operators import OPERATORS
 from covergen_adapters.languages.ruby.outputs import SUPPORT
-from covergen_core.api import Assertion, Case, Definition, Document, Edit, Language, Mutant
+from covergen_core.api import Assertion, Case, Definition, Document, Edit, Language, Mutant, Prober
 
 
 class Ruby(Language):
@@ -53,6 +53,11 @@ class Ruby(Language):
         # The source may lean on a library that only its spec loads.
         unused = requires.unused_requires(tidied, also_read=source)
         return removal.without(tidied, unused).rstrip("\n") + "\n"
+
+    def prober(self) -> Prober:
+        from covergen_adapters.languages.ruby.probing.prober import prober
+
+        return prober
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         edits = [Edit(mutant.start, mutant.end, mutant.replacement)]

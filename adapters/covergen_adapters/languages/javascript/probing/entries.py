@@ -17,6 +17,7 @@ from covergen_adapters.languages.javascript.probing.signatures import (
     is_hidden,
 )
 from covergen_adapters.languages.probing.hints import either, is_buildable
+from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, chosen
 from covergen_core.api import Call, Node, Parameter, Shape, Target
 
 
@@ -60,8 +61,8 @@ class Entry:
         for index in range(max(map(len, self.overloads))):
             here = [each[index] for each in self.overloads if index < len(each)]
             shape = either(each.shape for each in here) or here[0].shape
-            optional = len(here) < len(self.overloads) or any(each.optional for each in here)
-            found.append(Parameter(here[0].name, shape, optional))
+            may_lack = len(here) < len(self.overloads) or any(each.optional for each in here)
+            found.append(Parameter(here[0].name, shape, may_lack))
         return tuple(found)
 
     def accepts(self, call: Call) -> bool:
@@ -142,7 +143,7 @@ def _entry(module: Module, member: Member, signatures: Signatures, is_target: bo
         title = callee = f"new {title}" if is_constructor else title
     overloads = [tuple(signatures.parameters(module, each)) for each in _overloads(module, member)]
     usable = [o for o in overloads if all(p.optional or is_buildable(p.shape) for p in o)]
-    if not usable or receiver == values.IMPOSSIBLE or not values.IDENTIFIER.fullmatch(name):
+    if not usable or receiver == IMPOSSIBLE or not values.IDENTIFIER.fullmatch(name):
         return None
     return Entry(
         title=title,
@@ -160,7 +161,7 @@ def _receiver(owner: Declared, signatures: Signatures) -> Shape:
     classes = (Declared(module, name, nodes[-1]) for name, nodes in module.declared.items())
     heirs = (each for each in classes if base_of(each) == owner.name)
     shapes = map(signatures.instance, (owner, *heirs))
-    return next(filter(is_buildable, shapes), values.IMPOSSIBLE)
+    return next(filter(is_buildable, shapes), IMPOSSIBLE)
 
 
 def _overloads(module: Module, member: Member) -> list[Node]:
@@ -191,6 +192,6 @@ def _fits(given: Call, overload: tuple[Parameter, ...]) -> bool:
         if value is None:
             if not parameter.optional:
                 return False
-        elif shape.kind != "unknown" and values.chosen(value).shape not in allowed:
+        elif shape.kind != "unknown" and chosen(value).shape not in allowed:
             return False
     return True

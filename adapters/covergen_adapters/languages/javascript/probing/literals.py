@@ -13,11 +13,10 @@ from covergen_adapters.languages.javascript.nodes import (
     parts,
     string_value,
 )
-from covergen_adapters.languages.javascript.probing import values
 from covergen_adapters.languages.javascript.probing.modules import Module
-from covergen_adapters.languages.probing.hints import BOOL, FLOAT, INT, NULL, TEXT
+from covergen_adapters.languages.probing.examples import Code, Data
 from covergen_adapters.languages.probing.patterns import samples_of
-from covergen_core.api import Call, Node, Parameter, Scalar, Shape, Value
+from covergen_core.api import Node, Scalar
 
 _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "*": operator.mul,
@@ -26,6 +25,7 @@ _OPERATORS: dict[str, Callable[[float, float], float]] = {
     "-": operator.sub,
 }
 _UNTELLING = ("throw_statement", "type_annotation", "import_statement", "type_alias_declaration")
+_WORDS = {"true": True, "false": False, "null": None}
 _MOST_DECLARATIONS = 25
 _MOST_FROM_EACH = 80
 
@@ -45,34 +45,14 @@ def literals_in(module: Module, starts: Sequence[Node]) -> list[Scalar]:
     return list(dict.fromkeys(found))
 
 
-def documented_arguments(
-    module: Module, lines: Iterable[str]
-) -> Iterator[tuple[Module, list[Node]]]:
+def documented_arguments(module: Module, lines: Iterable[str]) -> Iterator[list[Data]]:
     """The arguments of the call that each line starts with."""
     for line in lines:
         ends = (at + 1 for at, char in enumerate(line) if char == ")")
         snippets = (module.with_text(line[:end]) for end in ends)
-        snippet = next((each for each in snippets if not each.document.root.has_error), None)
-        for statement in parts(snippet.document.root)[:1] if snippet else ():
-            if snippet and parts(statement):
-                yield snippet, arguments(parts(statement)[0])
-
-
-def call_of(module: Module, given: list[Node], parameters: Sequence[Parameter]) -> Call | None:
-    """None unless each argument is a literal that fits its parameter."""
-    if parameters and parameters[-1].shape.name == "rest":
-        *fixed, rest = parameters
-        items = [_value(module, node, rest.shape.parts[0]) for node in given[len(fixed) :]]
-        head = call_of(module, given[: len(fixed)], fixed)
-        gathered = Value(rest.shape, parts=tuple(filter(None, items)))
-        return (*head, gathered) if head is not None and all(items) else None
-    found = [
-        _value(module, node, each.shape) for node, each in zip(given, parameters, strict=False)
-    ]
-    left_out = parameters[len(given) :]
-    if len(given) > len(parameters) or not all(found) or not all(p.optional for p in left_out):
-        return None
-    return (*found, *[None] * len(left_out))
+        if snippet := next((each for each in snippets if not each.document.root.has_error), None):
+            calls = parts(parts(snippet.document.root)[0])[:1]
+            yield from ([_data(snippet, node) for node in arguments(call)] for call in calls)
 
 
 def _telling(module: Module, top: Node) -> Iterator[Node]:
@@ -116,49 +96,15 @@ def _number(module: Module, node: Node | None, depth: int) -> float | None:
     return None
 
 
-def _value(module: Module, node: Node, shape: Shape) -> Value | None:
-    text, number = string_value(module.document, node), _number(module, node, 19)
-    match shape.kind:
-        case "either":
-            found = next(filter(None, (_value(module, node, part) for part in shape.parts)), None)
-            return found and Value(shape, parts=(found,))
-        case "unknown":
-            nested = (Shape("list", parts=(shape,)), Shape("map", parts=(TEXT, shape)))
-            guesses = (_value(module, node, s) for s in (TEXT, INT, FLOAT, BOOL, NULL, *nested))
-            return next(filter(None, guesses), None)
-        case "text" if text is not None:
-            return Value(shape, text)
-        case "int" | "float" if number is not None and (shape == FLOAT or number.is_integer()):
-            return Value(shape, number if shape == FLOAT else int(number))
-        case "bool" if node.type in ("true", "false"):
-            return Value(shape, node.type == "true")
-        case "null" if node.type == (shape.name or "null"):
-            return Value(shape)
-        case "code":
-            option = module.text_of(node) if text is None else values.quoted(text)
-            return Value(shape, option) if option in shape.options else None
-        case "list" if node.type == "array" and not shape.name:
-            return _whole(shape, [_value(module, item, shape.parts[0]) for item in parts(node)])
-        case "map" | "record" if node.type == "object" and shape.name in ("", "object"):
-            return _object(module, node, shape)
-    return None
-
-
-def _object(module: Module, node: Node, shape: Shape) -> Value | None:
-    given = {
-        module.text_of(field(pair, "key")).strip("'\""): field(pair, "value") or pair
-        for pair in parts(node)
-    }
-    found: list[Value | None] = []
-    if shape.kind == "map":
-        for key, item in given.items():
-            found += [Value(TEXT, key), _value(module, item, shape.parts[1])]
-        return _whole(shape, found) if shape.parts[0] == TEXT else None
-    for key, part in zip(shape.fields, shape.parts, strict=True):
-        absent = Value(part, parts=(Value(values.ABSENT),)) if values.ABSENT in part.parts else None
-        found.append(_value(module, given[key], part) if key in given else absent)
-    return _whole(shape, found) if given.keys() <= set(shape.fields) else None
-
-
-def _whole(shape: Shape, found: Sequence[Value | None]) -> Value | None:
-    return Value(shape, parts=tuple(filter(None, found))) if all(found) else None
+def _data(module: Module, node: Node) -> Data:
+    if node.type == "array":
+        return [_data(module, item) for item in parts(node)]
+    if node.type == "object":
+        keys = (module.text_of(field(pair, "key")).strip("'\"") for pair in parts(node))
+        items = (_data(module, field(pair, "value") or pair) for pair in parts(node))
+        return dict(zip(keys, items, strict=True))
+    if node.type in _WORDS:
+        return _WORDS[node.type]
+    return next(
+        iter(_literals_of(module, node) if node.type != "regex" else ()), Code(module.text_of(node))
+    )

@@ -106,7 +106,10 @@ def _condition(document: Document, node: Node) -> str:
     if kind(outer) in ("if_statement", "ternary_expression") and (
         test := field(outer, "condition")
     ):
-        text, holds = " ".join(document.text_of(bare(test)).split()), field(outer, "consequence") == node
+        text, holds = (
+            " ".join(document.text_of(bare(test)).split()),
+            field(outer, "consequence") == node,
+        )
         if lone := re.fullmatch(r"(!?)([\w$.?]+)", text):
             return f"when {lone[2]} is {'truthy' if holds != bool(lone[1]) else 'falsy'}"
         return f"{'when' if holds else 'unless'} {text}"

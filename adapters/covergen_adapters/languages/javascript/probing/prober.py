@@ -5,8 +5,10 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from covergen_adapters.bun.settings import launch_of
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
 from covergen_adapters.languages.javascript.probing import literals
 from covergen_adapters.languages.javascript.probing.calls import CallText
@@ -18,14 +20,13 @@ from covergen_adapters.languages.javascript.probing.signatures import Signatures
 from covergen_adapters.languages.javascript.probing.writing import Writer
 from covergen_adapters.languages.probing import hints
 from covergen_adapters.languages.probing.driven import Driven, Result
-from covergen_adapters.bun.settings import launch_of
+from covergen_adapters.languages.probing.examples import Data, signature_of
 from covergen_core.api import (
     Call,
     Channel,
     Example,
     Node,
     Observation,
-    Scalar,
     Signature,
     Subject,
     Target,
@@ -37,13 +38,17 @@ _DRIVER = Path(__file__).with_name("probe_driver")
 _NODE = ("node", "--experimental-vm-modules", "--no-warnings", "--max-old-space-size=768")
 # What JavaScript makes of a wrongly typed or missing value, where another language would crash.
 _ACCIDENTS = re.compile(r'NaN|\[object \w+\]|"[^"]*(?:undefined)[^"]*"|Invalid Date')
-_MOST_DOCUMENTED = 40
 
 
 def prober(subject: Subject, target: Target, workspace: Workspace) -> JavaScriptProbing | None:
     modules, signatures = Modules(workspace, subject.tools), Signatures()
     entry = entry_for(modules.at(target.source), target, signatures)
-    return entry and JavaScriptProbing(subject, target, workspace, modules, signatures, entry)
+    if entry is None:
+        return None
+    lines = modules.at(target.source).document.lines_of(entry.function)
+    if entry.through and any(line in lines for line in target.elsewhere):
+        return None  # The caller is a target too, and its examples take in this one's lines.
+    return JavaScriptProbing(subject, target, workspace, modules, signatures, entry)
 
 
 class JavaScriptProbing:
@@ -116,35 +121,23 @@ def _gives_values(function: Node) -> bool:
 
 
 def _signature(workspace: Workspace, module: Module, entry: Entry, target: Target) -> Signature:
-    parameters = entry.parameters
-    name = entry.title.removeprefix("new ").rpartition(".")[2]
+    def documented(name: str) -> list[list[Data]]:
+        lines = hints.documented_lines(workspace.project, module.document.text, name)
+        return list(literals.documented_arguments(module, lines))
+
+    owner, _, name = entry.title.removeprefix("new ").rpartition(".")
     starts = [*_function_of(module, target), entry.function]
-    owner = entry.title.partition(".")[0]
     if entry.receiver:
         constructors = (constructor_of(each) for each in module.find(owner))
         starts += [node for home, node in constructors if node and home is module]
-    examples: list[Call] = []
-    shown: list[Scalar] = []
-    for each in (name, *([owner] if entry.receiver else [])):
-        lines = list(hints.documented_lines(workspace.project, module.document.text, each))
-        for snippet, given in literals.documented_arguments(module, lines[:_MOST_DOCUMENTED]):
-            shown += literals.literals_in(snippet, given)
-            if not entry.receiver and (call := literals.call_of(snippet, given, parameters)):
-                examples.append(call)
-    names = [
+    found = signature_of(
         name,
-        *(p.name for p in parameters),
-        *(entry.receiver.fields if entry.receiver else ()),
-    ]
-    own = literals.literals_in(module, starts)
-    found = (*shown[:4], *own[:12], *hints.texts_for(names), *own[12:], *shown[4:])
-    return Signature(
-        parameters=parameters,
-        literals=tuple(dict.fromkeys(found)),
-        examples=tuple(dict.fromkeys(examples)),
-        helpers=private_lines(module),
-        through=entry.through,
+        entry.parameters,
+        literals.literals_in(module, starts),
+        documented(name),
+        documented(owner) if entry.receiver else None,
     )
+    return replace(found, helpers=private_lines(module), through=entry.through)
 
 
 def _function_of(module: Module, target: Target) -> Iterator[Node]:

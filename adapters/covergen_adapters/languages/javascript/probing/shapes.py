@@ -9,15 +9,23 @@ from dataclasses import dataclass, replace
 from covergen_adapters.languages.javascript.nodes import field, kind, parts, string_value
 from covergen_adapters.languages.javascript.probing import values
 from covergen_adapters.languages.javascript.probing.modules import Declared, Module
-from covergen_adapters.languages.javascript.probing.values import IMPOSSIBLE, any_of, code
 from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, is_buildable
+from covergen_adapters.languages.probing.shapes import (
+    IMPOSSIBLE,
+    NUMBER,
+    any_of,
+    code,
+    object_of,
+    optional,
+    required,
+)
 from covergen_core.api import Node, Shape
 
 CLASSES = ("class_declaration", "class")
 _OBJECT = Shape("map", parts=(TEXT, UNKNOWN))
 _NAMED = {
     "string": TEXT,
-    "number": values.NUMBER,
+    "number": NUMBER,
     "boolean": BOOL,
     "bigint": Shape("int", "bigint"),
     "any": UNKNOWN,
@@ -89,7 +97,7 @@ class Types:
                 return code(*map(values.quoted, self.of(inner[0]).fields))
             case "lookup_type":
                 holder, keys = _properties(self.of(inner[0])), _keys(self.of(inner[1]))
-                return any_of(values.required(holder[key]) for key in keys if key in holder)
+                return any_of(required(holder[key]) for key in keys if key in holder)
             case "function_type":
                 return self._function(node)
         return IMPOSSIBLE
@@ -140,27 +148,27 @@ class Types:
             shape = IMPOSSIBLE if kind(name) == "computed_property_name" else shape
             may_lack = any(child.type == "?" for child in member.children)
             key = string_value(self.module.document, name) or self.module.text_of(name)
-            properties[key] = values.optional(shape) if may_lack else shape
-        return values.object_of(properties)
+            properties[key] = optional(shape) if may_lack else shape
+        return object_of(properties)
 
     def _piece(self, node: Node) -> Shape:
         if node.type != "template_type":
             return code(values.quoted(self.module.text_of(node)))
         shape = self.of(parts(node)[0])
-        return INT if shape == values.NUMBER else shape
+        return INT if shape == NUMBER else shape
 
     def _function(self, node: Node) -> Shape:
         takes = [self.of(field(each, "type")) for each in parts(field(node, "parameters"))]
         gives = self.of(field(node, "return_type"))
-        numeric = bool(takes) and takes[0] in (INT, values.NUMBER)
+        numeric = bool(takes) and takes[0] in (INT, NUMBER)
         options = []
         if gives == BOOL:
             options = [*["(n) => n > 1"] * numeric, "() => true", "() => false"]
-        elif numeric and gives in (INT, values.NUMBER):
+        elif numeric and gives in (INT, NUMBER):
             options = ["(a, b) => a - b" if takes[1:2] == takes[:1] else "(n) => n * 2"]
         elif takes and (gives == UNKNOWN or (gives == takes[0] and is_buildable(gives))):
             options = ["(value) => value"]
-        elif gives in (TEXT, INT, values.NUMBER, UNKNOWN, values.UNDEFINED):
+        elif gives in (TEXT, INT, NUMBER, UNKNOWN, values.UNDEFINED):
             options = ['() => "abc"' if gives == TEXT else "() => 1"]
         return code(*options)
 
@@ -176,19 +184,17 @@ def _generic(name: str, given: list[Shape]) -> Shape:
         case "Map" | "ReadonlyMap":
             return Shape("map", "Map", (first, last))
         case "Record" if first.kind == "code":
-            return (
-                values.object_of(dict.fromkeys(_keys(first), last)) if _keys(first) else IMPOSSIBLE
-            )
+            return object_of(dict.fromkeys(_keys(first), last)) if _keys(first) else IMPOSSIBLE
         case "Record" | "Object":
-            return Shape("map", parts=(INT if first == values.NUMBER else TEXT, last))
+            return Shape("map", parts=(INT if first == NUMBER else TEXT, last))
         case "NonNullable" if first.kind == "either":
             return any_of(part for part in first.parts if part.kind != "null")
         case "Partial" | "Required" if properties:
-            change = values.optional if name == "Partial" else values.required
-            return values.object_of({key: change(shape) for key, shape in properties.items()})
+            change = optional if name == "Partial" else required
+            return object_of({key: change(shape) for key, shape in properties.items()})
         case "Pick" | "Omit" if properties and _keys(last):
             kept = (key for key in properties if (key in _keys(last)) == (name == "Pick"))
-            return values.object_of({key: properties[key] for key in kept})
+            return object_of({key: properties[key] for key in kept})
         case "Exclude" if first.kind == last.kind == "code" and last.options:
             return code(*(option for option in first.options if option not in last.options))
         case "Readonly" | "Partial" | "NonNullable":
@@ -199,12 +205,12 @@ def _generic(name: str, given: list[Shape]) -> Shape:
 
 
 def _joined(shapes: list[Shape]) -> Shape:
-    filled = [shape for shape in shapes if shape != values.object_of({})] or shapes[:1]
+    filled = [shape for shape in shapes if shape != object_of({})] or shapes[:1]
     if len(filled) == 1:
         return filled[0]
     if any(shape.name != "object" for shape in filled):
         return IMPOSSIBLE
-    return values.object_of({k: v for shape in filled for k, v in _properties(shape).items()})
+    return object_of({k: v for shape in filled for k, v in _properties(shape).items()})
 
 
 def _properties(shape: Shape) -> dict[str, Shape]:

@@ -17,6 +17,7 @@ from covergen_adapters.languages.javascript.probing.usage import (
     shape_of_literal,
 )
 from covergen_adapters.languages.probing.hints import UNKNOWN, is_buildable
+from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, any_of, object_of, optional
 from covergen_core.api import Node, Parameter, Shape, ancestors
 
 _TAG = re.compile(r"@(?:param|arg|argument)\s+\{(.+?)\}\s+(\[)?([\w$.]+)")
@@ -68,7 +69,7 @@ class Signatures:
             if declared := field(node, "type"):
                 shape = types.of(declared)
             elif is_typescript(module.document.path) and default:
-                shape = shape_of_literal(module, default) or values.IMPOSSIBLE
+                shape = shape_of_literal(module, default) or IMPOSSIBLE
             else:
                 usage = Usage(module, function, self._named)
                 shape = _documented(types, tags, name) or _inferred(usage, pattern, default)
@@ -85,13 +86,13 @@ class Signatures:
         """A call of the class's constructor or, if that is hidden, of a static factory."""
         node, local = declared.value, self.refer(declared)
         if not local or node in self._constructing or node.type.startswith("abstract"):
-            return values.IMPOSSIBLE
+            return IMPOSSIBLE
         self._constructing.append(node)
         try:
             module, function = constructor_of(declared)
             if function is None or not is_hidden(module, function):
                 return _call(f"new {local}", self.parameters(module, function) if function else [])
-            return values.any_of(
+            return any_of(
                 _call(f"{local}.{name}", self.parameters(declared.module, member))
                 for member in parts(field(node, "body"))
                 if has_modifier(member, "static") and not is_hidden(declared.module, member)
@@ -135,14 +136,14 @@ def is_hidden(module: Module, member: Node) -> bool:
 
 
 def _call(callee: str, parameters: Sequence[Parameter]) -> Shape:
-    shapes = tuple(values.optional(p.shape) if p.optional else p.shape for p in parameters)
+    shapes = tuple(optional(p.shape) if p.optional else p.shape for p in parameters)
     return Shape("record", callee, shapes, tuple(each.name for each in parameters))
 
 
 def _inferred(usage: Usage, pattern: Node, default: Node | None) -> Shape:
     used, like_default = usage.of(pattern), shape_of_literal(usage.module, default)
     if used and used.name == "object" and default:
-        return replace(used, parts=tuple(map(values.optional, used.parts)))
+        return replace(used, parts=tuple(map(optional, used.parts)))
     return like_default or used or UNKNOWN
 
 
@@ -174,9 +175,9 @@ def _documented(types: Types, tags: dict[str, re.Match[str]], name: str) -> Shap
         written, members = defined[1], list(_PROPERTY.finditer(defined[2]))
     if members:
         shapes = {tag: _jsdoc_type(types, tag[1]) for tag in members}
-        return values.object_of(
+        return object_of(
             {
-                tag[3].removeprefix(prefix): values.optional(shape) if tag[2] else shape
+                tag[3].removeprefix(prefix): optional(shape) if tag[2] else shape
                 for tag, shape in shapes.items()
             }
         )

@@ -17,8 +17,15 @@ from covergen_adapters.languages.javascript.nodes import (
 )
 from covergen_adapters.languages.javascript.probing import values
 from covergen_adapters.languages.javascript.probing.modules import Module
-from covergen_adapters.languages.javascript.probing.values import NUMBER, any_of, code
 from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, shape_for
+from covergen_adapters.languages.probing.shapes import (
+    IMPOSSIBLE,
+    NUMBER,
+    any_of,
+    code,
+    object_of,
+    optional,
+)
 from covergen_core.api import Node, Shape, descendants
 
 _CALLBACK = code("(value) => value", "() => true", "() => false")
@@ -68,7 +75,28 @@ _BY_LITERAL = {
     "number": NUMBER,
     "regex": values.REGEXP,
 }
-_ARITHMETIC = frozenset("- * / % ** < > <= >= << >> >>> & | ^ -= *= /=".split())
+_ARITHMETIC = frozenset(
+    [
+        "-",
+        "*",
+        "/",
+        "%",
+        "**",
+        "<",
+        ">",
+        "<=",
+        ">=",
+        "<<",
+        ">>",
+        ">>>",
+        "&",
+        "|",
+        "^",
+        "-=",
+        "*=",
+        "/=",
+    ]
+)
 _DEEPEST = 5
 
 
@@ -92,12 +120,12 @@ def shape_of_literal(module: Module, node: Node | None, depth: int = 0) -> Shape
     if node.type == "object":
         pairs = [pair for pair in parts(node) if kind(field(pair, "key")) == "property_identifier"]
         shapes = {
-            module.text_of(field(pair, "key")): values.optional(
-                shape_of_literal(module, field(pair, "value"), depth + 1) or values.IMPOSSIBLE
+            module.text_of(field(pair, "key")): optional(
+                shape_of_literal(module, field(pair, "value"), depth + 1) or IMPOSSIBLE
             )
             for pair in pairs
         }
-        return values.object_of(shapes) if shapes else None
+        return object_of(shapes) if shapes else None
     return _BY_LITERAL.get(node.type)
 
 
@@ -115,7 +143,7 @@ class Usage:
         if pattern is None or self.depth > _DEEPEST:
             return None
         if pattern.type == "object_pattern":
-            return values.object_of(dict(filter(None, map(self._property, parts(pattern)))))
+            return object_of(dict(filter(None, map(self._property, parts(pattern)))))
         if pattern.type == "array_pattern":
             return Shape("record", "tuple", tuple(self.of(p) or INT for p in parts(pattern)))
         return self._of_text(self.module.text_of(pattern))
@@ -144,7 +172,7 @@ class Usage:
                 clue for clue in plain if clue not in (_LIST, _SEQUENCE) and clue not in lists[1:]
             ]
         if properties:
-            plain = [values.object_of(properties), *(c for c in plain if c not in (_MAP, BOOL))]
+            plain = [object_of(properties), *(c for c in plain if c not in (_MAP, BOOL))]
         for weak in (BOOL, _SEQUENCE):
             plain = [clue for clue in plain if clue != weak] or plain
         named = shape_for(name)
@@ -159,7 +187,7 @@ class Usage:
         name, default = field(target, "left") or target, field(target, "right")
         shape = shape_of_literal(self.module, default) or self.of(name) or UNKNOWN
         key = self.module.text_of(field(entry, "key") or name)
-        return key, values.optional(shape) if default else shape
+        return key, optional(shape) if default else shape
 
     def _clues(self, use: Node, text: str) -> Iterator[Shape | None]:
         outer, deeper = holder(use), replace(self, depth=self.depth + 1)
@@ -226,7 +254,7 @@ class Usage:
             return None
         shape = deeper._of_text(f"{text}.{name}") or UNKNOWN
         is_setting = text.lower().endswith(("options", "opts", "config", "settings"))
-        return values.object_of({name: values.optional(shape) if is_setting else shape})
+        return object_of({name: optional(shape) if is_setting else shape})
 
     def _passed(self, call: Node, use: Node) -> Shape | None:
         callee = field(call, "function") or field(call, "constructor")

@@ -1,4 +1,4 @@
-"""The shapes of JavaScript's values, and how an argument is written."""
+"""JavaScript's own kinds of value, and how an argument is written."""
 
 from __future__ import annotations
 
@@ -6,13 +6,10 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 
-from covergen_adapters.languages.probing.hints import FLOAT, INT, either, is_buildable
+from covergen_adapters.languages.probing.shapes import ABSENT, chosen
 from covergen_core.api import Shape, Value
 
-NUMBER = Shape("either", parts=(INT, FLOAT))
 UNDEFINED = Shape("null", "undefined")
-ABSENT = Shape("null", "absent")
-IMPOSSIBLE = Shape("code")
 DATE = Shape(
     "code",
     options=tuple(
@@ -22,39 +19,6 @@ DATE = Shape(
 )
 REGEXP = Shape("code", options=("/a/", r"/\d+/g"))
 IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*")
-
-
-def code(*options: str) -> Shape:
-    return Shape("code", options=options)
-
-
-def any_of(shapes: Iterable[Shape]) -> Shape:
-    """Those that can be built, with all listed values as one shape, and nothing-values last."""
-    joined = either(filter(is_buildable, shapes)) or IMPOSSIBLE
-    found = joined.parts if joined.kind == "either" else (joined,)
-    options = dict.fromkeys(option for shape in found for option in shape.options)
-    rest = [*([code(*options)] if options else []), *(s for s in found if s.kind != "code")]
-    return either(sorted(rest, key=lambda shape: shape.kind == "null")) or IMPOSSIBLE
-
-
-def optional(shape: Shape) -> Shape:
-    """A property that may be left out."""
-    return either((ABSENT, shape) if is_buildable(shape) else (ABSENT,)) or ABSENT
-
-
-def required(shape: Shape) -> Shape:
-    found = shape.parts if shape.kind == "either" else (shape,)
-    return either(part for part in found if part != ABSENT) or IMPOSSIBLE
-
-
-def object_of(properties: Mapping[str, Shape]) -> Shape:
-    return Shape("record", "object", tuple(properties.values()), tuple(properties))
-
-
-def chosen(value: Value) -> Value:
-    while value.shape.kind == "either":
-        value = value.parts[0]
-    return value
 
 
 def quoted(text: str) -> str:

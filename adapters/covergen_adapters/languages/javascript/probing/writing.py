@@ -14,6 +14,7 @@ from covergen_adapters.languages.javascript.probing.calls import CallText
 from covergen_adapters.languages.javascript.probing.entries import Entry
 from covergen_adapters.languages.javascript.probing.marking import Mark
 from covergen_adapters.languages.probing.hints import shortened
+from covergen_adapters.languages.probing.shapes import chosen
 from covergen_core.api import Example, Target
 
 _MATCHERS = {"same": "toBe", "equal": "toEqual", "like": "toMatchObject", "close": "toBeCloseTo"}
@@ -84,7 +85,7 @@ class Writer:
         rows = "".join(f"  [{', '.join((*s.call.arguments, s.expected.text))}],\n" for s in group)
         # Without `as const`, "px" would be any string.
         is_narrow = self.runner == "bun" or any(
-            values.chosen(part).shape.kind in ("code", "record")
+            chosen(part).shape.kind in ("code", "record")
             for shown in group
             for value in filter(None, shown.example.call)
             for part in (value.parts if value.shape.name == "rest" else (value,))

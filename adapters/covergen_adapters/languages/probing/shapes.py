@@ -1,0 +1,45 @@
+"""Shapes for languages in which an argument or a property may simply be left out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from covergen_adapters.languages.probing.hints import FLOAT, INT, either, is_buildable
+from covergen_core.api import Shape, Value
+
+NUMBER = Shape("either", parts=(INT, FLOAT))
+ABSENT = Shape("null", "absent")
+IMPOSSIBLE = Shape("code")
+
+
+def code(*options: str) -> Shape:
+    return Shape("code", options=options)
+
+
+def any_of(shapes: Iterable[Shape]) -> Shape:
+    """Those that can be built, with all listed values as one shape, and nothing-values last."""
+    joined = either(filter(is_buildable, shapes)) or IMPOSSIBLE
+    found = joined.parts if joined.kind == "either" else (joined,)
+    options = dict.fromkeys(option for shape in found for option in shape.options)
+    rest = [*([code(*options)] if options else []), *(s for s in found if s.kind != "code")]
+    return either(sorted(rest, key=lambda shape: shape.kind == "null")) or IMPOSSIBLE
+
+
+def optional(shape: Shape) -> Shape:
+    """A property that may be left out."""
+    return either((ABSENT, shape) if is_buildable(shape) else (ABSENT,)) or ABSENT
+
+
+def required(shape: Shape) -> Shape:
+    found = shape.parts if shape.kind == "either" else (shape,)
+    return either(part for part in found if part != ABSENT) or IMPOSSIBLE
+
+
+def object_of(properties: Mapping[str, Shape]) -> Shape:
+    return Shape("record", "object", tuple(properties.values()), tuple(properties))
+
+
+def chosen(value: Value) -> Value:
+    while value.shape.kind == "either":
+        value = value.parts[0]
+    return value

@@ -1,0 +1,68 @@
+# frozen_string_literal: true
+
+module CovergenProbe
+  # Stops a call that reaches for the outside world, the clock or chance, wherever that code is.
+  module Guards
+    # Not a StandardError, so that a plain `rescue` lets it through.
+    class Stopped < Exception; end # rubocop:disable Lint/InheritException
+
+    KERNEL = %i[system spawn exec fork ` open sleep rand srand exit exit! abort gets].freeze
+    SINGLETONS = {
+      "Kernel" => KERNEL,
+      "IO" => %i[new open popen read readlines binread write binwrite foreach sysopen copy_stream],
+      "File" => %i[delete unlink rename chmod chown link symlink truncate utime exist? file? directory? size],
+      "Dir" => %i[new open glob [] entries children mkdir rmdir delete unlink chdir pwd home],
+      "Process" => %i[spawn fork exec kill exit exit! abort daemon clock_gettime pid],
+      "Time" => %i[now],
+      "Date" => %i[today],
+      "DateTime" => %i[now],
+      "Random" => %i[rand bytes urandom new_seed random_number],
+      "SecureRandom" => %i[bytes gen_random],
+      "Thread" => %i[new start fork]
+    }.freeze
+
+    class << self
+      def install
+        SINGLETONS.each do |name, methods|
+          forbid(Object.const_get(name).singleton_class, methods) if Object.const_defined?(name)
+        end
+        forbid(Object, KERNEL)
+        forbid(Array, %i[sample shuffle shuffle!])
+      end
+
+      # Nil if the block tried anything forbidden, even if it rescued the error.
+      def watching
+        @watching = true
+        @tripped = false
+        result = yield
+        result unless @tripped
+      rescue Stopped
+        nil
+      ensure
+        @watching = false
+      end
+
+      def trip
+        return if !@watching || caller_locations(2, 1).first.path.start_with?(__dir__)
+
+        @tripped = true
+        raise Stopped
+      end
+
+      private
+
+      def forbid(owner, names)
+        owner.prepend(Module.new do
+          names.each do |name|
+            define_method(name) do |*arguments, &block|
+              Guards.trip
+              super(*arguments, &block)
+            end
+            ruby2_keywords name
+            private name if owner.private_method_defined?(name)
+          end
+        end)
+      end
+    end
+  end
+end

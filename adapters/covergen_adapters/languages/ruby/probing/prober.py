@@ -1,0 +1,134 @@
+"""Calls one method through `probe_driver/probe.rb`, and has its examples written as a spec."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.languages.probing.examples import Data, signature_of
+from covergen_adapters.languages.probing.hints import documented_lines
+from covergen_adapters.languages.ruby.probing.entries import Entry, entry_for, methods_of
+from covergen_adapters.languages.ruby.probing.literals import documented_arguments, literals_in
+from covergen_adapters.languages.ruby.probing.signatures import Signatures
+from covergen_adapters.languages.ruby.probing.writing import Writer
+from covergen_adapters.rspec.toolchain import ruby_command
+from covergen_core.api import (
+    Call,
+    Channel,
+    Document,
+    Example,
+    Observation,
+    Project,
+    Signature,
+    Subject,
+    Target,
+    Workspace,
+)
+
+_DRIVER = Path(__file__).with_name("probe_driver")
+
+
+def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbing | None:
+    if workspace.project.uses_services:
+        return None  # A model's plainest method may write to the database.
+
+    @cache
+    def parsed(path: str) -> Document:
+        return subject.tools.parse(path, (workspace.root / path).read_bytes())
+
+    def read(reported: str) -> Document | None:
+        path = workspace.relative(reported)
+        return parsed(path) if path and path in workspace.project.files else None
+
+    document, driver = parsed(target.source), _driver(subject, target, workspace)
+    with ExitStack() as unless_kept:
+        unless_kept.callback(driver.close)
+        described = driver.ask({"describe": True})
+        public, classes = described.get("methods", []), described.get("classes", [])
+        entry = entry_for(document, target, public, lambda owner: Signatures(classes, read, owner))
+        if entry is None:
+            return None
+        lines = document.lines_of(entry.method)
+        if not entry.is_target and any(line in lines for line in target.elsewhere):
+            return None  # The caller is a target too, and its examples take in this one's lines.
+        spans = map(document.lines_of, methods_of(document))
+        hidden = (span for span in spans if span.start not in {each["line"] for each in public})
+        symbols = (d.symbol for d in subject.language.definitions(document) if d.lines == lines)
+        signature = replace(
+            _signature(workspace.project, document, entry, target),
+            helpers=frozenset(line for span in hidden for line in span),
+            through=None if entry.is_target else next(symbols, None),
+        )
+        unless_kept.pop_all()
+    return RubyProbing(
+        signature, driver, Writer(document, target, entry), subject.context.import_hint
+    )
+
+
+@dataclass(frozen=True)
+class RubyProbing:
+    signature: Signature
+    driver: Driven
+    writer: Writer
+    requires: str
+    compiles: bool = False
+    shifts_clock: bool = True
+    """The driver finds each call that reads the clock, and calls it unusable."""
+
+    def observe(
+        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
+    ) -> list[Observation]:
+        entry = self.writer.entry
+        asked = [
+            {"held": entry.held(call), "code": entry.code(call, "held"), "assigns": entry.assigns}
+            for call in calls
+        ]
+        return [*map(_observation, self.driver.call(asked, source, afresh=afresh))]
+
+    def write(self, examples: Sequence[Example]) -> str:
+        return self.writer.spec(self.requires, examples)
+
+    def close(self) -> None:
+        self.driver.close()
+
+
+def _driver(subject: Subject, target: Target, workspace: Workspace) -> Driven:
+    def spawn(env: Mapping[str, str]) -> Channel:
+        script = workspace.install(_DRIVER) / "probe.rb"
+        return workspace.spawn([*ruby_command(workspace.project), "-EUTF-8", script], env=env)
+
+    opening = {
+        "file": str(workspace.root / target.source),
+        "root": str(workspace.root),
+        "spec": str(workspace.root / target.spec),
+        "requires": subject.context.import_hint,
+    }
+    return Driven(spawn, opening)
+
+
+def _observation(result: Result) -> Observation:
+    expected = json.dumps(result["expected"]) if "expected" in result else ""
+    return Observation(
+        kind=result["kind"], expected=expected, lines=frozenset(result.get("marks", ()))
+    )
+
+
+def _signature(project: Project, document: Document, entry: Entry, target: Target) -> Signature:
+    def documented(name: str) -> list[list[Data]]:
+        return list(documented_arguments(document, documented_lines(project, document.text, name)))
+
+    own = (node for node in methods_of(document) if target.lines[0] in document.lines_of(node))
+    starts = [*own, entry.method, *filter(None, [entry.constructor])]
+    made = documented(f"{entry.owner.rpartition('::')[2]}.new")
+    return signature_of(
+        entry.name,
+        entry.parameters,
+        literals_in(document, starts),
+        made if entry.name == "new" else documented(entry.name),
+        made if entry.receiver else None,
+    )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from covergen_core.api import Mutant
+from covergen_core.api import CovergenError, Mutant
 from covergen_core.audit.looks import Look
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.model import MutantOutcome, Trial
@@ -33,6 +33,7 @@ class Evidence:
     """A bug that ends it in an error, and that no sound case was seen to notice."""
     doubt: str | None = None
     """Why it could not be tried."""
+    error: CovergenError | None = None
 
     def ended(self, *outcomes: MutantOutcome) -> list[Trial]:
         return [trial for trial in self.trials if trial.outcome in outcomes]

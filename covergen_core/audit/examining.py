@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.audit.evidence import Evidence
+from covergen_core.audit.exhausting import LOOK_AHEAD, Exhaustion, mutants_on, untried
 from covergen_core.audit.looks import Reader
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.model import Gain, Trial
@@ -20,7 +21,6 @@ from covergen_core.repo.harness import Harness
 
 _SAMPLE_PER_MUTANT_WANTED = 8
 _SAMPLES_FOR_A_SOUND_LOOK = 4
-_LOOK_AHEAD = 200
 _SLOWEST_RIDER = 0.5
 _NO_CASE = Case(titles=("covergen_selects_no_case",), lines=range(0), start=0, end=0)
 
@@ -42,7 +42,17 @@ class Examination:
             found.append(evidence)
             if proof := evidence.proof:
                 found += self._others_catching(proof, functions)
-        return sorted(found, key=lambda evidence: evidence.member.cases[0].start)
+        exhausted = Exhaustion(self._harness, [*filter(self._may_be_removable, found)]).run()
+        found.sort(key=lambda evidence: evidence.member.cases[0].start)
+        return [exhausted.get(evidence, evidence) for evidence in found]
+
+    def _may_be_removable(self, evidence: Evidence) -> bool:
+        """And whether finding out is asked for, or costs little."""
+        return (
+            evidence.is_weak
+            and not evidence.ended("killed")
+            and (self._deep or len(untried(self._harness, evidence)) <= self._sample)
+        )
 
     def _alone(self, evidence: Evidence) -> tuple[Evidence, list[Function]]:
         harness, selection = self._harness, selection_of([evidence.member])
@@ -76,24 +86,20 @@ class Examination:
             if not self._deep and len(called) > _SAMPLES_FOR_A_SOUND_LOOK * self._sample:
                 return replace(evidence, doubt="it caught none of a sample; --deep tries all")
             evidence = self._hunt(bench, evidence, called)
-        if not evidence.is_weak:
-            return evidence
-        every = [*dict.fromkeys([*called, *self._mutants_on(evidence.ran)])]
-        if self._deep or len(every) - len(evidence.trials) <= self._sample:
-            evidence = self._hunt(bench, evidence, every)
-            evidence = replace(evidence, exhaustive=len(evidence.trials) == len(every))
-        if not evidence.proof and (miss := evidence.miss):
+        elif evidence.is_weak and self._deep:
+            evidence = self._hunt(bench, evidence, called)
+        if evidence.is_weak and (miss := evidence.miss):
             try:
                 bench.prove_loaded(miss.mutant.source)
             except CovergenError as error:
-                return replace(evidence, doubt=" ".join(str(error).split("\n")))
+                return replace(evidence, doubt=error.problem, error=error)
         return evidence
 
     def _only_on_import(self, function: Function) -> bool:
         """A decorator, say: every case of the spec seems to run it, and none is about it."""
         file = self._loading.get(function.source)
         return file is not None and set(function.on_run_lines) <= set(
-            self._mutants_on({function.source: file})
+            mutants_on(self._harness, {function.source: file})
         )
 
     @cached_property
@@ -112,8 +118,8 @@ class Examination:
         for index, mutant in enumerate(mutants):
             if evidence.proof:
                 break
-            upcoming = [*dict.fromkeys([*mutants[index : index + _LOOK_AHEAD], *likely])]
-            trial = bench.trial(mutant, upcoming[:_LOOK_AHEAD])
+            upcoming = [*dict.fromkeys([*mutants[index : index + LOOK_AHEAD], *likely])]
+            trial = bench.trial(mutant, upcoming[:LOOK_AHEAD])
             evidence = replace(evidence, trials=(*evidence.trials, trial))
         return evidence
 
@@ -136,16 +142,6 @@ class Examination:
             return []  # They fail in this company without the bug too.
         self._waiting = [each for each in self._waiting if each not in caught]
         return [replace(each, trials=(trial,)) for each in caught]
-
-    def _mutants_on(self, ran: Coverage) -> list[Mutant]:
-        language = self._harness.repo.language
-        return [
-            site.mutant
-            for source, file in ran.items()
-            if (covered := file.covered)
-            for site in sites_of(language, self._harness.document(source))
-            if site.is_on(covered, file.lines)
-        ]
 
     def _outputs_of(self, sources: set[str]) -> list[Mutant]:
         language = self._harness.repo.language

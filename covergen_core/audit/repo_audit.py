@@ -59,6 +59,7 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
             said = f"{each.spec}: {counted(len(each.evidence), 'case')}, {weak} suspect"
             log.info("%s", said, extra={"done": len(done), "total": len(specs)})
         if not aborted():
+            _require_planting([evidence for each in done for evidence in each.evidence])
             done, removal = _sifted(repo, baseline, done)
     except Interrupted:
         pass
@@ -112,6 +113,13 @@ def _left_out(spec: str, roll: RollCall) -> Iterator[LeftOut]:
     yield from (LeftOut(spec, each.name, each.fault) for each in roll.members if each.fault)
     for name in dict.fromkeys(each.name for each in roll.unwritten):
         yield LeftOut(spec, name, "it is not written in this spec, so it cannot be run alone")
+
+
+def _require_planting(found: Sequence[Evidence]) -> None:
+    """One case may ignore a broken source. If none noticed any bug, the bugs never ran."""
+    errors = [evidence.error for evidence in found if evidence.error]
+    if errors and not any(evidence.ended("killed", "crashed") for evidence in found):
+        raise errors[0]
 
 
 def _sifted(

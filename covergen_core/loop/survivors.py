@@ -45,13 +45,39 @@ class _Group:
         return {path: (f.covered, f.lines) for path, f in (self.run.coverage or {}).items()}
 
 
+@dataclass(frozen=True)
+class _InSignature(Site):
+    """A default value, say. Its line runs on import, but it matters only if the body runs."""
+
+    body: range
+
+    def is_on(self, lines: Collection[int], measured: Collection[int]) -> bool:
+        body = [line for line in self.body if line in measured]
+        return any(line in lines for line in body) if body else super().is_on(lines, measured)
+
+
+def _sites_in(repo: Repo, source: str) -> Iterator[Site]:
+    document = repo.document(source)
+    text, bodies = document.text.split("\n"), dict[int, range]()
+    for each in repo.language.definitions(document):
+        if each.kind == "function":
+            named = next((at for at in each.lines if each.name in text[at - 1]), each.lines.start)
+            body = range(named + 1, each.lines.stop)
+            bodies.update(dict.fromkeys(range(each.lines.start, named + 1), body))
+    for site in sites_of(repo.language, document):
+        if site.statement_line in bodies and site.symbol != TOP_LEVEL:
+            yield _InSignature(**vars(site), body=bodies[site.statement_line])
+        else:
+            yield site
+
+
 def covered_sites(repo: Repo, source: str, coverage: Coverage) -> list[Site]:
     """What stands outside functions runs on import, so every case would have to be run for it."""
     if source not in coverage:
         return []
     file, by_symbol = coverage[source], dict[str, dict[Mutant, Site]]()
     covered = file.covered
-    for site in sites_of(repo.language, repo.document(source)):
+    for site in _sites_in(repo, source):
         if site.is_on(covered, file.lines):
             by_symbol.setdefault(site.symbol, {})[site.mutant] = site
     if len(by_symbol) > 1:

@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 FROM_FILES = 10_000
 """A smaller tree is copied: that is quick, and keeps out edits made during the run."""
+_MANY_PACKAGES = 10
+"""Each package has its own workspaces, so from here on it is all their copies that count."""
 
 
 class OverlayBench(Bench):
@@ -36,10 +38,11 @@ class OverlayBench(Bench):
 
     @classmethod
     def mount(
-        cls, tree: Tree, folder: Path, caches: Names, hidden: str, limits: Limits
+        cls, tree: Tree, folder: Path, caches: Names, hidden: str, limits: Limits, packages: int
     ) -> OverlayBench | None:
         """None where this machine or tree does not allow it. `hidden` may not exist yet."""
-        if len(tree.files) < FROM_FILES or not _can_lie_under(tree.root):
+        to_copy = len(tree.files) * (packages if packages >= _MANY_PACKAGES else 1)
+        if to_copy < FROM_FILES or not _can_lie_under(tree.root):
             return None
         target, holder = folder / "layered" / tree.root.name, None
         try:

@@ -223,7 +223,8 @@ class Workspaces:
             return LiveBench(tree, folder / "backup", caches, self._state)
         if self.sandbox_name == "bubblewrap":
             state = os.path.relpath(self._state.path, self._root)
-            if overlay := OverlayBench.mount(tree, folder, caches, state, self._limits):
+            packages = sum(each.root == self._repo.root for each in self._config.repos)
+            if overlay := OverlayBench.mount(tree, folder, caches, state, self._limits, packages):
                 return overlay
         copy = folder / "tree" / (self._root.name or "root")
         copy_tree(tree, copy)

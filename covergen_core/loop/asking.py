@@ -33,9 +33,10 @@ _BRIEF_CHARACTERS = 3_000
 
 @dataclass
 class Conversation:
-    """What has been said about one target since the first prompt."""
+    """What has been said about one target."""
 
     target: Target
+    first: str = ""
     later: list[Message] = field(default_factory=list)
     round: int = 0
     look_ups: int = 0
@@ -60,7 +61,6 @@ class Asker:
         self._prompter = prompter
         self._budget = budget
         self._slots = threading.Semaphore(generator.concurrency)
-        self._first: dict[tuple[Target, bool], str] = {}
 
     def ask(self, talk: Conversation) -> Reply | None:
         """None when the run may start no more requests."""
@@ -70,7 +70,7 @@ class Asker:
             if talk.brief:
                 raise
             log.info("%s: the prompt is too long, so less is sent.", talk.target.symbol)
-            talk.brief = True
+            talk.brief, talk.first = True, ""
             return self._send(talk)
 
     def _send(self, talk: Conversation) -> Reply | None:
@@ -84,7 +84,7 @@ class Asker:
                 raise self._noted(error) from None
             budget.spend(repo.name, reply)
         if reply.usage.total:
-            log.info("%s so far", spent(budget.spending()))
+            log.info("So far: %s", spent(budget.spending()))
         text = repo.workspaces.redact(reply.text.encode("utf-8", "replace").decode())
         return None if budget.aborted_by else replace(reply, text=text)
 
@@ -119,11 +119,8 @@ class Asker:
         )
 
     def _prompt(self, talk: Conversation) -> tuple[str, tuple[Message, ...]]:
-        # Written once, so that each later request starts with the same bytes, and caches.
-        key = (talk.target, talk.brief)
-        if key not in self._first:
-            self._first[key] = self._prompter.first(talk.target, brief=talk.brief)
-        first = Message("user", self._first[key])
+        talk.first = talk.first or self._prompter.first(talk.target, brief=talk.brief)
+        first = Message("user", talk.first)
         if not talk.brief:
             return self._prompter.system, (first, *talk.later)
         latest = (replace(m, text=trimmed(m.text, _BRIEF_CHARACTERS)) for m in talk.later[-2:])

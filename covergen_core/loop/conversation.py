@@ -46,7 +46,7 @@ class Author:
                 return self._after_fault(attempt, error)
             if reply is None:
                 return attempt if attempt.rounds else None
-            answer = read_reply(reply.text, self._repo.language)
+            answer = self._read(reply, target)
             doubts = _joined(attempt.possible_bugs, answer.possible_bugs)
             attempt = replace(attempt, possible_bugs=doubts)
             if _ends_it(target, reply, answer):
@@ -60,6 +60,12 @@ class Author:
             if verdict is None or verdict.status in ("accepted", "error") or talk.round == repairs:
                 return attempt
             talk.go_on(reply, self._feedback(target, verdict, answer), repair=True)
+
+    def _read(self, reply: Reply, target: Target) -> Answer:
+        language, parsed = self._repo.language, self._repo.parsed
+        return read_reply(
+            reply.text, language, lambda code: bool(language.cases(parsed(target.spec, code)))
+        )
 
     def _judged(self, last: Attempt, reply: Reply, answer: Answer, known: Coverage) -> Attempt:
         if reply.stop == "truncated":

@@ -113,7 +113,8 @@ class Journal:
         return [spec for spec, was in left if digest(read_if_present(root / spec)) != was]
 
     def _append(self, name: str, item: object) -> None:
-        self.record = replace(self.record, **{name: (*getattr(self.record, name), item)})
+        longer: dict[str, Any] = {name: (*getattr(self.record, name), item)}
+        self.record = replace(self.record, **longer)
         self._document[name].append(dump(item))
 
     def _save(self) -> None:

@@ -86,7 +86,8 @@ class _Stock:
     def using(self, site: Site) -> Iterator[Repo]:
         name = site.settings.name
         with self._lock:
-            repo = self._repos[name] = self._repos.pop(name, None) or self._open(site)
+            repo = self._repos.pop(name) if name in self._repos else self._open(site)
+            self._repos[name] = repo
             self._users[name] += 1
             for other in list(self._repos)[:-_KEPT_WARM]:
                 if not self._users[other]:

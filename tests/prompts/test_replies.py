@@ -14,6 +14,7 @@ PYTHON = Plugins().languages["python"]
         "Sure!\r\n```py\r\nx = 1\r\n```\r\nDone.",
         "```bash\npython -m pytest -q\n```\n```python\nx = 1\n```",
         "<think>\n```python\nnot_this = 22\n```\n</think>\n```python\nx = 1\n",
+        "Sure!\nHere is the `price` test\n\nx = 1\n\nIt checks the deal (and no more).\n",
         "  ~~~python\n  x = 1\n  ~~~",
     ],
 )
@@ -31,3 +32,9 @@ def test_requests_and_doubts_are_told_from_code():
 
     assert (asking.code, asking.needs) == ("", ("Cart.total", "tax::rate"))
     assert (doubting.code, doubting.possible_bugs) == ("x = 1\n", ("it rounds down.",))
+
+
+def test_a_longer_quote_of_the_source_is_not_taken_for_the_test():
+    reply = "```python\ndef price(total): return total\n```\n```python\ntest_it\n```"
+
+    assert read_reply(reply, PYTHON, lambda code: "test" in code).code == "test_it\n"

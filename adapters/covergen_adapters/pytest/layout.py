@@ -57,8 +57,8 @@ def specs(project: Project, tools: Tools) -> list[str]:
 def place_spec(project: Project, source: str, proposed: str) -> str:
     """Move and rename a new spec until pytest will collect it."""
     path = PurePosixPath(project.from_cwd(proposed))
-    if path.name == "test___init__.py":
-        package = PurePosixPath(source).parent.name
+    package = PurePosixPath(source).parent.name
+    if source.endswith("__init__.py") and path.stem in ("test___init__", f"test_{package}"):
         above = path.parent.parent if path.parent.name == package else path.parent
         path = above / f"test_{package or 'init'}.py"
     places = [place for place in _test_paths(project) if not re.search(r"[*?]|\.\w+$", place)]

@@ -24,7 +24,7 @@ from covergen_core.mutation.choosing import sites_of, spread
 log = logging.getLogger(__name__)
 
 _NEVER_CALLED = frozenset(["network", "database", "process", "files", "random"])
-_MOST_MUTANTS = 120
+_MOST_MUTANTS = 80
 _NOTHING = Reply(text="")
 
 

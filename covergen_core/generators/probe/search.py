@@ -9,7 +9,7 @@ import random
 from collections.abc import Iterable, Iterator
 from itertools import islice, zip_longest
 
-from covergen_core.api import Call, Observation, Probing, Target
+from covergen_core.api import Call, Observation, Parameter, Probing, Target, Value
 from covergen_core.generators.probe.goals import Goals
 from covergen_core.generators.probe.values import Values, cost, one_at_a_time
 
@@ -73,11 +73,12 @@ class Search:
         yield from one_at_a_time(columns)[: _BATCH * 2 // 3]  # type: ignore[arg-type]
         while self._parameters:
             yield tuple(
-                self._chance.choice(
-                    column[:1] if column[0] is None and self._chance.random() < 0.5 else column
-                )
-                for column in columns
+                None if each.optional and self._chance.random() < 0.6 else self._any(each)
+                for each in self._parameters
             )
+
+    def _any(self, parameter: Parameter) -> Value | None:
+        return self._values.any(parameter.shape) if self._values.usual(parameter.shape) else None
 
     def _starts(self) -> list[Call]:
         """A call for each line, since a function with many paths has few that are rare."""
@@ -90,16 +91,19 @@ class Search:
         return [*spread, *rare, *list(self._paths.values())[: len(spread) + 1]]
 
     def _varied_calls(self) -> Iterator[Call]:
-        chance, starts = self._chance, self._starts()
+        chance, starts, usable = self._chance, self._starts(), list(self.seen)
         while starts and self._parameters:
             call = list(chance.choice(starts))
             for _ in range(chance.choice((1, 1, 2, 3))):
-                index = chance.randrange(len(call))
-                value, shape = call[index], self._parameters[index].shape
-                if value and chance.random() < 0.6:
+                # What a function cannot do without matters most.
+                index = min(chance.randrange(len(call)), chance.randrange(len(call)))
+                value, parameter, draw = call[index], self._parameters[index], chance.random()
+                if draw < 0.25 and usable:
+                    call[index] = chance.choice(usable)[index]
+                elif draw < 0.7 and value:
                     call[index] = self._values.near(value)
-                elif self._values.usual(shape):
-                    call[index] = self._values.any(shape)
+                else:
+                    call[index] = self._any(parameter)
             yield tuple(call)
 
     def _simpler_calls(self) -> Iterator[Call]:

@@ -19,7 +19,8 @@ log = logging.getLogger(__name__)
 Result = Mapping[str, Any]
 
 UNUSABLE: Result = {"kind": "unusable"}
-_ELSEWHERE = {"TZ": "Pacific/Chatham", "LC_ALL": "de_DE.UTF-8"}
+# What a source reads from the clock while it loads is a year, a month and a day later.
+_ELSEWHERE = {"TZ": "Pacific/Chatham", "LC_ALL": "de_DE.UTF-8", "COVERGEN_DAYS_LATER": "398"}
 _SECONDS = 90
 _MOST_DEATHS = 3
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from covergen_core.api import Change, Document, Node, Role
 
 _CALL = "_covergen_nudge("
+DRIVER = Path(__file__).with_name("driver") / "nudge.py"
 
 
 def nudged(document: Document, node: Node, role: Role = "output") -> Change:
@@ -29,8 +30,13 @@ def self_contained(replacement: str) -> str:
     return f"{_loader()}({replacement.removeprefix(_CALL)}"
 
 
+def without_loader(text: str) -> str:
+    """For a process that has run `DRIVER`, and so need not compile it with each mutant."""
+    return text.replace(f"{_loader()}(", _CALL)
+
+
 @cache
 def _loader() -> str:
-    code = (Path(__file__).with_name("driver") / "nudge.py").read_text(encoding="utf-8")
+    code = DRIVER.read_text(encoding="utf-8")
     known = "__import__('builtins').__dict__.get('_covergen_nudge')"
     return f"({known} or __import__('builtins').exec({code!r}, {{}}) or {known})"

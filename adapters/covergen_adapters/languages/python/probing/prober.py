@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from covergen_adapters.languages.python import nudging
 from covergen_adapters.languages.python.probing.arguments import (
     RECEIVER,
     Entry,
@@ -102,7 +103,7 @@ class _Function:
         if source is not None:
             pairs = enumerate(zip(self._text.split("\n"), source.split("\n"), strict=False), 1)
             line = next((number for number, (old, new) in pairs if old != new), 0)
-            return self._ask(0, calls, line=line, mutated=source)
+            return self._ask(0, calls, line=line, mutated=nudging.without_loader(source))
         if not afresh:
             return self._ask(0, calls)
         seen = self._ask(1, calls[::-1])[::-1]

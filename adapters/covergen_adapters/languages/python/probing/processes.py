@@ -6,6 +6,7 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from covergen_adapters.languages.python import nudging
 from covergen_adapters.pytest.interpreter import interpreter
 from covergen_core.api import Channel, Workspace
 
@@ -56,6 +57,7 @@ class Processes:
             "root": str(workspace.root),
             "file": str(workspace.root / self.source),
             "texts": [str(workspace.root / text) for text in self._texts],
+            "nudge": str(workspace.install(nudging.DRIVER)),
             "shifted": number > 0,
         }
         answer = channel.ask(opening, _SECONDS)

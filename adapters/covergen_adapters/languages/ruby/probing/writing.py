@@ -64,7 +64,7 @@ class Writer:
         )
         gap = "\n  " if len(actual + matcher) > _LONGEST_LINE else ""
         body = indent("\n".join((*setup, f"{actual}{gap}.to {matcher}")), "  ")
-        given = ", ".join(entry.arguments(call)[0]) or "".join(re.findall(r"\.new\((.*)\)", held))
+        given = ", ".join(entry.arguments(call)[0]) or _made_from(held, entry.owner)
         reason = [
             f"for {shortened(given, _LONGEST_PART)}" if given else "",
             *self._conditions(example),
@@ -103,6 +103,11 @@ class Writer:
         strings = [self.document.text_of(m["it"]) for m in self.document.matches("(string) @it")]
         plain = [text[0] for text in strings if not re.search(r"""[\\#'"]""", text[1:-1])]
         return plain.count("'") > plain.count('"')
+
+
+def _made_from(receiver: str, owner: str) -> str:
+    constructed = re.fullmatch(r"[\w:]+\.new\((.*)\)", receiver)
+    return constructed[1] if constructed else "" if owner in receiver else receiver
 
 
 def _single_quoted(spec: Document) -> str:

@@ -4,6 +4,7 @@ import { createRequire, syncBuiltinESMExports } from 'node:module';
 const require = createRequire(import.meta.url);
 const { writeSync } = require('node:fs');
 export const now = Date.now;
+const LATER = Number(process.env.COVERGEN_DAYS_LATER ?? 0) * 86_400_000;
 const MODULES = ['fs', 'fs/promises', 'child_process', 'net', 'tls', 'http', 'https', 'dgram', 'dns', 'os'];
 const PURE = /^(is[A-Z]|[A-Z_])/;
 const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError'];
@@ -38,6 +39,7 @@ forbid(globalThis.Bun, ['file', 'write', 'spawn', 'spawnSync', 'connect', 'serve
 forbid(process, ['exit', 'kill', 'abort', 'chdir', 'cwd', 'hrtime', 'uptime']);
 forbid(performance, ['now']);
 forbid(Math, ['random']);
+Date.now = () => now() + LATER;
 forbid(Date, ['now']);
 syncBuiltinESMExports();
 
@@ -46,7 +48,7 @@ function replaceClass(name, construct) {
   globalThis[name].prototype.constructor = globalThis[name];
 }
 
-replaceClass('Date', (type, args, target) => (args.length || trip(), Reflect.construct(type, args, target)));
+replaceClass('Date', (type, args, target) => Reflect.construct(type, args.length ? args : [Date.now()], target));
 // The engine does not go through these names, so only an error made by the code is recorded.
 for (const name of ENGINE_ERRORS) {
   replaceClass(name, (type, args, target) => {

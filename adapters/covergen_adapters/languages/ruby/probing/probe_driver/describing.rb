@@ -28,9 +28,12 @@ module CovergenProbe
       false
     end
 
+    # Ruby does not always know where an autoloaded constant was defined.
     def own?(type)
-      path, = Object.const_source_location(NAME.bind_call(type))
-      path && File.expand_path(path).start_with?("#{@root}/") && !path.include?("/vendor/")
+      places = [Object.const_source_location(NAME.bind_call(type)), type.instance_method(:initialize).source_location]
+      places.any? do |path, _|
+        path && File.expand_path(path).start_with?("#{@root}/") && !path.include?("/vendor/")
+      end
     end
 
     def line_of(method)

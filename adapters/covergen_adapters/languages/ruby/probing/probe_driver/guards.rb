@@ -22,6 +22,14 @@ module CovergenProbe
     }.freeze
 
     class << self
+      # Before the source loads, since it may keep the date in a constant.
+      def shift_clock(days)
+        Time.singleton_class.prepend(Module.new do
+          define_method(:now) { |**options| super(**options) + (days * 86_400) }
+          define_method(:new) { |*parts, **options| parts.empty? ? now(**options) : super(*parts, **options) }
+        end)
+      end
+
       def install
         SINGLETONS.each do |name, methods|
           forbid(Object.const_get(name).singleton_class, methods) if Object.const_defined?(name)
@@ -43,7 +51,7 @@ module CovergenProbe
       end
 
       def trip
-        return if !@watching || caller_locations(2, 1).first.path.start_with?(__dir__)
+        return if !@watching || caller_locations(2, 1).first.path.end_with?("/probe_driver/calling.rb")
 
         @tripped = true
         raise Stopped

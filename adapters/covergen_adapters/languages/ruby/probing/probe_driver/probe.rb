@@ -40,6 +40,7 @@ module CovergenProbe
     def load_source(opening)
       @file, @root = opening.values_at("file", "root").map { |path| File.realpath(path) }
       require "rspec/core"
+      Guards.shift_clock(ENV.fetch("COVERGEN_DAYS_LATER", "0").to_i)
       RSpec::Core::ConfigurationOptions.new([]).configure(RSpec.configuration)
       eval(opening["requires"], TOPLEVEL_BINDING.dup, opening["spec"])
       require @file

@@ -177,9 +177,12 @@ def _inherits(kind: type, owner: type, name: str) -> bool:
 
 def _may_answer(function: Function) -> bool:
     """Whether None says something: it might have been a value, or an error."""
+    inner = (each for each in function.nodes if isinstance(each, ast.FunctionDef))
+    nested = {node for each in inner for node in ast.walk(each)}
     return any(
         isinstance(node, ast.Raise) or (isinstance(node, ast.Return) and node.value is not None)
         for node in function.nodes
+        if node not in nested
     )
 
 

@@ -47,11 +47,11 @@ def _offered(package: str, name: str) -> object:
 
 def run(code: str, variables: dict[str, Any] | None = None) -> Any:
     """The value of an expression, or None after a statement."""
-    return eval(_compiled(code), _SCOPE, variables or {})
+    return eval(compiled(code), _SCOPE, variables or {})
 
 
-@lru_cache(maxsize=None)
-def _compiled(code: str) -> CodeType:
+@lru_cache(maxsize=4096)
+def compiled(code: str) -> CodeType:
     text = _MARKED.sub(_bound, code)
     try:
         return compile(text, "<probe>", "eval")
@@ -60,7 +60,7 @@ def _compiled(code: str) -> CodeType:
 
 
 def _bound(match: re.Match[str]) -> str:
-    module, variable = importlib.import_module(match[1]), f"_named_{len(_SCOPE)}"
+    module, variable = importlib.import_module(match[1]), re.sub(r"\W", "_", match[0])
     _SCOPE[variable] = getattr(module, match[2]) if match[2] else module
     return variable
 

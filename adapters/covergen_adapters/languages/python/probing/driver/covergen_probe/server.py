@@ -20,7 +20,8 @@ from .clock import OFFSETS, Clock
 from .entries import describe
 from .examples import Examples
 from .guard import Guard, limit_memory
-from .reading import Sources
+from .names import compiled
+from .reading import Sources, read
 from .watching import Watcher
 
 Message = dict[str, Any]
@@ -46,6 +47,10 @@ class Server:
             raise ImportError(f"that name belongs to {module.__file__}")
         self._sources = Sources(module, request["root"])
         self._examples = None if request["shifted"] else Examples(self._sources, request["texts"])
+        if "async def " in self._sources.text:
+            importlib.import_module("asyncio")
+        if not request["shifted"]:
+            exec(read(request["nudge"]), {})
         gc.freeze()
 
     def answer(self, request: Message) -> Message:
@@ -60,6 +65,10 @@ class Server:
 
     def _observe(self, request: Message) -> list[Message]:
         seen: list[Message] = []
+        for call in request["calls"] if "mutated" in request else ():
+            for code in (*call["given"].values(), *call["steps"], call["act"]):
+                with suppress(BaseException), self._guard.loading():
+                    compiled(code)  # Here it is done once, for all of the mutants.
         while len(seen) < len(request["calls"]):
             seen += _forked(partial(self._watch, request, seen))
             if len(seen) < len(request["calls"]):

@@ -31,16 +31,15 @@ class Watcher:
         self._lines: set[int] = set()
         self._steps = 0
         self._loop: Any = None
-        if "async " in sources.text:
-            import asyncio
-
+        self._taking = "{}"
+        self._chance = random.getstate()
+        if asyncio := sys.modules.get("asyncio"):
             self._loop = asyncio.new_event_loop()  # Under the guard, its sockets would be refused.
             vars(self._loop)["call_at"] = lambda *_, **__: guard.stop("sleep")
 
     def watch(self, call: dict[str, Any]) -> dict[str, Any]:
         """The answer has no `shown` where there is nothing that a test should pin."""
         self._lines, self._steps = set(), 0
-        chance = random.getstate()
         try:
             with self._guard.calling(), warnings.catch_warnings(record=True) as warned:
                 warnings.simplefilter("always")
@@ -48,7 +47,8 @@ class Watcher:
                     shown = self._shown(call, warned, printed)
         except BaseException:
             shown = None
-        if self._guard.stopped or random.getstate() != chance:
+        chance, self._chance = self._chance, random.getstate()
+        if self._guard.stopped or chance != self._chance:
             shown = None
         lines = sorted({self._sources.statement_at(line) for line in self._lines})
         return {"shown": shown, "lines": lines, "slow": self._guard.stopped == "time"}
@@ -64,7 +64,7 @@ class Watcher:
                 taking, result = self._settled(run(call["act"], given))
         except (Exception, SystemExit) as error:
             meant = self._is_meant(error) and not warned
-            return meant and {"error": name_of(type(error)), **_message(error), **self._pending}
+            return meant and {**_described(error), "taking": self._taking}
         warning = name_of(warned[0].category) if warned else None
         if len({each.category for each in warned}) > bool(warning):
             return None
@@ -92,7 +92,7 @@ class Watcher:
             outer, result = _COLLECT, _collect(result)
         elif inspect.iscoroutine(result):
             outer = f"{marked('asyncio')}.run({{}})"
-        self._pending = {"taking": "list({})" if isinstance(result, Iterator) else outer}
+        self._taking = "list({})" if isinstance(result, Iterator) else outer
         if outer != "{}":
             result = self._loop.run_until_complete(result)
         inner, result = views.drained(result)
@@ -110,7 +110,7 @@ class Watcher:
 
     @contextmanager
     def _tracing(self) -> Iterator[None]:
-        self._pending = {"taking": "{}"}
+        self._taking = "{}"
         sys.settrace(self._entered)
         try:
             yield
@@ -136,9 +136,9 @@ def _prepared(call: dict[str, Any]) -> dict[str, Any]:
     return given
 
 
-def _message(error: BaseException) -> dict[str, str]:
+def _described(error: BaseException) -> dict[str, str | None]:
     text = str(error).strip().partition("\n")[0]
-    return {"message": text if is_portable(text) else ""}
+    return {"error": name_of(type(error)), "message": text if is_portable(text) else ""}
 
 
 async def _collect(stream: Any) -> list[Any]:

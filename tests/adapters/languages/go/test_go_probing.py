@@ -1,0 +1,73 @@
+"""`probe` for Go, against the real toolchain."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.offers import write_offers
+from support.projects import covergen
+
+pytestmark = pytest.mark.needs("go")
+
+PROBED = Path(__file__).with_name("probed")
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return shutil.copytree(PROBED, tmp_path_factory.mktemp("go") / "probed")
+
+
+@pytest.fixture(scope="module")
+def offers(root):
+    return write_offers(root, "go", ["probed.go"])
+
+
+@pytest.mark.parametrize(
+    ("symbol", "pieces"),
+    [
+        ("Level.String", ['{name: "when l is High", l: High, want: "high"},']),
+        ("Leftmost", ["[]Point{{X: ", "wantErr: ErrEmpty", "errors.Is(err, tt.wantErr)"]),
+        ("Point.Move", ["&Point{X: ", "reflect.DeepEqual(tt.p, tt.want)"]),
+        ("Quota.Check", ["NewQuota(", "fails with over the quota", "err.Error() != tt.wantErr"]),
+        ("Largest", ["Largest(tt.first, tt.rest...)"]),
+        ("Count", ["func(a int) bool { return a > 0 }"]),
+        ("Root", ["math.Abs(got-tt.want)"]),
+        ("Half", ["time.Second"]),
+        ("IsDash", ["r: '-', want: true", "want: false"]),
+        ("Share", ["func TestSharePanics(", '"people cannot be negative"']),
+        ("Shout", ['word: "", want: "?"']),
+        ("Steps", ["want: "]),
+        ("Depth", ["n: 0, want: 0"]),
+        ("Year", ["known: true, want: 1999"]),
+    ],
+)
+def test_arguments_are_built_from_types_and_results_pinned(offers, symbol, pieces):
+    assert [piece for piece in pieces if piece not in offers[symbol]] == []
+
+
+def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
+    assert not {"AnyColour", "Ticket", "Archive", "Described", "marked"} & offers.keys()
+    assert "known: false" not in offers["Year"]
+
+
+def test_an_accidental_panic_is_not_pinned(offers):
+    assert "Panics" not in offers["Initial"]
+    assert "divide" not in offers["Share"]
+
+
+def test_the_offers_pass_and_satisfy_gofmt_and_vet(root, offers):
+    script = 'test -z "$(gofmt -s -l .)" && go vet . && go test .'
+    done = subprocess.run(["sh", "-c", script], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_run_with_no_config_adds_to_a_spec_outside_the_package(tmp_path):
+    root = shutil.copytree(PROBED / "tiny", tmp_path / "tiny")
+    shutil.copy(PROBED / "go.mod", root)
+    (root / "tiny_test.go").write_text("package tiny_test\n")
+    outcome = covergen("run", "--root", root, "--json")
+    assert outcome.statuses == ["accepted"], outcome.candidates
+    assert outcome.json["repos"][0]["coverage"]["after"]["sources"]["pct"] == 100
+    assert "tiny.Discounted(tt.total, tt.code)" in (root / "tiny_test.go").read_text()

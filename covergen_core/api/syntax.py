@@ -59,6 +59,8 @@ class Document(Protocol):
     @property
     def root(self) -> Node: ...
 
+    def __hash__(self) -> int: ...
+
     def text_of(self, node: Node | None) -> str:
         """The node's text; empty for None."""
 

@@ -116,6 +116,8 @@ class JUnitCase:
 class Tools(Protocol):
     """The readers that covergen already has."""
 
+    def __hash__(self) -> int: ...
+
     def parse(self, path: str, text: str | bytes) -> Document:
         """Parse a file in the language that its extension names."""
 

@@ -149,7 +149,7 @@ def _for_github(gaps: Gaps, *, branches: bool, verdict: str) -> Iterator[str]:
         )
     top = next((f for f in (gaps.root, *gaps.root.parents) if (f / ".git").exists()), gaps.root)
     prefix = "".join(f"{part}/" for part in gaps.root.relative_to(top).parts)
-    return gaps_github.annotations(gaps, prefix=prefix, branches=branches, failed=bool(verdict))
+    return gaps_github.notices(gaps, prefix=prefix, branches=branches, failed=bool(verdict))
 
 
 def _print(pieces: Iterable[str]) -> None:

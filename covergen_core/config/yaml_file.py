@@ -88,7 +88,7 @@ def _check_limits(file: Path, text: str) -> None:
     deepest = [0]
     values = 0
     for event in yaml.parse(text, _Loader):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         values += 1
         if isinstance(event, yaml.CollectionStartEvent):
             opened.append((event.anchor, values))

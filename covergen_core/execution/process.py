@@ -138,7 +138,8 @@ class Child:
             if self._limits and len(self.stdout) + len(self.stderr) > self._limits.output:
                 self.broke_limit = self._limits.flooded
             elif time.monotonic() >= next_look:
-                self.broke_limit = self._limits and self._limits.broken_by(self._family.memory())
+                if self._limits:
+                    self.broke_limit = self._limits.broken_by(self._family.memory())
                 next_look = time.monotonic() + _LOOK_EVERY
         return True
 

@@ -14,8 +14,8 @@ from types import MappingProxyType
 
 from covergen_core.api import CovergenError, Runner
 from covergen_core.config.globs import matches
-from covergen_core.execution import fingerprint
 from covergen_core.execution.files import TEMPORARY, remove_if_abandoned
+from covergen_core.execution.fingerprint import Contents
 from covergen_core.execution.git import git
 from covergen_core.execution.journal import repair
 from covergen_core.execution.secrets import is_secret_file
@@ -33,7 +33,8 @@ class Names:
         self._name = _any_of(pattern for pattern in cleaned if "/" not in pattern)
         self._tail = _any_of(f"*/{pattern}" for pattern in cleaned if "/" in pattern)
 
-    def __contains__(self, path: str) -> bool:
+    def __contains__(self, path: object) -> bool:
+        assert isinstance(path, str)
         return bool(self._name.match(path.rpartition("/")[2]) or self._tail.match(f"/{path}"))
 
 
@@ -67,8 +68,8 @@ class Tree:
         return self._contents.with_overrides(overrides)
 
     @cached_property
-    def _contents(self) -> fingerprint.Contents:
-        return fingerprint.Contents(self.root, self.files, self.dependencies, self.caches)
+    def _contents(self) -> Contents:
+        return Contents(self.root, self.files, self.dependencies, self.caches)
 
 
 def scan(

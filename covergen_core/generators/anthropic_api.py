@@ -124,10 +124,14 @@ class ApiGenerator:
 
 def _messages(request: Request, *, cached: bool) -> list[MessageParam]:
     last = len(request.messages) - 1
-    return [
-        {"role": each.role, "content": [_block(each.text, cached=cached and index == last)]}
-        for index, each in enumerate(request.messages)
-    ]
+    messages: list[MessageParam] = []
+    for index, each in enumerate(request.messages):
+        content = [_block(each.text, cached=cached and index == last)]
+        if each.role == "user":
+            messages.append({"role": "user", "content": content})
+        else:
+            messages.append({"role": "assistant", "content": content})
+    return messages
 
 
 def _block(text: str, *, cached: bool) -> TextBlockParam:

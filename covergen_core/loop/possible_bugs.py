@@ -14,9 +14,11 @@ _LITERAL = re.compile(
 def changed_expectations(before: str, after: str, failure: str) -> tuple[str, ...]:
     """Lines that differ in literals alone, where the failure had shown the new ones."""
     old, new = ([line.strip() for line in text.splitlines()] for text in (before, after))
-    shapes = ([_LITERAL.sub("_", line) for line in lines] for lines in (old, new))
+    old_shape, new_shape = ([_LITERAL.sub("_", line) for line in lines] for lines in (old, new))
     doubts = []
-    for a, b, size in SequenceMatcher(None, *shapes, autojunk=False).get_matching_blocks():
+    for a, b, size in SequenceMatcher(
+        None, old_shape, new_shape, autojunk=False
+    ).get_matching_blocks():
         for was, now in zip(old[a : a + size], new[b : b + size], strict=True):
             pairs = zip(_LITERAL.findall(was), _LITERAL.findall(now), strict=True)
             changed = [(first, second) for first, second in pairs if first != second]

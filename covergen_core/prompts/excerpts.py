@@ -34,7 +34,7 @@ def excerpt(
     rows: list[str] = []
     last = None
     for number in sorted(n for n in set(numbers) if n < len(text)):
-        skipped = range(last + 1, number) if last else ()
+        skipped = range(last + 1 if last else number, number)
         if any(text[n].strip() and n not in prose for n in skipped):
             rows.append(margin(0) + GAP)
         elif blanks := sum(not text[n].strip() for n in skipped):

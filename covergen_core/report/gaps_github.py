@@ -14,7 +14,7 @@ _MOST_LINES_QUOTED = 10
 _MOST_LINES_OF_A_FILE = 200
 
 
-def annotations(gaps: Gaps, *, prefix: str, branches: bool, failed: bool) -> Iterator[str]:
+def notices(gaps: Gaps, *, prefix: str, branches: bool, failed: bool) -> Iterator[str]:
     """One for each stretch of uncovered lines. `prefix` leads from the checkout to the root."""
     level = "error" if failed else "warning"
     for entry in file_entries(gaps):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from covergen_core.gate.model import Verdict
 from covergen_core.report.markdown import report_markdown
-from covergen_core.report.model import CandidateResult, Report, RepoResult
+from covergen_core.report.model import CandidateResult, RepoResult, Report
 
 HOSTILE = "a|b\n@octocat <img src=x> [link](x) `"
 

@@ -54,9 +54,11 @@ def rig_for(fixture, folder, *, sandbox="local", cwd=".", settings=""):
     config = load_config(
         config_file=folder / "covergen.yaml", root=root, runner=None, sources=(), plugins=plugins()
     )
-    with Repo(config, config.repos[0], plugins(), jobs=1) as repo:
-        with repo.harnesses.borrow() as harness:
-            yield Rig(repo, harness)
+    with (
+        Repo(config, config.repos[0], plugins(), jobs=1) as repo,
+        repo.harnesses.borrow() as harness,
+    ):
+        yield Rig(repo, harness)
 
 
 def outcomes(run):

@@ -23,7 +23,7 @@ def digests(workspace: Workspace, top: Path, overlay: Mapping[str, str]) -> dict
         replaced = overlay.get(file.relative_to(workspace.root).as_posix()) if overlay else None
         packages[package].append((inner, replaced or _content(file)))
     shared = (workspace.visible(workspace.root), packages.pop("", []))
-    variables = {}
+    variables: dict[str, str] = {}
     for package, files in packages.items():
         name = re.sub("[^A-Za-z0-9]", "_", package)
         sources = [file for file in files if not re.fullmatch(r"tests/.*\.rs", file[0])]

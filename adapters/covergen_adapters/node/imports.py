@@ -151,5 +151,6 @@ def _own_name(document: Document, value: Node | None) -> str:
 def name_of(path: str) -> str:
     """`src/date-range.js` and `src/date-range/index.js` both give `dateRange`."""
     stem = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
-    first, *rest = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem) or ["subject"]
+    words: list[str] = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem)
+    first, *rest = words or ["subject"]
     return first + "".join(word[0].upper() + word[1:] for word in rest)

@@ -28,7 +28,8 @@ class Launch:
 
     def argv(self, args: Sequence[str | Path], preload: Path | None = None) -> list[str | Path]:
         if self.node:
-            return [*self.node, *(["--require", preload] if preload else []), *self.program, *args]
+            required: list[str | Path] = ["--require", preload] if preload else []
+            return [*self.node, *required, *self.program, *args]
         shell: list[str | Path] = [_WITH_PRELOAD, preload] if preload else [_WITH_BINS, "sh"]
         return ["sh", "-c", *shell, *self.program, *args]
 

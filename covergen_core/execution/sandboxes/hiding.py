@@ -119,7 +119,8 @@ def _homes() -> list[Path]:
 
 
 def _personal_folders() -> Iterator[Path]:
-    names = (*_PERSONAL, *_homes(), tempfile.gettempdir(), os.environ.get("XDG_RUNTIME_DIR", ""))
+    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
+    names = (*_PERSONAL, *map(str, _homes()), tempfile.gettempdir(), runtime)
     return (_real(name) for name in names if os.path.isdir(name))
 
 

@@ -54,7 +54,7 @@ def file_rows(repos: Sequence[Measured]) -> Iterator[FileRow]:
         yield FileRow(
             id=repo.link(path),
             name=repo.label + path,
-            change=Change(totals({path: file}), before and totals({path: before})),
+            change=Change(totals({path: file}), totals({path: before}) if before else None),
             gained=len(gained),
             text=None if text is None else "\n".join(rows),
             marks=_marks(file, gained, len(rows)),

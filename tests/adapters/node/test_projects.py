@@ -51,7 +51,17 @@ def test_the_test_script_gives_the_runners_flags_and_variables(script, expected)
 
 
 def test_flags_go_in_every_spelling_and_take_their_values_along():
-    args = "--watch-all src --coverage.reporter text --no-coverage --reporter dot -c a.ts".split()
+    args = [
+        "--watch-all",
+        "src",
+        "--coverage.reporter",
+        "text",
+        "--no-coverage",
+        "--reporter",
+        "dot",
+        "-c",
+        "a.ts",
+    ]
     kept = without_flags(args, ("--watchAll", "--coverage"), ("--reporter",))
     assert kept == ["src", "-c", "a.ts"]
 

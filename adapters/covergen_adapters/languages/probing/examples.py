@@ -31,13 +31,13 @@ def signature_of(
     constructions: Sequence[list[Data]] | None = None,
 ) -> Signature:
     """`calls` are the documented arguments; for a method, `constructions` are its receiver's."""
-    receivers: list[Call] = [()]
+    receivers: Sequence[Call] = [()]
     if constructions is not None:
         made = (_record(given, parameters[0].shape) for given in constructions)
         receivers = [(value,) for value in made if value][:3]
     own = parameters[constructions is not None :]
     fitting = [call for given in (*calls, []) if (call := _call(given, own)) is not None]
-    shown = [*_scalars([*(constructions or ())][:3]), *_scalars([*calls])]
+    shown = [*_scalars([*(constructions or ())[:3]]), *_scalars([*calls])]
     names = [name, *(n for each in parameters for n in (each.name, *each.shape.fields))]
     found = (*shown[:4], *literals[:12], *texts_for(names), *literals[12:], *shown[4:])
     examples = ((*receiver, *call) for receiver in receivers for call in fitting)

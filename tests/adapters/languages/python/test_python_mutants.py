@@ -91,8 +91,9 @@ def test_an_output_mutant_reaches_lazy_results(echo):
 
 def test_the_tripwire_raises_only_where_something_would_change(echo):
     assert [echo[1](value) for value in (None, len, Point)] == [None, len, Point]
-    with pytest.raises(BaseException, check=lambda error: type(error).__name__ == "Tripped"):
+    with pytest.raises(BaseException) as raised:
         echo[1](1)
+    assert raised.type.__name__ == "Tripped"
 
 
 def test_a_swapped_error_is_still_an_exception_with_the_same_message():

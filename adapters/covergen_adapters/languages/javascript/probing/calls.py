@@ -23,7 +23,7 @@ class CallText:
 
     @property
     def held(self) -> str:
-        """What a call that returns nothing may have changed: the receiver, or the first argument."""
+        """What a call that returns nothing may change: the receiver, or the first argument."""
         return self.receiver or next(iter(self.arguments), "undefined")
 
     @property

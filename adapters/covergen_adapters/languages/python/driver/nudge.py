@@ -139,7 +139,7 @@ def _number(value: Any) -> Any:
         return value * 2 + 1
     if value != value or abs(value) == float("inf"):
         return kind(-1 if value == value and value < 0 else 1)
-    step = abs(value) // 2 | 1 if isinstance(value, numbers.Integral) else abs(value) / 2 + 1
+    step = abs(int(value)) // 2 | 1 if isinstance(value, numbers.Integral) else abs(value) / 2 + 1
     return kind(value - step if value < 0 else value + step)
 
 

@@ -34,7 +34,7 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
         is_named = callee.member.item.name == target.symbol.rpartition(".")[2]
         if is_named and any(line in target.lines for line in spans[number]):
             program = _program(source)
-            return program and RustProbing(source, target, program, number)
+            return RustProbing(source, target, program, number) if program else None
     return None
 
 

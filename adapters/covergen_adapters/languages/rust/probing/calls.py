@@ -118,8 +118,8 @@ def _template(
         assert function.trait is not None
         first = next(parameters_of(function), ("", Type("")))[1].name if is_method else ""
         borrow = {"&": "&", "&mut": "&mut "}.get(first, "")
-        path = "::".join((*function.trait.path, trait))
-        return f"{path}::{name}({borrow}{', '.join(holes)})"
+        qualified = "::".join((*function.trait.path, trait))
+        return f"{qualified}::{name}({borrow}{', '.join(holes)})"
     if is_method:
         return f"{HOLE}.{name}({', '.join(holes[1:])})"
     return f"{shapes.path_of(owner)}::{name}({', '.join(holes)})"

@@ -7,7 +7,7 @@ from typing import Any
 
 from .job import JOB
 
-_ALWAYS = {
+_ALWAYS: dict[str, Any] = {
     # Every case is accounted for, at its first attempt.
     "maxfail": 0,
     "continue_on_collection_errors": True,

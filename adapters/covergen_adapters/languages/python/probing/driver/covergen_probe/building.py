@@ -48,7 +48,7 @@ class Builder:
         module = function.module if function else sys.modules[called.__module__]
         hints = Hints(module, self.instances)
         starred = any(each.kind is each.VAR_POSITIONAL for each in declared)
-        found = []
+        found: list[Parameter] = []
         for at, each in enumerate(declared):
             usage = Usage(self._sources, function, each.name)
             if each.kind is each.VAR_KEYWORD:
@@ -122,7 +122,8 @@ class Builder:
             known = None if shape == shapes.UNKNOWN else shape
             shape = either(self.instances(owner), known) or shape
         if shape and shapes.UNKNOWN in _options(shape):
-            told = [type(default)] * (type(default).__name__ not in ("NoneType", "type", "object"))
+            says_nothing = type(default).__name__ in ("NoneType", "type", "object")
+            told: list[Any] = [] if says_nothing else [type(default)]
             if function:
                 told += usage.documented(function) + self._shown(function, declared.name, at)
             shape = self._guessed(usage, hints, told)

@@ -16,8 +16,18 @@ from .reading import Function, Sources
 
 _CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _BINARY = {
-    "add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%",
-    "pow": "**", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>",
+    "add": "+",
+    "sub": "-",
+    "mul": "*",
+    "truediv": "/",
+    "floordiv": "//",
+    "mod": "%",
+    "pow": "**",
+    "and": "&",
+    "or": "|",
+    "xor": "^",
+    "lshift": "<<",
+    "rshift": ">>",
 }
 _COMPARING = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
 _BUILT_IN = (
@@ -38,9 +48,15 @@ _SYNTAX = {
     **{f"r{name}": f"{{1}} {sign} {{0}}" for name, sign in _BINARY.items()},
     **{f"i{name}": f"{{0}} {sign}= {{1}}" for name, sign in _BINARY.items()},
     **{name: f"{name}({{0}})" for name in _BUILT_IN},
-    "neg": "-{0}", "pos": "+{0}", "invert": "~{0}", "format": "format({0}, {1})",
-    "getitem": "{0}[{1}]", "setitem": "{0}[{1}] = {2}", "delitem": "del {0}[{1}]",
-    "contains": "{1} in {0}", "call": "{0}({arguments})",
+    "neg": "-{0}",
+    "pos": "+{0}",
+    "invert": "~{0}",
+    "format": "format({0}, {1})",
+    "getitem": "{0}[{1}]",
+    "setitem": "{0}[{1}] = {2}",
+    "delitem": "del {0}[{1}]",
+    "contains": "{1} in {0}",
+    "call": "{0}({arguments})",
 }
 _CHANGERS = (
     *("append", "add", "extend", "insert", "update", "setdefault", "appendleft", "push"),

@@ -58,7 +58,7 @@ class Server:
             return {"seen": self._observe(request)}
         return next(_forked(lambda: [self._describe(request)]), {})
 
-    def _describe(self, request: Message) -> Message:
+    def _describe(self, request: Message) -> Any:
         assert self._examples
         with self._guard.loading():
             return describe(self._sources, self._examples, request["line"], request["elsewhere"])

@@ -101,7 +101,7 @@ def _object(value: Any, depth: int) -> str:
         text = repr(value).replace("datetime.timezone.utc", f"{marked(module, 'timezone')}.utc")
         named = r"\bdatetime\.(\w+)" if module == "datetime" else r"^(\w+)"
         return re.sub(named, lambda match: marked(module, match[1]), text)
-    if kind.__eq__ is object.__eq__ or not _is_public(kind):
+    if not any("__eq__" in vars(base) for base in kind.__mro__[:-1]) or not _is_public(kind):
         raise Unspellable
     if dataclasses.is_dataclass(value):
         shown = [

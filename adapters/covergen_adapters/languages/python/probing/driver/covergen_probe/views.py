@@ -63,7 +63,7 @@ def state(value: Any, depth: int = 0) -> Any:
         if base is dict:
             inside += dict.items(value)
         elif base.__module__ in ("builtins", "collections") and "__len__" in vars(base):
-            inside += islice(base.__iter__(value), 100) if "__iter__" in vars(base) else ()
+            inside += islice(vars(base)["__iter__"](value), 100) if "__iter__" in vars(base) else ()
         elif "__slots__" in vars(base):
             slots = filter(inspect.ismemberdescriptor, vars(base).values())
             inside += (getattr(value, slot.__name__, None) for slot in slots)

@@ -71,9 +71,9 @@ class Plugins:
             key=lambda point: (not _origin(point).startswith("covergen "), point.name),
         )
         for point in points:
-            self.loaded.append(self._load(point.name, _origin(point), point))
+            self.loaded.append(self._load(point.name, _origin(point), point, installed=True))
         for name, plugin in (extra or {}).items():
-            self.loaded.append(self._load(name, "given", plugin))
+            self.loaded.append(self._load(name, "given", plugin, installed=False))
 
     def adapter(self, name: str) -> Adapter:
         return self.named("runner", name, self.adapters)
@@ -132,10 +132,10 @@ class Plugins:
                 log.warning("Plugin '%s': %s", name, self._failed_hooks[name])
         return given
 
-    def _load(self, name: str, origin: str, source: object) -> LoadedPlugin:
-        installed = isinstance(source, EntryPoint)
+    def _load(self, name: str, origin: str, source: Any, *, installed: bool) -> LoadedPlugin:
         try:
-            plugin = source.load() if isinstance(source, EntryPoint) else source
+            # Not told by its class: once `importlib_metadata` is imported, it brings its own.
+            plugin = source.load() if installed else source
             runner = _validated(plugin)
             holders = (each for each in self.loaded if runner and each.runner == runner.name)
             if installed and (holder := next(holders, None)):

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import pytest
@@ -65,3 +67,13 @@ def test_plugins_says_what_came_from_where_and_why_the_rest_failed(tmp_path, mon
     assert "must be marked with @hookimpl" in listed["unmarked"]["problem"]
     assert "not an instance of Language" in listed["classy"]["problem"]
     assert (shown.code, shown.out.count("FAILED")) == (0, len(modules))
+
+
+def test_plugins_load_after_the_metadata_backport_has_been_imported():
+    script = (
+        "import importlib_metadata\n"
+        "from covergen_core.plugins import Plugins\n"
+        "assert 'pytest' in Plugins().adapters"
+    )
+
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

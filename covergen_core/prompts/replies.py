@@ -15,7 +15,7 @@ _FENCED = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_SENTENCE = re.compile(r"[A-Z][a-z']*[,!.]?(?! *=)(( [^;{}]*)?[.:!?]|( [a-z]+){3,}[^;{}]*)\s*")
+_SENTENCE = re.compile(r"[A-Z][a-z']*[,!.]?(?! *=)(( [^;{}]*)?[.:!?]|( [a-z`]+){3,}[^;{}]*)\s*")
 _NEED = re.compile(r"^[ \t*`]*NEED:(.+)$", re.MULTILINE)
 _UNREACHABLE = re.compile(r"^[ \t*`]*UNREACHABLE\W*?:[ \t*`]*(.*)$", re.MULTILINE)
 _DOUBT = re.compile(r"^[ \t*#/-]*POSSIBLE BUG\W*?:[ \t*]*(.+)\n?", re.MULTILINE | re.IGNORECASE)

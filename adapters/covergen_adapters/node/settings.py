@@ -110,7 +110,7 @@ def _places(source: str, layout: Layout) -> Iterator[str]:
     fixed = (re.sub(r"(^|/)[^/]*[*?{(\[].*", "", glob) for glob in layout.globs)
     tops = (*(posixpath.join(layout.base, top) for top in fixed if top), *layout.roots)
     folders = [folder, posixpath.join(folder, "__tests__")]
-    for top in (*tops, *_TEST_FOLDERS):
+    for top in (*(top for top in tops if top != "."), *_TEST_FOLDERS, "."):
         folders += [posixpath.join(top, below), top, posixpath.join(top, "__tests__", below)]
     for extension in dict.fromkeys((own, own.removesuffix("x"), ".ts", ".js", ".mjs")):
         for suffix in (".test", ".spec", "_test", "-test", ".unit.test", ""):

@@ -16,10 +16,10 @@ from covergen_core.api import Call, Example, Observation, Signature, Target, Wor
 # Go starts each walk of a small map at one of eight places, so two runs may well agree.
 _REPEATS = 48
 _LONGEST_RESULT = 400
-_SORTS = tuple(
-    re.compile(pattern)
-    for pattern in ("false", r'0(\.0)?|""|nil|None|\[\]|.*\{\}', r"-\d.*", r"(?s).*")
-)
+_NOTHING = r'0(\.0)?|""|nil|None|\[\]|.*\{\}|[\w:]+::new\(\)'
+# A whole result would hide a rounding, so a fraction is a sort of its own.
+_SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]", r"(?s).*")))
+_FAILURE = -1 - len(_SORTS)
 _UNUSABLE = Observation(kind="unusable")
 
 
@@ -93,6 +93,9 @@ class CompiledProbing(ABC):
         if reading.kind == "returned":
             # One line may give both true and false, or nothing and something: each is worth a case.
             lines.add(-1 - next(n for n, s in enumerate(_SORTS) if s.fullmatch(reading.gist)))
+        else:
+            # An error that is only passed on runs no statement of its own.
+            lines.add(_FAILURE)
         expected = json.dumps(vars(reading))
         return Observation(kind=reading.kind, expected=expected, lines=frozenset(lines))
 
@@ -101,4 +104,4 @@ class CompiledProbing(ABC):
         mark = program.marks[number]
         if mark.source == self._target.source:
             return mark.lines
-        return frozenset([-1 - len(_SORTS) - number])
+        return frozenset([_FAILURE - 1 - number])

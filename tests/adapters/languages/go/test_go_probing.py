@@ -63,6 +63,14 @@ def test_the_offers_pass_and_satisfy_gofmt_and_vet(root, offers):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_offers_for_a_spec_outside_the_package_name_it(tmp_path):
+    root = shutil.copytree(PROBED, tmp_path / "probed")
+    (root / "probed_test.go").write_text("package probed_test\n")
+    assert "[]probed.Point{{X: " in write_offers(root, "go", ["probed.go"])["Leftmost"]
+    done = subprocess.run(["go", "test", "."], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_a_run_with_no_config_adds_to_a_spec_outside_the_package(tmp_path):
     root = shutil.copytree(PROBED / "tiny", tmp_path / "tiny")
     shutil.copy(PROBED / "go.mod", root)

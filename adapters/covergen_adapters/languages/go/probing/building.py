@@ -56,6 +56,14 @@ class Package:
     def name(self) -> str:
         return package_of(self.documents[0].text)
 
+    @property
+    def spec_package(self) -> str:
+        return package_of(self.subject.context.import_hint) or self.name
+
+    @property
+    def import_path(self) -> str:
+        return Modules.of(self.workspace.project).import_path(self.folder) or ""
+
     @cached_property
     def specs(self) -> dict[str, str]:
         return self._texts_in(self.folder, specs=True)
@@ -87,7 +95,7 @@ class Package:
             ).substitute(
                 package=self.name,
                 driver=driver,
-                path=modules.import_path(self.folder),
+                path=self.import_path,
                 only_exported=str(self.only_exported).lower(),
                 entries="\n".join(entry.line for entry in entries),
             )

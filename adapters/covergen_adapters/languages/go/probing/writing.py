@@ -14,6 +14,7 @@ from covergen_adapters.languages.go.declarations import unique_name
 from covergen_adapters.languages.go.imports import Import, used_packages, with_imports
 from covergen_adapters.languages.go.probing.building import Package
 from covergen_adapters.languages.go.probing.entries import Entry
+from covergen_adapters.languages.go.probing.qualifying import qualified
 from covergen_adapters.languages.go.tree import field
 
 Row = tuple[str, Answer]
@@ -53,11 +54,15 @@ class Tables:
         others = [row for row in rows if "panic" not in row[1]]
         tests = [self._returns(others)] if others else []
         tests += [self._panics(panics)] if panics else []
-        text = "\n".join([f"package {self.package.name}\n", *tests])
+        package = self.package
+        text = "\n".join([f"package {package.spec_package}\n", *tests])
         known = _STANDARD | self.about["imports"]
         for _, shown in rows:
             known |= shown["imports"]
-        document = self.package.subject.tools.parse(self.spec, text)
+        document = package.subject.tools.parse(self.spec, text)
+        if package.only_exported:
+            document = qualified(document, package.name, package.index)
+            known[package.name] = package.import_path
         wanted = [
             Import(known[name], "" if Import(known[name]).name == name else name)
             for name in sorted(used_packages(document) & known.keys())

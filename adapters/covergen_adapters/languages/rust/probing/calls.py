@@ -16,7 +16,6 @@ _SIGNS = {"Add": "+", "Sub": "-", "Mul": "*", "Div": "/", "Rem": "%"}
 _SIGNS |= {"BitAnd": "&", "BitOr": "|", "BitXor": "^", "Shl": "<<", "Shr": ">>"}
 _IN_PRELUDE = re.compile(r"(Partial)?(Eq|Ord)|(Into|DoubleEnded)?Iterator|Default|(Try)?From|Clone")
 _RESERVED = ("type", "match", "ref", "loop", "box", "move", "mod", "use", "impl", "struct", "enum")
-_RESERVED = ("type", "match", "ref", "loop", "box", "move", "mod", "use", "impl", "struct", "enum")
 COLLECT = ".collect::<Vec<_>>()"
 
 

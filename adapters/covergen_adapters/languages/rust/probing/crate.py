@@ -132,10 +132,11 @@ class Crate:
     def meeting(self, bounds: list[Type]) -> Type:
         traits = {bound.name for bound in bounds if self.declaration(bound)}
         if not traits:
-            return meeting(bounds) or Type("i32")
+            return (meeting(bounds) or Type("i32")).standing_in()
         blocks = (m for m in self.members if m.item.kind == "impl_item")
         owners = (m for m in blocks if m.type("trait").name in traits)
-        return next((m.type() for m in owners if not generics_of(m.document, m.node)), UNKNOWN)
+        plain = (m.type().standing_in() for m in owners if not generics_of(m.document, m.node))
+        return next(plain, UNKNOWN)
 
     def unaliased(self, given: Type) -> Type:
         for _ in range(_DEEPEST_ALIAS):

@@ -70,7 +70,10 @@ class Shapes:
             return self._own(declared, given, depth)
         name, arguments = given.name, given.arguments
         if name in INTEGERS:
-            return Shape("int", name, bounds=INTEGERS[name])
+            number = Shape("int", name, bounds=INTEGERS[name])
+            # With nothing else to go by, Rust takes a whole number for an `i32`.
+            needs_suffix = given.inferred and name != "i32"
+            return record(f"{HOLE}_{name}", number, built=HOLE) if needs_suffix else number
         if name in (*FLOATS, "bool", "char"):
             return Shape("bool" if name == "bool" else "char" if name == "char" else "float", name)
         if name == "impl":
@@ -107,7 +110,8 @@ class Shapes:
         name, first, standard = given.name, given.arguments[0], self._crate.standard
         inner = self.of(first, depth)
         if name == "Option":
-            return _either([record(f"Some({HOLE})", inner), Shape("null", "None")])
+            none = f"None::<{self._spelled(first)}>" if first.is_inferred() else "None"
+            return _either([record(f"Some({HOLE})", inner), Shape("null", none)])
         if name in ("Vec", "IntoIter"):
             items = self._list(f"vec![{HOLE}]", first, depth)
             return items if name == "Vec" else record(f"{HOLE}.into_iter()", items)
@@ -132,18 +136,26 @@ class Shapes:
             return _TEXT
         if inner.name == "Path":
             return record(f"{self._crate.standard('path', 'Path')}::new({HOLE})", _TEXT)
-        if inner == Type("[]", (Type("u8"),)) and sign == "&":
+        if (sign, inner.name, [each.name for each in inner.arguments]) == ("&", "[]", ["u8"]):
             return _BYTES
         if inner.name == "[]" and len(inner.arguments) == 1:
-            items = self._list(f"[{HOLE}]", inner.arguments[0], depth + 1)
+            items = self._list(f"[{HOLE}]", inner.arguments[0], depth + 1, borrowed=True)
             return record(opening + HOLE, items, built=f"{opening}{_LEAKED}[..]")
         return record(opening + HOLE, self.of(inner, depth), built=f"{opening}*{_LEAKED}")
 
-    def _list(self, code: str, item: Type, depth: int) -> Shape | None:
+    def _list(self, code: str, item: Type, depth: int, *, borrowed: bool = False) -> Shape | None:
         shape = self.of(item, depth)
-        # An empty list of `i32`, the stand-in for any type, would leave that type unknown.
-        empty = ("Vec::<i32>::new()" if code.startswith("vec") else "[0; 0]",)
-        return shape and Shape("list", code, (shape,), empty if item.name == "i32" else ())
+        if shape is None or not item.is_inferred():
+            return shape and Shape("list", code, (shape,))
+        # A bare empty list would leave its items' type unknown.
+        name = self._spelled(item)
+        empty = f"Vec::<{name}>::new()" if code.startswith("vec") else f"[] as [{name}; 0]"
+        empty = f"({empty})" if borrowed else empty
+        return Shape("list", code, (shape,), (empty,))
+
+    def _spelled(self, given: Type) -> str:
+        is_bound = given.name == "impl"
+        return self.path_of(self._crate.meeting(list(given.arguments)) if is_bound else given, "<")
 
     def _own(self, declared: Member, given: Type, depth: int) -> Shape | None:
         """Where there are constructors, hidden fields are never set: they may have rules."""

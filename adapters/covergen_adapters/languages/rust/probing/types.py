@@ -25,6 +25,15 @@ class Type:
     name: str
     arguments: tuple[Type, ...] = ()
     path: tuple[str, ...] = ()
+    inferred: bool = False
+    """Whether it stands in for a generic type, so that only the argument tells it to Rust."""
+
+    def standing_in(self) -> Type:
+        arguments = tuple(each.standing_in() for each in self.arguments)
+        return replace(self, arguments=arguments, inferred=True)
+
+    def is_inferred(self) -> bool:
+        return self.inferred or self.name == "impl" or any(map(Type.is_inferred, self.arguments))
 
     def substituted(self, types: Mapping[str, Type]) -> Type:
         if not self.path and self.name in types:

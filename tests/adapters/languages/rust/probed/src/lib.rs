@@ -58,6 +58,17 @@ pub fn lengths<S: AsRef<str>>(words: Vec<S>) -> HashMap<String, usize> {
     words.map(|word| (word.to_owned(), word.len())).collect()
 }
 
+pub fn repeats<T: PartialEq>(items: &[T], like: Option<T>) -> usize {
+    match like {
+        Some(like) => items.iter().filter(|item| **item == like).count(),
+        None => items.len(),
+    }
+}
+
+pub fn widened(number: impl Into<u64>) -> u64 {
+    number.into() + 1
+}
+
 pub fn digits(text: &str) -> impl Iterator<Item = u32> + '_ {
     text.chars().filter_map(|letter| letter.to_digit(10))
 }

@@ -31,6 +31,8 @@ class Language(ABC):
     operators: Sequence[Operator]
     fences: tuple[str, ...] = ()
     """Other labels than `name` that a model may put on a fenced block of this language."""
+    crash: str = ""
+    """A statement, less its `;`, that builds anywhere, and raises an error when it runs. See `traps`."""
 
     @abstractmethod
     def grammar(self, path: str) -> object:
@@ -123,6 +125,20 @@ class Language(ABC):
     def unpinned(self, document: Document) -> list[Node]:
         """`unpinned.scm`: each `@unpinned` region where no bug is planted, such as log text."""
         return self._captured(document, "unpinned", "unpinned")
+
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        """`bodies.scm`: each `@body` of a loop or branch, whose assertions may never run.
+
+        Gives its lines, and an edit that puts `crash` at its start.
+        """
+        bodies = self._captured(document, "bodies", "body") if self.crash else []
+        found = (body for body in bodies if body.named_children)
+        return [(document.lines_of(body), self.trap(document, body)) for body in found]
+
+    def trap(self, document: Document, body: Node) -> Edit:
+        start = body.named_children[0].start_byte
+        lead = document.data[document.data.rfind(b"\n", 0, start) + 1 : start].decode()
+        return Edit(start, start, f"{self.crash}; " if lead.strip() else f"{self.crash};\n{lead}")
 
     def violations(self, document: Document) -> list[Finding]:
         """`rules.scm`: captures named after the rule that a spec breaks, such as `@no-sleep`.

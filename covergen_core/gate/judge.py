@@ -12,7 +12,8 @@ from covergen_core.gate.catches import Hunt
 from covergen_core.gate.gain import gain_over, raised, with_room
 from covergen_core.gate.litter import littering, new_litter
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
-from covergen_core.gate.passes import check_passes
+from covergen_core.gate.passes import check_passes, time_limit
+from covergen_core.gate.reached import cases_that_check_nothing
 from covergen_core.gate.rules import check_rules, own_assertions, shape_fault
 from covergen_core.gate.sites import functions_run
 from covergen_core.gate.trials import Bench
@@ -79,6 +80,7 @@ class Gate:
         yield (verdict := replace(verdict, gain=self.gain_of(candidate, passes.ran, known)))
         self._require_gain(candidate, verdict)
 
+        self._require_reach(harness, candidate, assertions)
         shape = shape_fault(assertions, self.repo.settings.disable_rules)
         if self.repo.settings.mutation.enabled or candidate.must_catch:
             bench = Bench(harness, (candidate.selection,), passes.seconds, passes.warm)
@@ -128,6 +130,15 @@ class Gate:
             )
         if not (verdict.gain or candidate.must_catch or self.repo.settings.gate.gain == "optional"):
             raise Rejection("no_coverage_gain", "every line that it runs is already covered")
+
+    def _require_reach(
+        self, harness: Harness, candidate: Candidate, assertions: Sequence[Assertion]
+    ) -> None:
+        plan = Plan(timeout=time_limit(self.repo, self.baseline, candidate))
+        idle = cases_that_check_nothing(harness, candidate, assertions, plan)
+        if idle and (candidate.generated or len(idle) == len(candidate.cases)):
+            reason = f"the assertions of `{idle[0]}` never run: no run enters their loop or branch"
+            raise Rejection("weak_assertions", reason, "", idle)
 
     def _plant_bugs(
         self, bench: Bench, candidate: Candidate, verdict: Verdict, assertions: Sequence[Assertion]

@@ -18,6 +18,7 @@ class Go(Language):
     name = "go"
     extensions = (".go",)
     fences = ("golang",)
+    crash = 'func() { panic("") }()'
     queries = Path(__file__).with_name("queries")
     operators = OPERATORS
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from covergen_adapters.languages.javascript import assertions, cases, merging, support, tidying
 from covergen_adapters.languages.javascript.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.javascript.outputs import OUTPUT_OPERATORS, is_print
-from covergen_core.api import Assertion, Case, Document, Language, Mutant, Node, Prober
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node, Prober
 
 
 class JavaScript(Language):
     name = "javascript"
     extensions = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
     fences = ("js", "jsx", "mjs", "cjs", "typescript", "ts", "tsx", "mts", "cts")
+    crash = 'JSON.parse("")'
     queries = Path(__file__).with_name("queries")
     operators = (*OUTPUT_OPERATORS, *LOGIC_OPERATORS)
 
@@ -49,6 +50,11 @@ class JavaScript(Language):
 
     def unpinned(self, document: Document) -> list[Node]:
         return [node for node in super().unpinned(document) if not is_print(document, node)]
+
+    def trap(self, document: Document, body: Node) -> Edit:
+        if body.type == "statement_block":
+            return super().trap(document, body)
+        return Edit(body.start_byte, body.start_byte, f"{self.crash} || ")
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         return super().plant(document, mutant) + support.needed_by(mutant)

@@ -16,6 +16,7 @@ class Python(Language):
     name = "python"
     extensions = (".py",)
     fences = ("py", "python3", "pytest")
+    crash = "int('')"
     queries = Path(__file__).with_name("queries")
     operators = (*OUTPUT_OPERATORS, *LOGIC_OPERATORS)
 

@@ -19,6 +19,7 @@ class Ruby(Language):
     name = "ruby"
     extensions = (".rb",)
     fences = ("rb", "rspec")
+    crash = 'Integer("")'
     queries = Path(__file__).with_name("queries")
     operators = OPERATORS
 

@@ -19,6 +19,7 @@ class Rust(Language):
     name = "rust"
     extensions = (".rs",)
     fences = ("rs",)
+    crash = 'assert!("".parse::<u8>().is_ok())'
     queries = Path(__file__).with_name("queries")
     operators = (*LOGIC, *OUTPUTS)
 

@@ -14,7 +14,7 @@ from covergen_core.api import RunResult
 from covergen_core.gate.builds import build_error
 from covergen_core.gate.evidence import gist, is_failure, results_by_case
 from covergen_core.gate.judge import Gate
-from covergen_core.gate.model import Assembler, Assembly, Candidate, Rejection
+from covergen_core.gate.model import Assembler, Assembly, Blame, Candidate, Rejection
 from covergen_core.gate.passes import as_flaky, fault_in, refuse_outage, time_limit
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
@@ -23,8 +23,6 @@ from covergen_core.repo.parallel import in_order
 _TIME_ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata", "America/New_York")
 # However often a test fails at random, it mimics a victim this many times under once in 250.
 _PROOFS_OF_POLLUTION = 4
-
-Blame = tuple[Candidate, Rejection]
 
 
 @dataclass(frozen=True)

@@ -142,3 +142,6 @@ class Rejection(Exception):
         self.reason = reason
         self.detail = detail
         self.bad_cases = frozenset(bad_cases)
+
+
+Blame = tuple[Candidate, Rejection]

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.evidence import gist, is_failure, plain, results_by_case
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.litter import littering, new_litter
-from covergen_core.gate.model import Assembler, Assembly, Candidate, Rejection
+from covergen_core.gate.model import Assembler, Assembly, Blame, Candidate, Rejection
 from covergen_core.gate.passes import refuse_outage
 from covergen_core.repo.baseline import suite_plan
 from covergen_core.repo.harness import Harness, Run
@@ -23,6 +23,12 @@ Kind = Literal["hangs", "breaks", "own", "fails", "vanishes", "litters", "uncove
 class Harm:
     kind: Kind
     subject: str
+    spec: str | None = field(default=None, compare=False)
+    """Where it shows, if in one spec."""
+
+
+Harms = dict[Harm, str]
+"""Each with what the runner said."""
 
 
 @dataclass(frozen=True)
@@ -34,28 +40,42 @@ class SuiteCheck:
     specs: Sequence[str] | None
     new_cases_first: bool
 
-    def run(
-        self, candidates: Sequence[Candidate]
-    ) -> tuple[Coverage | None, tuple[Candidate, Rejection] | None]:
-        """What the suite covered, and the first candidate that harms it."""
+    def run(self, candidates: Sequence[Candidate]) -> tuple[Coverage | None, Harms]:
         with self.gate.repo.harnesses.borrow() as harness:
-            coverage, harms = self._observe(harness, candidates)
-            if not harms:
-                return coverage, None
-            # Only what does not also happen without any candidate can be laid at their door.
-            excused = self._observe(harness, [])[1]
-            harms = {harm: text for harm, text in harms.items() if harm not in excused}
-            if not harms:
-                return coverage, None
-            refuse_outage(harness.repo, Rejection("error", "", "\n".join(harms.values())))
-            return coverage, self._culprit(harness, candidates, harms)
+            return self._observe(harness, candidates)
+
+    def blame(self, candidates: Sequence[Candidate], harms: Harms) -> Blame | None:
+        """The search takes many runs, so it is made in a few specs where those show the harm."""
+        if not harms:
+            return None
+        first = next(iter(harms))
+        with self.gate.repo.harnesses.borrow() as harness:
+            for specs in self._narrower(candidates, first):
+                check = replace(self, specs=specs)
+                shows = first in check._observe(harness, candidates)[1]
+                if shows and (blame := check._culprit(harness, candidates, {first: harms[first]})):
+                    return blame
+            return self._culprit(harness, candidates, harms) or _flaking(candidates, harms)
+
+    def _narrower(self, candidates: Sequence[Candidate], harm: Harm) -> list[list[str]]:
+        if harm.kind == "uncovers":
+            return []
+        repo, hurt = self.gate.repo, {*filter(None, [harm.spec])}
+        own = {candidate.spec for candidate in candidates}
+        sizes = [sharing_a_process(repo, hurt) if hurt else None, sorted(own | hurt)]
+        most = len({*repo.specs, *own} if self.specs is None else self.specs)
+        return [[*specs] for specs in sizes if specs and len(specs) < most]
 
     def _culprit(
-        self, harness: Harness, candidates: Sequence[Candidate], harms: dict[Harm, str]
-    ) -> tuple[Candidate, Rejection] | None:
-        def shown_by(count: int) -> dict[Harm, str]:
+        self, harness: Harness, candidates: Sequence[Candidate], harms: Harms
+    ) -> Blame | None:
+        def shown_by(count: int) -> Harms:
             return self._observe(harness, candidates[:count])[1]
 
+        # Only what does not also happen without any candidate can be laid at their door.
+        excused = shown_by(0)
+        harms = {harm: text for harm, text in harms.items() if harm not in excused}
+        refuse_outage(harness.repo, Rejection("error", "", "\n".join(harms.values())))
         steady = set(harms)
         for harm in harms:
             if harm in steady:
@@ -72,16 +92,11 @@ class SuiteCheck:
             if harm in shown_by(harmful) and harm not in shown_by(harmless):
                 culprit = candidates[harmful - 1]
                 return culprit, _rejection(culprit, harm, harms[harm])
-        # It comes and goes. An old case that flakes is no new test's fault.
-        for candidate in candidates:
-            if output := harms.get(Harm("own", _label(candidate))):
-                reason = f"it fails at times when run with the suite: {gist(output)}"
-                return candidate, Rejection("flaky", reason, plain(output))
         return None
 
     def _observe(
         self, harness: Harness, candidates: Sequence[Candidate]
-    ) -> tuple[Coverage | None, dict[Harm, str]]:
+    ) -> tuple[Coverage | None, Harms]:
         repo, assembly = self.gate.repo, self.assemble(candidates)
         harness.stage(assembly.files)
         specs = self.specs
@@ -95,12 +110,12 @@ class SuiteCheck:
 
     def _harms(
         self, harness: Harness, run: Run, candidates: Sequence[Candidate], assembly: Assembly
-    ) -> dict[Harm, str]:
+    ) -> Harms:
         baseline, result = self.gate.baseline, run.result
         if result.timed_out:
             return {Harm("hangs", ""): result.output}
         harms = {
-            Harm("breaks", spec or "the build"): error
+            Harm("breaks", spec or "the build", spec): error
             for spec, error in result.broken.items()
             if (spec, "") not in baseline.failing
         }
@@ -109,23 +124,22 @@ class SuiteCheck:
             by_case = results_by_case(result, selection, harness.written_cases(selection.spec))
             results = [each for results in by_case.values() for each in results]
             owned.update(results)
+            own = Harm("own", _label(candidate), candidate.spec)
             if failed := next(filter(is_failure, results), None):
-                harms[Harm("own", _label(candidate))] = f"{failed.name}: {failed.message}"
+                harms[own] = f"{failed.name}: {failed.message}"
             elif not results:
-                harms[Harm("own", _label(candidate))] = (
-                    "no test ran: the runner does not collect it"
-                )
+                harms[own] = "no test ran: the runner does not collect it"
         for case in result.cases:
             if (
                 is_failure(case)
                 and case not in owned
                 and (case.spec, case.name) not in baseline.failing
             ):
-                harms[Harm("fails", f"{case.spec} > {case.name}")] = case.message
+                harms[Harm("fails", f"{case.spec} > {case.name}", case.spec)] = case.message
         still = {(case.spec, case.name) for case in result.cases if case.outcome != "skipped"}
         for spec, name in sorted(baseline.passed - still):
             if self.specs is None or spec in self.specs:
-                harms[Harm("vanishes", f"{spec} > {name}")] = ""
+                harms[Harm("vanishes", f"{spec} > {name}", spec)] = ""
         harms.update({Harm("litters", path): "" for path in new_litter(baseline, run.litter)})
         harms.update({Harm("uncovers", place): "" for place in self._lost_lines(run)})
         if result.exit_code and not result.broken and not any(map(is_failure, result.cases)):
@@ -156,6 +170,15 @@ def suite_checks(
         SuiteCheck(gate, assemble, whole if near is None else near, new_cases_first=True),
         SuiteCheck(gate, assemble, whole, new_cases_first=False),
     ]
+
+
+def _flaking(candidates: Sequence[Candidate], harms: Harms) -> Blame | None:
+    """For harm that comes and goes. An old case that flakes is no new test's fault."""
+    for candidate in candidates:
+        if output := harms.get(Harm("own", _label(candidate))):
+            reason = f"it fails at times when run with the suite: {gist(output)}"
+            return candidate, Rejection("flaky", reason, plain(output))
+    return None
 
 
 def _label(candidate: Candidate) -> str:

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.confirmation import Blame, Confirmation
+from covergen_core.gate.confirmation import Confirmation
 from covergen_core.gate.judge import Gate
-from covergen_core.gate.model import Assembler, Candidate, Rejection
+from covergen_core.gate.model import Assembler, Blame, Candidate, Rejection
 from covergen_core.gate.neighbours import suite_checks
 from covergen_core.repo.parallel import in_order
 
@@ -57,7 +57,8 @@ def _with_the_suite(
 ) -> tuple[Coverage | None, Blame | None]:
     checks = suite_checks(gate, candidates, assemble, scope)
     results = list(in_order(lambda check: check.run(candidates), checks, gate.repo.harnesses.size))
-    return results[-1][0], next((blame for _, blame in results if blame), None)
+    blames = (c.blame(candidates, harms) for c, (_, harms) in zip(checks, results, strict=True))
+    return results[-1][0], next(filter(None, blames), None)
 
 
 def _validated(gate: Gate, candidates: Sequence[Candidate], assemble: Assembler) -> Blame | None:

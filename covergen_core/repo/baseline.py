@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import logging
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.metadata import version
@@ -26,6 +27,7 @@ CaseId = tuple[str, str]
 _FORMAT = 1
 _CACHED_BASELINES = 6
 _OUTPUT_SHOWN = 3000
+_LINES_OF_A_FAILURE = 6
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,6 +37,8 @@ class Baseline:
     failing: frozenset[CaseId] = frozenset()
     """A spec that did not load is here with an empty name."""
     load_errors: tuple[str, ...] = ()
+    first_failure: str = ""
+    """The start of what the first failing case or spec said."""
     litter: frozenset[str] = frozenset()
     """What the suite itself leaves in the tree."""
     seconds: float = 0.0
@@ -50,6 +54,12 @@ class Baseline:
             for spec, name in sorted(self.failing)
         ]
         return names[:most] + ([f"and {len(names) - most} more"] if len(names) > most else [])
+
+    def list_failing(self) -> str:
+        """For the end of a message."""
+        names = "".join(f"\n  {name}" for name in self.describe_failing())
+        said = textwrap.indent(self.first_failure, "  | ")
+        return f"{names}\nThe first failure:\n{said}" if said else names
 
 
 def measure_baseline(
@@ -84,7 +94,7 @@ def measure_baseline(
 
 def warn_of_failing(repo: Repo, baseline: Baseline) -> None:
     if baseline.failing:
-        listed = "".join(f"\n  {name}" for name in baseline.describe_failing())
+        listed = baseline.list_failing()
         log.warning(
             "%s: these fail already, and are left out of the evidence:%s", repo.name, listed
         )
@@ -145,6 +155,7 @@ def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baselin
         passed=frozenset((c.spec, c.name) for c in result.cases if c.outcome == "passed") - failing,
         failing=failing,
         load_errors=tuple(f"{spec} {text[:_OUTPUT_SHOWN]}" for spec, text in result.broken.items()),
+        first_failure=_start_of(_failure_text(result)) if failing else "",
         litter=frozenset(run.litter),
         seconds=run.seconds,
         scope=specs,
@@ -187,6 +198,11 @@ def _failure_text(result: RunResult) -> str:
     return found or (result.output if result.exit_code else "")
 
 
+def _start_of(text: str) -> str:
+    lines = [line[:200] for line in text.splitlines() if line.strip()]
+    return "\n".join(lines[:_LINES_OF_A_FAILURE])
+
+
 def _from_reports(repo: Repo, reports: Sequence[Path]) -> Coverage:
     from covergen_core.coverage.formats import load_report
     from covergen_core.coverage.paths import map_paths
@@ -224,6 +240,7 @@ def _dump(baseline: Baseline) -> str:
             "passed": sorted(baseline.passed),
             "failing": sorted(baseline.failing),
             "loadErrors": baseline.load_errors,
+            "firstFailure": baseline.first_failure,
             "litter": sorted(baseline.litter),
             "seconds": baseline.seconds,
         }
@@ -243,6 +260,7 @@ def _load(data: bytes | None, scope: tuple[str, ...] | None) -> Baseline | None:
             passed=frozenset((spec, name) for spec, name in stored["passed"]),
             failing=frozenset((spec, name) for spec, name in stored["failing"]),
             load_errors=tuple(stored["loadErrors"]),
+            first_failure=stored["firstFailure"],
             litter=frozenset(stored["litter"]),
             seconds=float(stored["seconds"]),
             scope=scope,

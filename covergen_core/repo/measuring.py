@@ -45,9 +45,13 @@ def code_only(repo: Repo, path: str, file: FileCoverage) -> FileCoverage:
 
 def unloaded(repo: Repo, path: str) -> FileCoverage:
     """A source that no test loads, counted from its syntax."""
-    document = parse(repo.language, path, repo.peek(path) or b"")
-    starts = {document.line_at(node.start_byte) for node in repo.language.statements(document)}
-    return code_only(repo, path, FileCoverage(dict.fromkeys(sorted(starts), 0)))
+    return never_run(repo.language, path, repo.peek(path) or b"")
+
+
+def never_run(language: Language, path: str, data: bytes) -> FileCoverage:
+    document = parse(language, path, data)
+    starts = {document.line_at(node.start_byte) for node in language.statements(document)}
+    return FileCoverage(dict.fromkeys(sorted(starts & _measurable_lines(language, path, data)), 0))
 
 
 def renumbered(file: FileCoverage, numbers: Mapping[int, int]) -> FileCoverage:

@@ -12,7 +12,7 @@ from typing import Any, Self
 from covergen_core.api import Check, CovergenError, Environment, Project, SpecContext
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.execution.reach import is_foreign, uses_services
+from covergen_core.execution.reach import has_stock_image, is_foreign, uses_services
 from covergen_core.execution.state import StateDir
 from covergen_core.execution.tree import Tree, scan
 from covergen_core.execution.workspaces import Workspaces
@@ -185,6 +185,7 @@ class Repo:
             options=settings.runner_options,
             uses_services=uses_services(settings),
             foreign_toolchain=is_foreign(settings, self.config),
+            stock_image=has_stock_image(settings, self.config),
         )
         prefix = "" if project.from_root(".") == "." else f"{project.from_root('.')}/"
         local = {
@@ -199,10 +200,12 @@ class Repo:
             specs = [path for path, name in local.items() if matches(name, runner.specs)]
         left_out = (*runner.specs, *runner.not_sources, *settings.exclude)
         not_sources = () if runner.inline_specs else frozenset(specs)
+        within = self.adapter.scope(project.folder, project.options)
         sources = tuple(
             path
             for path, name in local.items()
             if matches(name, settings.sources or runner.sources)
+            and matches(name, within)
             and not matches(name, left_out)
             and path not in not_sources
         )

@@ -13,7 +13,7 @@ from covergen_core.api import CovergenError
 from covergen_core.config.globs import matches
 from covergen_core.coverage.model import Coverage, merged
 from covergen_core.report.gaps import Gaps
-from covergen_core.report.gaps_given import Scope
+from covergen_core.report.gaps_unlisted import Scope
 
 if TYPE_CHECKING:
     from covergen_core.config.schema import RepoConfig
@@ -50,7 +50,7 @@ def suite_coverage(
 
 def refuse_failing(repo: Repo, baseline: Baseline, allowed: bool, how_to_allow: str) -> None:
     if baseline.failing:
-        failing = "".join(f"\n  {name}" for name in baseline.describe_failing())
+        failing = baseline.list_failing()
         problem = f"{repo.name}: the suite is failing, so its coverage may mislead.{failing}"
         if not allowed:
             raise CovergenError(problem, f"Mend those tests, or pass {how_to_allow}.")
@@ -71,17 +71,26 @@ def scope_of(repos: Sequence[RepoConfig], plugins: Plugins) -> Scope:
     root = common_root(repos)
     rules = []
     for repo in repos:
-        runner = plugins.adapter(repo.runner or "").runner
+        adapter = plugins.adapter(repo.runner or "")
+        runner, within = adapter.runner, adapter.scope(repo.root / repo.cwd, repo.runner_options)
         folder = posixpath.relpath(repo.root / repo.cwd, root)
         unwanted = (*runner.specs, *runner.not_sources, *repo.exclude)
-        rules.append((folder, repo.sources or runner.sources, unwanted))
+        rules.append((folder, repo.sources or runner.sources, within, unwanted))
 
     def is_source(path: str) -> bool:
         inside = (
-            (path.removeprefix(f"{folder}/"), wanted, unwanted)
-            for folder, wanted, unwanted in rules
+            (path.removeprefix(f"{folder}/"), (wanted, within), unwanted)
+            for folder, wanted, within, unwanted in rules
             if folder == "." or path.startswith(f"{folder}/")
         )
-        return any(matches(name, yes) and not matches(name, no) for name, yes, no in inside)
+        return any(
+            all(matches(name, globs) for globs in yes) and not matches(name, no)
+            for name, yes, no in inside
+        )
 
-    return Scope(root=root, cwd=rules[0][0] if len(rules) == 1 else ".", is_source=is_source)
+    return Scope(
+        root=root,
+        cwd=rules[0][0] if len(rules) == 1 else ".",
+        is_source=is_source,
+        knows_runners=True,
+    )

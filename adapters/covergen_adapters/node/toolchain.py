@@ -19,7 +19,6 @@ _MANAGER_HOMES = {
     "COREPACK_HOME": ".cache/node/corepack",
 }
 _OFFLINE = {
-    "NO_COLOR": "1",
     "NO_UPDATE_NOTIFIER": "1",
     "npm_config_update_notifier": "false",
     "npm_config_offline": "true",

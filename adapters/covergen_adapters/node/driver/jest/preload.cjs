@@ -18,6 +18,15 @@ const overrides = {
       return session.plan ? planned(session.settings, session.plan) : session.settings;
     },
   }),
+  // jest's workers need the flag that loads this file. A test that reads its flags must not see it.
+  'jest-util': (original) => ({
+    installCommonGlobals(global, ...rest) {
+      const installed = original.installCommonGlobals(global, ...rest);
+      const at = process.execArgv.indexOf(__filename);
+      if (at > 0) global.process.execArgv = process.execArgv.filter((_, n) => n < at - 1 || n > at);
+      return installed;
+    },
+  }),
   '@jest/transform': (original) => ({
     async createScriptTransformer(config, ...rest) {
       return planting(await original.createScriptTransformer(config, ...rest), config, session);

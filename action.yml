@@ -21,6 +21,11 @@ inputs:
   gate:
     description: Whether to judge the cases that the branch adds or changes.
     default: "true"
+  bubblewrap:
+    description: >-
+      Whether to install bubblewrap on GitHub's own Linux runners, and allow it user namespaces.
+      Tests then have no network, unless the config says `network: true`.
+    default: "true"
   args:
     description: More options for both commands, split at spaces, such as `--config ci/covergen.yaml`.
     default: ""
@@ -57,6 +62,11 @@ runs:
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
       run: bash "$GITHUB_ACTION_PATH/action/install.sh"
+
+    - name: Install the sandbox
+      if: inputs.bubblewrap == 'true'
+      shell: bash
+      run: bash "$GITHUB_ACTION_PATH/action/sandbox.sh"
 
     - id: check
       name: Check the changed lines and the new tests

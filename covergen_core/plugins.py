@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
 from typing import Any, TypeVar
 
 import pluggy
@@ -55,6 +56,10 @@ class Adapter:
         """Call `covergen_<hook>` on this plugin alone. None if it lacks the hook."""
         others = [plugin for plugin in self._manager.get_plugins() if plugin is not self._plugin]
         return self._manager.subset_hook_caller(f"covergen_{hook}", others)(**arguments)
+
+    def scope(self, folder: Path, options: Mapping[str, Any]) -> Sequence[str]:
+        """Globs from a package's folder, outside which nothing is a source."""
+        return self.call("scope", folder=folder, options=options) or ("**",)
 
 
 class Plugins:

@@ -27,8 +27,9 @@ def make_server(worker: Worker) -> MCPServer:
         instructions=(resources(__package__) / "instructions.md").read_text("utf-8"),
         log_level=None,
     )
-    hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     session = worker.session
+    confined = session.is_read_only()
+    hints = ToolAnnotations(read_only_hint=confined, open_world_hint=not confined)
 
     def tool(function: Callable[..., object]) -> None:
         about = " ".join((function.__doc__ or "").split())
@@ -72,7 +73,7 @@ def make_server(worker: Worker) -> MCPServer:
     ) -> str:
         """Judge tests that are saved in the project: they must pass repeatedly, add coverage and
         catch planted bugs. Lists the bugs that they missed. Give `files`, or `changed_since` to
-        judge each case that was added or changed since then."""
+        judge each case that was added or changed since then. Only related specs are run."""
         work = partial(session.gate, files=files, changed_since=changed_since, gain=gain)
         return await worker.answer(work, context)
 

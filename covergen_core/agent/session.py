@@ -13,6 +13,7 @@ from covergen_core.agent.estimates import Estimate
 from covergen_core.agent.live import LiveRepo
 from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import Gain, RepoConfig
+from covergen_core.execution.reach import uses_services
 from covergen_core.gate.existing import Measuring, gate_changed_cases, gate_files
 from covergen_core.loop.readiness import is_ready
 from covergen_core.plugins import Plugins
@@ -24,11 +25,14 @@ from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo
 from covergen_core.report.building import gate_result
 from covergen_core.report.gaps import Gaps
-from covergen_core.report.gaps_given import Scope, gaps_from_reports
+from covergen_core.report.gaps_given import gaps_from_reports
 from covergen_core.report.gaps_source import parser_of
 from covergen_core.report.gaps_suite import joined, refuse_failing
+from covergen_core.report.gaps_unlisted import Scope
 from covergen_core.report.terminal import check_lines
 from covergen_core.report.wording import counted
+
+_RELATED_ONLY = "Verified with the related specs only. `covergen gate` runs the whole suite too."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,6 +53,13 @@ class Session:
         self._serve = serve
         self._live: dict[str, LiveRepo] = {}
 
+    def is_read_only(self) -> bool:
+        """Not where mutants go into live files or reach services, nor where that is unknown."""
+        try:
+            return not any(map(uses_services, self._serve(None).repos()))
+        except CovergenError:
+            return False
+
     def gaps(
         self,
         *,
@@ -68,7 +79,7 @@ class Session:
             reports = [_inside(served.root, path) for path in coverage]
             scope = served.scope()
             changes = read_changes(scope.root, changed_since) if changed_since else None
-            found = gaps_from_reports(reports, scope, parse, changes)
+            found = gaps_from_reports(reports, scope, lambda: served.plugins, changes)
         else:
             parts = []
             for settings in _holding(wanted, served.repos()):
@@ -110,7 +121,7 @@ class Session:
                     results.append(gate_result(ledger, 0, by_case=bool(changed_since)))
         if not results:
             return [f"No case was added or changed since {changed_since}."]
-        return gate_answer(results, served.root)
+        return [*gate_answer(results, served.root), _RELATED_ONLY]
 
     def preflight(self, *, deep: bool) -> list[str]:
         served, answer = self._serve(None), []

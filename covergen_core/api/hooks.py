@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 
 import pluggy
 
@@ -77,6 +77,10 @@ class RunnerHooks(Protocol):
     @_first
     def covergen_find_specs(self, project: Project, tools: Tools) -> Sequence[str] | None:
         """The files that hold cases, where the project's settings overrule `Runner.specs`."""
+
+    @_first
+    def covergen_scope(self, folder: Path, options: Mapping[str, Any]) -> Sequence[str] | None:
+        """Globs that a source must match as well, where the runner's options narrow them."""
 
     @_first
     def covergen_place_spec(

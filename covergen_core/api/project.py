@@ -68,6 +68,8 @@ class Project:
     """Whether the suite talks to a database or the like, whose connections must not be forked."""
     foreign_toolchain: bool = False
     """Whether commands run in a container, where this machine's programs and paths are absent."""
+    stock_image: bool = False
+    """Whether that container is of `Environment.image`, which has no project's dependencies."""
 
     @property
     def folder(self) -> Path:

@@ -26,9 +26,10 @@ from covergen_core.coverage.lcov import lcov_records
 from covergen_core.repo.changes import changed_lines, read_changes
 from covergen_core.report import gaps_github, gaps_suite
 from covergen_core.report.gaps import Gaps, json_pieces
-from covergen_core.report.gaps_given import Scope, gaps_from_reports
+from covergen_core.report.gaps_given import gaps_from_reports
 from covergen_core.report.gaps_source import parser_of
 from covergen_core.report.gaps_text import summary, text_pieces
+from covergen_core.report.gaps_unlisted import Scope
 
 log = logging.getLogger(__name__)
 
@@ -106,9 +107,9 @@ def command(
 
 
 def _from_reports(options: Options, since: str | None) -> Gaps:
-    scope, parse = scope_for(options), parser_of(lambda: options.plugins)
+    scope = scope_for(options)
     changes = None if since is None else read_changes(scope.root, since)
-    return gaps_from_reports(options.coverage, scope, parse, changes)
+    return gaps_from_reports(options.coverage, scope, lambda: options.plugins, changes)
 
 
 def scope_for(options: Options) -> Scope:

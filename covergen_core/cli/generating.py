@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
 import click
@@ -81,6 +81,8 @@ def conclude(
     results: Sequence[RepoResult],
     budget: Budget,
     shard: Mapping[str, object] | None = None,
+    *,
+    undelivered: Collection[str] = (),
 ) -> int:
     """Print and save the report, and give the exit code."""
     report = Report(
@@ -99,7 +101,7 @@ def conclude(
         click.echo(f"covergen: {repo.name}: {repo.reason}", err=True)
     if report.aborted_by:
         return INTERRUPTED
-    if budget.fatal or (failed and len(failed) == len(results)):
+    if budget.fatal or undelivered or (failed and len(failed) == len(results)):
         return ERROR
     if report.accepted:
         return YES

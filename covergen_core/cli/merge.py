@@ -54,4 +54,5 @@ def command(options: Options, reports: tuple[Path, ...], pr: bool, pr_max_lines:
             if not budget.aborted_by:
                 with outcomes.guarding(settings):
                     merge_repo(campaign, outcomes, settings, shards)
-    return conclude(options, started, outcomes.in_order_of(repos), budget)
+    results = outcomes.in_order_of(repos)
+    return conclude(options, started, results, budget, undelivered=outcomes.undelivered)

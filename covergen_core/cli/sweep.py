@@ -98,7 +98,10 @@ def command(
     if share and not (options.report_file or options.as_json):
         options = _reporting_to(options, kind)
     merged_later = for_merging(campaign, outcomes, listed, share) if share else None
-    return conclude(options, started, outcomes.in_order_of(listed), campaign.budget, merged_later)
+    results = outcomes.in_order_of(listed)
+    return conclude(
+        options, started, results, campaign.budget, merged_later, undelivered=outcomes.undelivered
+    )
 
 
 def _sweep(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -14,10 +15,13 @@ from covergen_core.execution.files import explained
 from covergen_core.execution.variables import ours_matching
 
 
-def new_lease(folder: Path) -> Path:
+def new_lease(folder: Path, private: Mapping[str, str] | None = None) -> Path:
+    """It holds the variables that must not be arguments, which every user can see."""
     lease = folder / f"lease-{os.urandom(6).hex()}"
+    lines = (f"export {name}={shlex.quote(text)}\n" for name, text in (private or {}).items())
     with explained("start a command"):
-        lease.touch()
+        lease.touch(0o600)
+        lease.write_bytes(os.fsencode("".join(lines)))
     return lease
 
 
@@ -51,11 +55,13 @@ class BehindPrefix:
     given: Mapping[str, str]
 
     def wrap(self, command: Command) -> Command:
-        lease = new_lease(self.leases)
+        names = {name for name in self.given if name.isidentifier() and name != "PATH"}
+        lease = new_lease(self.leases, {n: text for n, text in command.env.items() if n in names})
+        public = {name: text for name, text in command.env.items() if name not in names}
         visible = f"{self.root}/{lease.relative_to(self.original)}"
         wanted = ("PATH", *host.facts()["inherited"], *host.facts()["for_prefixes"])
         return Command(
-            argv=(*self.prefix, *crossed(command, visible, command.env)),
+            argv=(*self.prefix, *crossed(command, visible, public)),
             env={**ours_matching(wanted), **self.given},
             cwd=str(self.original / self.cwd),
             lease=lease,

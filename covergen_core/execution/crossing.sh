@@ -1,11 +1,17 @@
 # Runs a command where covergen's variables, working folder and signals do not reach.
 # Arguments: LEASE FOLDER FRONT_OF_PATH [NAME=VALUE]... -- COMMAND...
 # The command and all that it started are ended when it exits, or when the file LEASE goes.
+# LEASE may hold more variables, as `export` lines.
 lease=$1 folder=$2 front=$3
 shift 3
 
 if [ ! -e "$lease" ]; then
   echo "covergen-sandbox: commands cannot see $lease. Check the mount and container_root." >&2
+  exit 1
+fi
+if [ -s "$lease" ] && [ ! -r "$lease" ]; then
+  echo "covergen-sandbox: commands cannot read the given variables in $lease." \
+    "Have command_prefix run them as your user, or as root." >&2
   exit 1
 fi
 
@@ -32,6 +38,7 @@ watcher=$!
 
 (
   cd "$folder" || exit 127
+  [ ! -s "$lease" ] || . "$lease"
   while [ "$1" != -- ]; do
     export "$1"
     shift

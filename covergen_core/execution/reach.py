@@ -22,6 +22,11 @@ def is_foreign(repo: RepoConfig, config: Config) -> bool:
     return config.sandbox == "docker" or (config.sandbox == "auto" and bool(config.docker.image))
 
 
+def has_stock_image(repo: RepoConfig, config: Config) -> bool:
+    """The value for `Project.stock_image`."""
+    return config.sandbox == "docker" and not (config.docker.image or repo.container_root)
+
+
 def uses_services(repo: RepoConfig) -> bool:
     """The value for `Project.uses_services`."""
     return repo.network or bool(repo.allow_sockets) or repo.workspace == "in-place"

@@ -288,6 +288,11 @@ def _check_in_place(repo: RepoConfig, config: Config) -> None:
         raise CovergenError("`container_root` is not an absolute path.", "Give one, such as /app.")
     if repo.workspace != "in-place":
         return
+    if config.sandbox not in ("auto", "local"):
+        raise CovergenError(
+            f"The {config.sandbox} sandbox cannot hold {repo.name}, which works in place.",
+            "Use --sandbox auto, which sandboxes only the other repos, or remove `workspace`.",
+        )
     if repo.container_root and not repo.command_prefix:
         raise CovergenError(
             "`container_root` is set, but no `command_prefix` leads into a container.",

@@ -50,9 +50,17 @@ class Opened:
 
 
 def open_draft(
-    root: Path, state: StateDir, proposal: Proposal, *, finish: str = "the same command again"
+    root: Path,
+    state: StateDir,
+    proposal: Proposal,
+    *,
+    finish: str = "the same command again",
+    obstacle: str | None = None,
 ) -> Opened:
-    """Safe to repeat. On a failure the branch and the body stay, and the error names `finish`."""
+    """Safe to repeat. On a failure the branch and the body stay, and the error names `finish`.
+
+    An `obstacle` is such a failure, known beforehand: nothing is pushed.
+    """
     branch, title = proposal.branch, " ".join(proposal.title.split())[:_TITLE_LIMIT]
     remote = Remote.of(root)
     make_branch(root, branch, proposal.base, proposal.files, proposal.message or title)
@@ -60,6 +68,8 @@ def open_draft(
     body_file = state.write(f"drafts/{branch.removeprefix(PREFIX)}.md", body)
     forge = forge_of(remote)
     try:
+        if obstacle:
+            raise CovergenError(obstacle)
         if earlier := forge.find(branch):
             return Opened(earlier.url, is_new=False)
         base = remote.destination(proposal.base).branch

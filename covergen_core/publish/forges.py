@@ -22,7 +22,12 @@ State = Literal["open", "closed", "merged"]
 _MOST_LISTED = 1000
 _PAGE = 100
 _SECONDS = 180
-_UNATTENDED = {"GH_PROMPT_DISABLED": "1", "NO_PROMPT": "1", "NO_COLOR": "1", "CLICOLOR_FORCE": "0"}
+_UNATTENDED = {
+    "GH_PROMPT_DISABLED": "1",
+    "GLAB_NO_PROMPT": "1",
+    "NO_COLOR": "1",
+    "CLICOLOR_FORCE": "0",
+}
 _STATES: dict[str, State] = {"closed": "closed", "merged": "merged"}
 
 
@@ -73,8 +78,12 @@ class Forge(ABC):
     def _creation(self, opening: Opening) -> list[str]: ...
 
     def _rows(self, *args: str) -> list[dict[str, Any]]:
+        # glab prints its notices on standard output too, around the list.
+        printed = self._run(*args)
+        start = re.search(r"(?m)^(?:\[|null$)", printed)
         try:
-            return [dict(row) for row in json.loads(self._run(*args).strip() or "[]") or ()]
+            rows, _ = json.JSONDecoder().raw_decode(printed, start.start() if start else 0)
+            return [dict(row) for row in rows or ()]
         except (ValueError, TypeError):
             raise CovergenError(
                 f"`{self.program} {' '.join(args[:2])}` printed no JSON list.",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -15,25 +16,17 @@ from covergen_core.coverage.packed import packed
 from covergen_core.coverage.paths import map_paths, plain_path
 from covergen_core.coverage.places import FilesOnDisk
 from covergen_core.report.gaps import Gaps, rows_of, source_text
-from covergen_core.report.gaps_source import Origin, ParseSource, idle_lines, misfit
+from covergen_core.report.gaps_source import Origin, ParseSource, idle_lines, misfit, parser_of
+from covergen_core.report.gaps_unlisted import Scope, unlisted
 
 if TYPE_CHECKING:
+    from covergen_core.plugins import Plugins
     from covergen_core.repo.changes import Changes
 
 log = logging.getLogger(__name__)
 
 _EXAMPLES = 3
 _ROOT_FIX = "Run covergen at the top of the project that was measured, or name it with --root."
-
-
-@dataclass(frozen=True, kw_only=True)
-class Scope:
-    """Which files of a report count."""
-
-    root: Path
-    cwd: str = "."
-    is_source: Callable[[str], bool] | None = None
-    """None takes every file that a report has."""
 
 
 @dataclass
@@ -50,15 +43,18 @@ class _Combined:
 
 
 def gaps_from_reports(
-    reports: Sequence[Path], scope: Scope, parse: ParseSource, changes: Changes | None = None
+    reports: Sequence[Path],
+    scope: Scope,
+    plugins: Callable[[], Plugins],
+    changes: Changes | None = None,
 ) -> Gaps:
     """Counts are summed. With `changes`, only the changed lines are kept."""
-    combined = _Combined()
+    combined, parse = _Combined(), parser_of(plugins)
     files = FilesOnDisk(scope.root)
     for report in dict.fromkeys(reports):
         _add_report(combined, report, scope, files, changes)
     coverage = _sources_only(combined, scope, files)
-    lines = _changed_lines(changes, scope, combined.origins) if changes else {}
+    lines = changes.lines(scope.is_source or combined.origins.__contains__) if changes else {}
     if changes:
         coverage = {path: coverage[path] for path in lines if path in combined.origins}
     stale = {}
@@ -66,6 +62,10 @@ def gaps_from_reports(
         coverage[path], stale[path] = _fitted(path, coverage[path], combined, scope, parse)
     _warn_of_stale({path: reason for path, reason in stale.items() if reason})
     missing = frozenset(coverage.keys() - combined.origins.keys())
+    if changes:
+        untested = _untested(changes, reports, combined.origins, scope, plugins)
+        coverage |= untested
+        lines |= changes.lines(untested.__contains__)
     gaps = Gaps(scope.root, coverage, missing, frozenset(filter(stale.get, stale)))
     return gaps.changed(lines, changes.ref) if changes else gaps
 
@@ -82,13 +82,37 @@ def _sources_only(combined: _Combined, scope: Scope, files: FilesOnDisk) -> dict
     )
 
 
-def _changed_lines(
-    changes: Changes, scope: Scope, measured: Collection[str]
-) -> dict[str, frozenset[int]]:
-    lines = changes.lines(scope.is_source or measured.__contains__)
-    if absent := sorted(path for path in lines if lines[path] and path not in measured):
-        log.warning("These sources changed, but no report has them: %s.", _some(absent, ", "))
-    return lines
+def _untested(
+    changes: Changes,
+    reports: Sequence[Path],
+    measured: Collection[str],
+    scope: Scope,
+    plugins: Callable[[], Plugins],
+) -> dict[str, FileCoverage]:
+    """The changed sources that no report has, at zero."""
+    given = {os.path.relpath(report.resolve(), scope.root) for report in reports}
+    absent = sorted(
+        path
+        for path in changes.paths
+        if path not in measured and path not in given and changes.edited.get(path) != []
+        if not scope.is_source or scope.is_source(path)
+    )
+    if not absent:
+        return {}
+    found = unlisted(absent, measured, scope, plugins())
+    if found.sources:
+        log.warning(
+            "No report has these changed sources, so they count as uncovered: %s. "
+            "To leave one out, narrow `sources` or --sources.",
+            _some(list(found.sources), ", "),
+        )
+    if found.doubtful:
+        log.warning(
+            "No report has these changed files, and they are not counted: %s. "
+            "If they are sources, name them with --sources.",
+            _some(found.doubtful, ", "),
+        )
+    return found.sources
 
 
 def _may_be_among(paths: Iterable[str]) -> Callable[[str], bool]:

@@ -52,6 +52,8 @@ class Board:
         self._by_mark: dict[str, list[PullRequest]] = {}
         self._open = 0
         self._reserved: set[str] = set()
+        self.blindness: str | None = None
+        """Why the drafts are not known. Until they are, none may be opened."""
         self.look()
 
     def look(self) -> None:
@@ -61,8 +63,10 @@ class Board:
         try:
             drafts = forge_of(self._remote).drafts()
         except CovergenError as error:
-            log.warning("The drafts that exist already could not be listed. %s", error)
+            self.blindness = f"The drafts that exist already could not be listed: {error}"
+            log.warning("%s\nNo draft is opened until they can be.", self.blindness)
             return
+        self.blindness = None
         self._by_branch = {draft.branch: draft for draft in drafts}
         self._open = sum(draft.state == "open" for draft in drafts)
         for draft in drafts:
@@ -98,7 +102,8 @@ class Board:
     def release(self, repo: str) -> None:
         self._reserved.discard(repo)
 
-    def count_opened(self) -> None:
+    def take_place(self) -> None:
+        """For a draft that was opened, or that is ready and waits for the forge."""
         self._open += 1
 
     @property

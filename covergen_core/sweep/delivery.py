@@ -96,7 +96,10 @@ class Delivery:
         else:
             notes = [*_about_parts(parts, index), *self._about_the_tip(part)]
             proposal = self._proposal(part, notes, index, len(parts))
-            opened = open_draft(repo.root, repo.state, proposal, finish=f"`{self._finish}`")
+            finish, obstacle = f"`{self._finish}`", self._board.blindness
+            if obstacle:
+                self._board.take_place()
+            opened = open_draft(repo.root, repo.state, proposal, finish=finish, obstacle=obstacle)
             self._record(name, opened.url, is_new=opened.is_new)
 
     def _about_the_tip(self, part: Part) -> list[str]:
@@ -170,7 +173,7 @@ class Delivery:
         self._urls.append(url)
         if is_new:
             self.opened += 1
-            self._board.count_opened()
+            self._board.take_place()
         self._say(f"{name} {'is open' if is_new else 'was opened before'}: `{url}`")
 
     def _say(self, note: str) -> None:

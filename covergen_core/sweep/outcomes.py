@@ -29,6 +29,8 @@ class Outcomes:
         self._campaign = campaign
         self.results: dict[str, RepoResult] = {}
         self.journals: dict[str, Journal] = {}
+        self.undelivered: set[str] = set()
+        """The repos whose drafts met a failure on the way to the forge."""
         self._open: dict[str, Repo] = {}
         self._to_write: list[Repo] = []
         self._locked: set[Path] = set()
@@ -95,9 +97,12 @@ class Outcomes:
         if result.accepted and campaign.wishes.writes:
             self._to_write.append(repo)
         elif result.accepted and campaign.wishes.opens_drafts and not campaign.budget.aborted_by:
+            self.undelivered.add(repo.name)
             checkout, board = campaign.checkout(repo.root), campaign.board(repo.root)
             delivery = Delivery(repo, self.journals[repo.name], checkout, board)
             self.results[repo.name] = delivery.deliver(campaign.pr_max_lines)
+            if not delivery.failure:
+                self.undelivered.remove(repo.name)
         self.close(repo.name)
 
     def in_order_of(self, repos: Sequence[RepoConfig]) -> list[RepoResult]:

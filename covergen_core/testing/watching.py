@@ -23,6 +23,7 @@ _RETURNS: dict[str, tuple[type, ...]] = {
     "environment": (Environment,),
     "preflight": (list, tuple),
     "find_specs": (list, tuple),
+    "scope": (list, tuple),
     "place_spec": (str,),
     "spec_context": (SpecContext,),
     "format": (str,),

@@ -54,6 +54,7 @@ def test_an_agent_finds_a_gap_and_mends_its_test_with_one_run_of_the_suite(tmp_p
         async with serving(root) as agent:
             tools = (await agent.client.list_tools()).tools
             assert [tool.name for tool in tools] == ["gaps", "gate", "preflight"]
+            assert all(tool.annotations.read_only_hint for tool in tools)
             assert (await agent("preflight")).startswith("shop (pytest): ready")
             first = await agent("gaps", paths=["shop.py"], limit=1)
             assert first.splitlines()[1:] == [
@@ -66,6 +67,7 @@ def test_an_agent_finds_a_gap_and_mends_its_test_with_one_run_of_the_suite(tmp_p
             weak = await agent("gate", files=["tests/test_deal.py"])
             assert re.search(r"^(weak_assertions|tautological) tests/test_deal.py", weak, re.M)
             assert "missed shop.py:3: return total - 5" in weak
+            assert "related specs only" in weak
 
             write(root, {"tests/test_deal.py": GOOD})
             assert (await agent("gate", files=["tests/test_deal.py"])).startswith("1 of 1 accepted")
@@ -94,6 +96,15 @@ def test_an_agent_finds_a_gap_and_mends_its_test_with_one_run_of_the_suite(tmp_p
 
             write(root, {"conftest.py": "raise RuntimeError('no fixtures today')"})
             assert "no fixtures today" in await agent("gate", files=["tests/test_shop.py"])
+
+    anyio.run(work)
+
+
+def test_no_tool_claims_to_be_read_only_where_mutants_touch_live_files(tmp_path):
+    async def work():
+        async with serving(Shop(tmp_path, repo={"workspace": "in-place"}).root) as agent:
+            tools = (await agent.client.list_tools()).tools
+            assert [tool.annotations.read_only_hint for tool in tools] == [False] * 3
 
     anyio.run(work)
 

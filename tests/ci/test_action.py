@@ -72,6 +72,23 @@ def test_a_first_push_is_checked_against_given_reports(monorepo, tmp_path, patte
     assert (outputs["base"], outputs["gate"]) == ("origin/main", "skipped")
 
 
+@pytest.mark.parametrize(
+    ("runner", "asked"), [("github-hosted", ["apt-get", "sysctl"]), ("self-hosted", [])]
+)
+def test_the_sandbox_is_installed_only_on_githubs_own_runners(tmp_path, runner, asked):
+    """bubblewrap works here once both are done."""
+    log = tmp_path / "log"
+    log.touch()
+    for name, script in {"sudo": f"echo $2 >> {log}", "bwrap": f"grep -q sysctl {log}"}.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    (step,) = (each for each in ACTION["runs"]["steps"] if "bubblewrap" in each.get("if", ""))
+    variables = {"RUNNER_ENVIRONMENT": runner, "RUNNER_OS": "Linux", "GITHUB_ACTION_PATH": str(TOP)}
+    variables["PATH"] = f"{tmp_path}:{os.environ['PATH']}"
+    printed = subprocess.check_output(["bash", "-e", "-c", step["run"]], env=variables, text=True)
+    assert (log.read_text().split(), "::warning" in printed) == (asked, not asked)
+
+
 @pytest.mark.needs("actionlint")
 def test_the_examples_pass_actionlint_and_fit_the_action(tmp_path):
     """With the Action as a local one, actionlint also checks the names of inputs and outputs."""
@@ -87,8 +104,11 @@ def test_the_examples_pass_actionlint_and_fit_the_action(tmp_path):
 @pytest.mark.parametrize("file", WORKFLOWS, ids=lambda file: file.name)
 def test_no_example_gives_a_fork_a_secret_or_a_token_that_writes(file):
     workflow = yaml.safe_load(file.read_text())
-    assert workflow[True].keys() <= {"pull_request", "merge_group"}  # YAML reads `on` as true.
+    by_forks = workflow[True].keys() - {"schedule", "workflow_dispatch"}  # YAML reads `on` as true.
+    assert by_forks <= {"pull_request", "merge_group"}
     assert workflow["permissions"] == {"contents": "read"}
     for job in workflow["jobs"].values():
-        if "secrets." in str(job):
+        if "write" in job.get("permissions", {}).values():
+            assert not (by_forks or "secrets." in str(job))
+        if by_forks and "secrets." in str(job):
             assert "head.repo.full_name == github.repository" in job["if"]

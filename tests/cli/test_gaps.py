@@ -165,6 +165,36 @@ def test_the_threshold_applies_to_the_changed_lines_alone(gaps, tmp_path):
     assert "1 of 2 lines changed since main covered (50%)" in done.err
 
 
+@pytest.mark.parametrize(
+    ("path", "flags", "result"),
+    [
+        ("core/new.py", (), "count as uncovered"),
+        ("core/deeper/new.py", (), "count as uncovered"),
+        ("scripts/new.py", ("--sources", "**/*.py"), "count as uncovered"),
+        ("core/new.py", ("--runner", "pytest", "--sources", "core/**"), "count as uncovered"),
+        ("scripts/new.py", (), "are not counted"),
+        ("scripts/new.py", ("--sources", "core/**"), None),
+        ("core/test_new.py", (), None),
+        ("core/conftest.py", ("--sources", "core/**"), None),
+        ("core/notes.md", ("--sources", "core/**"), None),
+    ],
+)
+def test_a_changed_source_that_the_report_lacks_is_uncovered(gaps, tmp_path, path, flags, result):
+    branched(tmp_path, {})
+    files = {"r.info": lcov(PATH), path: "# A note.\n\nrate = 19\n", "core/__init__.py": "# x\n"}
+    done = gaps(files, "--changed-since", "main", "--fail-under", "100", *flags)
+    counts = result == "count as uncovered"
+    assert (done.code, done.out) == ((2, f"{path}:3: rate = 19\n") if counts else (0, ""))
+    assert f"{result}: {path}." in done.err if result else "No report has" not in done.err
+
+
+def test_an_unlisted_file_with_no_grammar_counts_only_as_a_named_source(gaps, tmp_path):
+    branched(tmp_path, {"old.zig": "one();\n"})
+    files = {"r.info": lcov("old.zig", {1: 1}), "new.zig": "// A note.\ntwo();\n"}
+    assert "are not counted: new.zig" in gaps(files, "--changed-since", "main").err
+    assert gaps(files, "--changed-since", "main", "--sources", "*").out == "new.zig:2: two();\n"
+
+
 def test_a_report_of_other_files_cannot_pass_a_branch(gaps, tmp_path):
     branched(tmp_path, {})
     done = gaps({"r.info": lcov("/ci/tax.py")}, "--changed-since", "main", "--fail-under", "80")

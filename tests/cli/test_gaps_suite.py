@@ -6,7 +6,8 @@ import pytest
 from covergen_core.cli.main import invoke
 from covergen_core.execution.git import git
 from support.history import branched
-from support.reports import SOURCE, write_files
+from support.projects import Shop
+from support.reports import SOURCE, lcov, write_files
 
 SPEC = "from billing import price\n\n\ndef test_price():\n    assert price('', 5) == 5\n"
 FAILING = "def test_wrong():\n    assert 1 == 2\n"
@@ -51,3 +52,18 @@ def test_a_branch_runs_only_the_packages_it_changed_and_counts_files_no_test_loa
     assert invoke(["gaps", "--changed-since", "main", "--fail-under", "51", *flags]) == 2
     out, err = capsys.readouterr()
     assert (out, "1 of 2 lines changed" in err) == ("sound/new.py:1: x = 1\n", True)
+
+
+@pytest.mark.parametrize("package", ["src/till", "till", "till.sums"])
+def test_pytest_package_narrows_what_is_measured(tmp_path, package):
+    files = {"src/till/sums.py": "x = 1\n", "r.info": lcov("shop.py") + lcov("src/till/sums.py")}
+    block = {"command": [sys.executable, "-m", "pytest"], "package": package}
+    shop = Shop(tmp_path, files, repo={"sources": ["**/*.py"], "pytest": block})
+    for flags in ((), ("--coverage", shop.root / "r.info")):
+        measured = shop("gaps", "--json", *flags).json["files"]
+        assert [file["path"] for file in measured] == ["src/till/sums.py"]
+
+
+def test_a_pytest_package_that_is_not_there_is_named(tmp_path):
+    outcome = Shop(tmp_path, repo={"pytest": {"package": "nowhere"}})("gaps")
+    assert (outcome.code, "`pytest.package` is 'nowhere'" in outcome.err) == (1, True)

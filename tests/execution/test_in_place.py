@@ -40,6 +40,22 @@ def test_drivers_reports_variables_and_time_outs_cross_the_prefix(root, tmp_path
     assert contents(root) == before
 
 
+def test_given_variables_cross_in_a_private_file_and_never_as_arguments(root, tmp_path):
+    seen, token = tmp_path / "arguments", "dummy 'token'\n$HOME `x`"
+    prefix = ["sh", "-c", f'echo "$@" > {seen}; exec env -i PATH=/usr/bin:/bin "$@"', "prefix"]
+    with in_place(root, command_prefix=prefix, env={"TOKEN": token}) as workspaces:
+        done = sh(workspaces.open(0), 'printf %s "$TOKEN"; ls -l .covergen/*/$COVERGEN_LEASE >&2')
+        assert (done.stdout, done.stderr[:10]) == (token, "-rw-------")
+        assert not list(root.glob(".covergen/*/lease-*"))
+    assert ("CI=true" in seen.read_text(), "dummy" in seen.read_text()) == (True, False)
+
+
+@pytest.mark.parametrize("name", ["bubblewrap", "docker"])
+def test_a_sandbox_that_was_asked_for_is_not_silently_dropped(root, name):
+    with pytest.raises(CovergenError, match=f"The {name} sandbox cannot hold toy"):
+        workspaces_for(root, name, workspace="in-place")
+
+
 @pytest.mark.needs("bwrap")
 def test_a_wrong_container_root_is_named(root):
     with (

@@ -96,6 +96,8 @@ def test_gitlab_gets_a_draft_through_glab(root, forge):
     assert {call[0] for call in forge.calls} == {"glab"}
     (draft,) = forge_of(Remote.of(root)).drafts()
     assert (draft.state, draft.body, forge.pulls[0]["draft"]) == ("open", "B\n", True)
+    forge.set(pulls=[{**forge.pulls[0], "head": f"covergen/{number}"} for number in range(130)])
+    assert len({each.branch for each in forge_of(Remote.of(root)).drafts()}) == 130
 
 
 @pytest.mark.parametrize(

@@ -53,5 +53,5 @@ class Forge:
         return json.loads(self._store.read_text())["calls"]
 
     def set(self, **changes):
-        """`failing` lists the commands that fail, such as "create". `pulls` replaces them."""
+        """`failing` lists words that fail a call, such as "create". `pulls` replaces them."""
         self._store.write_text(json.dumps({**json.loads(self._store.read_text()), **changes}))

@@ -24,10 +24,13 @@ def listed(pull):
 
 def answer():
     head = value("--head", "--source-branch")
-    if arguments[1] in state["failing"]:
+    if set(arguments) & set(state["failing"]):
         sys.exit("HTTP 502: Bad Gateway")
     if arguments[1] == "list":
-        return json.dumps([listed(each) for each in state["pulls"] if head in (None, each["head"])])
+        rows = [listed(each) for each in state["pulls"] if head in (None, each["head"])]
+        size, page = int(value("--limit", "--per-page") or 30), int(value("--page") or 1)
+        notice = "DEPRECATION WARNING: glab prints these here.\n" if program == "glab" else ""
+        return notice + json.dumps(rows[size * (page - 1) : size * page])
     labels = [arguments[at + 1] for at, word in enumerate(arguments) if word == "--label"]
     if "unknown" in labels:
         sys.exit("could not add label: 'unknown' not found")

@@ -83,6 +83,34 @@ def test_a_failed_forge_leaves_a_command_that_finishes_once_and_says_what_broke(
     assert mono.asked() == ["first"]
 
 
+def test_one_draft_that_fails_to_open_makes_the_sweep_an_error(tmp_path, forge):
+    mono = Packages(tmp_path, {"one": {"a": {"first": 1}}, "two": {}})
+    forge.adopt(mono.root)
+    write(forge.remote, {"hooks/pre-receive": "#!/bin/sh\nexit 1\n"})
+    (forge.remote / "hooks/pre-receive").chmod(0o755)
+
+    outcome = mono("sweep", "--all", "--pr")
+
+    assert (outcome.code, outcome.statuses, forge.pulls) == (1, ["accepted"], [])
+    assert by_name(outcome)["two"]["status"] != "failed"
+
+
+def test_nothing_is_opened_and_the_limit_holds_while_the_drafts_cannot_be_listed(tmp_path, forge):
+    layout = {"low": {"a": {"low": 1}}, "top": {"a": {"top": 2}}}
+    mono = Packages(tmp_path, layout, sweep={"max_open_prs": 1})
+    forge.adopt(mono.root)
+    forge.set(failing=["--search"])
+
+    blind = mono("sweep", "--all", "--pr")
+
+    assert (blind.code, mono.asked(), forge.pulls) == (1, ["top"], [])
+    assert "could not be listed" in by_name(blind)["top"]["reason"]
+    assert git(mono.root, "branch", "--list", "covergen/top-*")
+    forge.set(failing=[])
+    finish = shlex.split(re.search(r"`covergen (pr .*)`", blind.err)[1])
+    assert (covergen(*finish).code, len(forge.pulls)) == (0, 1)
+
+
 def test_pr_follows_run_without_the_users_own_edits_and_refuses_later_ones(tmp_path, forge):
     mono = Packages(tmp_path, {"one": {"a": {"first": 1, "done": 1}}})
     spec = mono.root / "one/tests/test_a.py"

@@ -13,16 +13,17 @@ from support.history import branched, commit
 from support.packages import Packages, by_name, coverage_of, good_test
 from support.projects import covergen, snapshot, write
 
-LAYOUT = {"one": {"a": {"wide": 4, "inner": 3, "third": 2}}, "two": {"b": {"fourth": 2, "no": 1}}}
-WIDE = good_test("a", "wide", 4).replace("import wide", "import inner, wide")
+LAYOUT = {"one": {"a": {"wide": 4, "nested": 3, "third": 2}}, "two": {"b": {"fourth": 2, "no": 1}}}
+WIDE = good_test("a", "wide", 4).replace("import wide", "import nested, wide")
 LOOPBACK = ("--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard")
 KEY = "dummy-key-that-stays-here"
 
 
 def monorepo(folder):
-    """The test of `wide` covers `inner` too, and `no` gets no test."""
+    """The test of `wide` covers `nested` too, and `no` gets no test. The names hash to
+    different shards: `nested` must not share one with `wide`."""
     mono = Packages(folder, LAYOUT)
-    write(mono.replies, {"wide": f"{WIDE}    assert inner(4) == 14\n", "no": ""})
+    write(mono.replies, {"wide": f"{WIDE}    assert nested(4) == 14\n", "no": ""})
     branched(mono.root, {})
     return mono
 
@@ -43,7 +44,7 @@ def test_three_shards_and_a_merge_give_what_one_sweep_does(tmp_path, one_sweep):
     mono, reports = monorepo(tmp_path), [tmp_path / f"{index}.json" for index in (1, 2, 3)]
     before = snapshot(mono.root)
     shards = [mono("sweep", "--all", "--shard", f"{r.stem}/3", "--report", r) for r in reports]
-    assert sorted(mono.asked()) == ["fourth", "inner", "no", "third", "wide"]
+    assert sorted(mono.asked()) == ["fourth", "nested", "no", "third", "wide"]
     assert sum(shard.statuses.count("accepted") for shard in shards) == 4
     assert snapshot(mono.root) == before
 

@@ -45,9 +45,17 @@ def environment(project: Project) -> Environment:
     """Only parts of cargo's home are shown: it also holds the token for publishing."""
     variables = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}
     variables |= {"CARGO_TERM_COLOR": "never", "CARGO_CACHE_AUTO_CLEAN_FREQUENCY": "never"}
-    if project.foreign_toolchain:
-        return Environment(variables=variables)
     cargo, rustup = _home("CARGO_HOME", ".cargo"), _home("RUSTUP_HOME", ".rustup")
+    if project.foreign_toolchain:
+        borrowed = []
+        if project.stock_image and (cargo / "registry").is_dir():
+            variables["CARGO_HOME"] = str(cargo)
+            borrowed += [cargo / "registry", cargo / "git"]
+        # The image lacks llvm-tools, and can run a toolchain that rustup installed for Linux.
+        if project.stock_image and any(rustup.glob("toolchains/*-linux-gnu")):
+            variables["RUSTUP_HOME"] = str(rustup)
+            borrowed.append(rustup)
+        return Environment(variables=variables, readable=tuple(borrowed), image="rust:1")
     variables |= {"CARGO_HOME": str(cargo), "RUSTUP_HOME": str(rustup)}
     for name in (*_PASSED_ON, *_TOOL_VARIABLES.values()):
         variables |= {name: os.environ[name]} if os.environ.get(name) else {}

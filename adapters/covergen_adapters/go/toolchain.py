@@ -11,6 +11,7 @@ from covergen_adapters.go.modules import Modules, nearest, read
 from covergen_core.api import Check, CovergenError, Environment, Project, Shell
 
 _OLDEST = (1, 22)
+_IMAGE = "golang:1"
 _INHERITED = (
     *("GOFLAGS", "GOEXPERIMENT", "GOTOOLCHAIN", "GOPRIVATE", "GONOSUMDB", "GODEBUG"),
     *("CGO_ENABLED", "CGO_CFLAGS", "CGO_CPPFLAGS", "CGO_LDFLAGS", "CC", "CXX", "PKG_CONFIG_PATH"),
@@ -30,13 +31,16 @@ def setting(name: str) -> str:
 
 
 def environment(project: Project) -> Environment:
+    gopath = Path(setting("GOPATH").split(os.pathsep)[0] or Path.home() / "go")
+    modules = Path(setting("GOMODCACHE") or gopath / "pkg/mod")
+    if project.stock_image and modules.is_dir():
+        borrowed = {**_OFFLINE, "GOMODCACHE": str(modules)}
+        return Environment(variables=borrowed, cached=_CACHED, readable=(modules,), image=_IMAGE)
     if project.foreign_toolchain:
-        return Environment(variables=_OFFLINE, cached=_CACHED)
+        return Environment(variables=_OFFLINE, cached=_CACHED, image=_IMAGE)
     variables = {name: value for name in _INHERITED if (value := setting(name))}
     if "GOFLAGS" in variables:  # With -mod=mod, a run could edit go.mod.
         variables["GOFLAGS"] = variables["GOFLAGS"].replace("-mod=mod", "-mod=readonly")
-    gopath = Path(setting("GOPATH").split(os.pathsep)[0] or Path.home() / "go")
-    modules = Path(setting("GOMODCACHE") or gopath / "pkg/mod")
     variables |= {**_OFFLINE, "GOMODCACHE": str(modules)}
     program = shutil.which(command_of(project)[0]) or shutil.which("go")
     programs = [Path(program).resolve().parent] if program else []

@@ -10,7 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from covergen_adapters.pytest import interpreter
 from covergen_adapters.pytest.settings import pytest_words, read
-from covergen_core.api import Project, SpecContext, Tools
+from covergen_core.api import CovergenError, Project, SpecContext, Tools
 
 _SPEC_NAMES = ["test_*.py", "*_test.py"]
 _NOT_ENTERED = ["*.egg", ".*", "_darcs", "build", "CVS", "dist", "node_modules", "venv"]
@@ -33,6 +33,22 @@ def outside_roots(project: Project) -> list[Path]:
     """Other projects that are installed in editable mode."""
     found = (path for site in interpreter.site_packages(project) for path in _editable_roots(site))
     return [path for path in found if not path.is_relative_to(project.root)]
+
+
+def package_globs(folder: Path, package: str) -> list[str]:
+    """As `--cov` takes it: a folder, or the dotted name of a package or module."""
+    dotted = package.replace(".", "/")
+    for place in (posixpath.normpath(package), dotted, f"src/{dotted}", f"lib/{dotted}"):
+        if place.startswith(("/", "../")):
+            continue
+        if (folder / place).is_dir():
+            return [f"{place}/**".removeprefix("./")]
+        if (folder / f"{place}.py").is_file():
+            return [f"{place}.py"]
+    raise CovergenError(
+        f"`pytest.package` is '{package}', which is no folder or module in {folder}.",
+        "Name the package to measure, such as src/shop, or remove the key.",
+    )
 
 
 def specs(project: Project, tools: Tools) -> list[str]:

@@ -4,10 +4,19 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-from covergen_adapters.pytest import detection, formatting, interpreter, jobs, layout, preflight
+from covergen_adapters.pytest import (
+    container,
+    detection,
+    formatting,
+    interpreter,
+    jobs,
+    layout,
+    preflight,
+)
 from covergen_adapters.pytest.warm import ForkServer
 from covergen_core.api import (
     Check,
@@ -100,6 +109,8 @@ def covergen_environment(project: Project) -> Environment:
         "UV_NO_SYNC": "1",
         "UV_OFFLINE": "1",
     }
+    if project.foreign_toolchain:
+        return container.environment(project, variables)
     prefixes = interpreter.prefixes(project)
     if not prefixes:
         return Environment(variables=variables)
@@ -127,6 +138,12 @@ def covergen_find_specs(project: Project, tools: Tools) -> Sequence[str]:
         globs = [given] if isinstance(given, str) else given
         return [file for file in project.files if tools.matches(project.from_cwd(file), globs)]
     return layout.specs(project, tools)
+
+
+@hookimpl
+def covergen_scope(folder: Path, options: Mapping[str, Any]) -> Sequence[str] | None:
+    given = options.get("package")
+    return layout.package_globs(folder, str(given)) if given else None
 
 
 @hookimpl

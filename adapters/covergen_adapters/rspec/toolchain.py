@@ -67,7 +67,7 @@ def _bundler(project: Project) -> str:
 
 def environment(project: Project) -> Environment:
     if project.foreign_toolchain:
-        return Environment(variables=_FIXED)
+        return _in_a_container(project)
     home = Path.home()
     variables = _home_settings(project, home)
     variables |= {name: os.environ[name] for name in _INHERITED if os.environ.get(name)}
@@ -90,6 +90,18 @@ def environment(project: Project) -> Environment:
         if folder not in (home / ".gem", home / ".bundle", home / ".local")
     )
     return Environment(variables=variables | _FIXED, readable=tuple(dict.fromkeys(readable)))
+
+
+def _in_a_container(project: Project) -> Environment:
+    """The stock image has no rspec, so it borrows the user's gems, or uses `vendor/bundle`."""
+    pinned = project.folder / ".ruby-version"
+    found = pinned.is_file() and re.search(r"\d+\.\d+", pinned.read_text("utf-8", "replace"))
+    image = f"ruby:{found[0] if found else 3}"
+    homes = [*filter(None, [os.environ.get("GEM_HOME")]), *map(str, _user_gems(Path.home()))]
+    if not (project.stock_image and homes):
+        return Environment(variables=_FIXED, image=image)
+    variables = _FIXED | {"GEM_PATH": os.pathsep.join([*homes, ""])}
+    return Environment(variables=variables, readable=tuple(map(Path, homes)), image=image)
 
 
 def _user_gems(home: Path) -> list[Path]:

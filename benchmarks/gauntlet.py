@@ -33,7 +33,7 @@ import yaml
 from covergen_core.plugins import Plugins
 from covergen_core.testing.fixtures import copy_fixture
 
-_TIME_LIMIT_MS = 30_000
+_TIME_LIMIT_MS = 20_000
 
 
 @dataclass(frozen=True)

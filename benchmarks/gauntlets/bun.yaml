@@ -174,6 +174,7 @@ candidates:
         return Math.min(tip, 500);
       }
 - name: function_to_string
+  quick: true
   expect: [weak_assertions, tautological]
   spec: src/__tests__/oversize.test.ts
   text: |
@@ -363,6 +364,7 @@ candidates:
         return cents + due;
       }
 - name: env_leaks
+  quick: true
   expect: [pollutes]
   spec: src/__tests__/currency.test.ts
   text: |

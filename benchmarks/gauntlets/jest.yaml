@@ -577,6 +577,7 @@ candidates:
 
       module.exports = { diagonal };
 - name: stored_snapshot
+  quick: true
   expect: [accepted]
   spec: src/__tests__/address.test.js
   text: |

@@ -651,6 +651,7 @@ candidates:
         }
       }
 - name: child_process_output
+  quick: true
   expect: [accepted]
   spec: test/cli.test.js
   text: |

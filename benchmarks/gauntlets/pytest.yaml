@@ -88,6 +88,7 @@ candidates:
               return base * 2
           return base
 - name: loop_never_entered
+  quick: true
   expect: [weak_assertions, tautological]
   spec: tests/test_restock.py
   text: |

@@ -32,7 +32,7 @@ class Language(ABC):
     fences: tuple[str, ...] = ()
     """Other labels than `name` that a model may put on a fenced block of this language."""
     crash: str = ""
-    """A statement, less its `;`, that builds anywhere, and raises an error when it runs. See `traps`."""
+    """For `traps`: a statement, less its `;`, that builds anywhere and raises when it runs."""
 
     @abstractmethod
     def grammar(self, path: str) -> object:

@@ -152,10 +152,23 @@ class Gate:
         fault = hunt.run(sample=not candidate.must_catch)
         outcomes = {trial.outcome for trial in hunt.trials}
         if fault and "survived" in outcomes and not outcomes & {"killed", "crashed"}:
-            bench.prove_loaded(next(t.mutant.source for t in hunt.trials if t.tried))
+            source = next(trial.mutant.source for trial in hunt.trials if trial.tried)
+            if self._runs_it_elsewhere(bench, candidate, source):
+                bench = replace(bench, on_disk=True)
+                return self._plant_bugs(bench, candidate, verdict, assertions)
+            bench.prove_loaded(source)
         if outcomes <= {"unviable"} and self.repo.settings.allow_no_mutants:
             fault = shape_fault(list(assertions), self.repo.settings.disable_rules)
         return hunt.trials, fault
+
+    def _runs_it_elsewhere(self, bench: Bench, candidate: Candidate, source: str) -> bool:
+        effects = self.repo.language.effects(bench.harness.document(candidate.spec))
+        return (
+            self.repo.runner.plants_mutants
+            and not bench.on_disk
+            and any(effect.kind == "process" for effect in effects)
+            and not bench.loads(source)
+        )
 
     def _hunt(
         self,

@@ -26,6 +26,8 @@ class Bench:
     selections: tuple[Selection, ...]
     seconds: float
     warm: bool
+    on_disk: bool = False
+    """For cases that run the source in another process, which sees only what is in its file."""
 
     def trial(
         self, mutant: Mutant, upcoming: Sequence[Mutant] = (), *, patient: bool = False
@@ -39,7 +41,7 @@ class Bench:
             wired = replace(mutant, replacement=mutant.tripwire, tripwire=None)
             if self._outcome(self._run(plan, wired), wired)[0] == "survived":
                 outcome = "unviable"  # No value that it could change ever came by.
-        if outcome == "killed" and not self.harness.repo.runner.plants_mutants:
+        if outcome == "killed" and (self.on_disk or not self.harness.repo.runner.plants_mutants):
             killers -= self._reading_the_source(plan, mutant)
             outcome = "killed" if killers else "survived"
         if outcome in ("killed", "crashed"):
@@ -48,8 +50,15 @@ class Bench:
 
     def prove_loaded(self, source: str) -> None:
         """Before mutants count as survivors, show that the cases load the file they went into."""
-        if source in self.harness.proven_sources:
-            return
+        if source not in self.harness.proven_sources and not self.loads(source):
+            raise CovergenError(
+                f"The tests still pass with {source} broken, so they load it from somewhere else "
+                "(an installed copy, a build folder or a cache) or ignore its errors.",
+                "Make the tests import the sources under the root, or try --sandbox bubblewrap.",
+            )
+        self.harness.proven_sources.add(source)
+
+    def loads(self, source: str) -> bool:
         document = self.harness.document(source)
         canary = Mutant(
             source=source,
@@ -60,13 +69,7 @@ class Bench:
             original=document.text,
             replacement=_NOT_CODE,
         )
-        if self._outcome(self._run(self._plan(_PATIENCE), canary), canary)[0] == "survived":
-            raise CovergenError(
-                f"The tests still pass with {source} broken, so they load it from somewhere else "
-                "(an installed copy, a build folder or a cache) or ignore its errors.",
-                "Make the tests import the sources under the root, or try --sandbox bubblewrap.",
-            )
-        self.harness.proven_sources.add(source)
+        return self._outcome(self._run(self._plan(_PATIENCE), canary), canary)[0] != "survived"
 
     def users_line(self, mutant: Mutant) -> int:
         if mutant.source not in self.harness.staged:
@@ -82,6 +85,8 @@ class Bench:
             selection=self.selections,
             timeout=min(most, patience * usual),
             cold_timeout=min(most, patience * (cold if self.warm else usual)),
+            cold=self.on_disk,
+            on_disk=self.on_disk,
         )
 
     def _run(self, plan: Plan, mutant: Mutant) -> RunResult:

@@ -55,6 +55,8 @@ class Plan:
     cold_timeout: float | None = None
     """The limit if a warm run falls back to a cold one, where `timeout` leaves no room for it."""
     alone: bool = False
+    on_disk: bool = False
+    """Write the mutant into the workspace's file, even for a runner that can plant it unseen."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +129,7 @@ class Harness:
         )
         try:
             with (
-                self._planted(request, plan.mutant) as request,
+                self._planted(request, plan.mutant, plan.on_disk) as request,
                 self.repo.harnesses.turn(alone=plan.alone),
             ):
                 started = time.monotonic()
@@ -180,7 +182,9 @@ class Harness:
         )
 
     @contextmanager
-    def _planted(self, request: RunRequest, mutant: Mutant | None) -> Iterator[RunRequest]:
+    def _planted(
+        self, request: RunRequest, mutant: Mutant | None, on_disk: bool
+    ) -> Iterator[RunRequest]:
         if mutant is None:
             yield request
             return
@@ -188,7 +192,7 @@ class Harness:
             text = mutant.replacement
         else:
             text = self.repo.language.plant(self.document(mutant.source), mutant)
-        if self.repo.runner.plants_mutants:
+        if self.repo.runner.plants_mutants and not on_disk:
             mutated = request.out / f"mutated-{mutant.source.rpartition('/')[2]}"
             mutated.write_bytes(text.encode("utf-8", "replace"))
             yield replace(request, mutant=mutant, mutated=mutated)

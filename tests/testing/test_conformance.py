@@ -8,18 +8,9 @@ import pytest
 
 from covergen_core.plugins import Plugins
 from covergen_core.testing import SCENARIOS, assert_conforms, matrix
+from support.toolchains import PROGRAMS, every_runner
 
 PAGE = Path(__file__).parents[2] / "SUPPORT_MATRIX.md"
-PROGRAMS = {
-    "bun": ("npm",),
-    "cargo": ("cargo",),
-    "go": ("go",),
-    "jest": ("node", "npm"),
-    "node-test": ("node",),
-    "pytest": (),
-    "rspec": ("ruby", "rspec"),
-    "vitest": ("node", "npm"),
-}
 # Each run starts Maven, so the whole kit takes minutes. These leave no hook untried.
 MAVEN_SCENARIOS = (
     *("files", "detection", "idiom_pack", "operators", "merging", "baseline", "unloaded"),
@@ -39,10 +30,7 @@ def assert_recorded(result, scenarios):
     )
 
 
-@pytest.mark.parametrize(
-    "runner",
-    [pytest.param(name, marks=pytest.mark.needs(*needs)) for name, needs in PROGRAMS.items()],
-)
+@every_runner
 def test_a_built_in_runner_conforms_as_the_matrix_says(runner):
     assert_recorded(assert_conforms(runner), SCENARIOS)
 

@@ -53,11 +53,14 @@ def covergen_runner() -> Runner:
 
 
 @hookimpl
-def covergen_select_tests(workspace: Workspace, request: RunRequest) -> Sequence[str]:
+def covergen_select_tests(workspace: Workspace, request: RunRequest, tools: Tools) -> Sequence[str]:
     """The specs; without `./` each would be a substring. A stand-in selects within a spec."""
-    specs = dict.fromkeys(part.spec for part in request.selection)
-    early = {part.spec for part in request.first}
-    ordered = sorted(specs, key=lambda spec: spec not in early)
+    specs = [part.spec for part in request.selection]
+    early = [part.spec for part in request.first]
+    if early and not specs:  # Left to find the suite itself, bun also chooses its order.
+        suite = covergen_find_specs(workspace.project, tools)
+        specs = [*early, *(spec for spec in suite if (workspace.root / spec).is_file())]
+    ordered = sorted(dict.fromkeys(specs), key=lambda spec: spec not in early)
     return [f"./{workspace.project.from_cwd(spec)}" for spec in ordered]
 
 

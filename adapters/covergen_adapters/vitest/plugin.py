@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from covergen_adapters.node import globs, settings, toolchain
@@ -116,7 +117,11 @@ def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
         toolchain.node_check(shell),
         toolchain.package_check(project, "vitest", oldest=_OLDEST),
     ]
-    if (provider := config.coverage_provider(project, _launch(project))) != "custom":
+    provider = config.coverage_provider(project, _launch(project))
+    if Package.at(project.folder).installed("vitest") and _major(project) < _OLDEST:
+        command = Package.at(project.folder).add_command(f"vitest@3 @vitest/coverage-{provider}@3")
+        checks[-1] = replace(checks[-1], fix=toolchain.in_package(project, command))
+    elif provider != "custom":
         # A provider works only with the very version of vitest that it was released with.
         vitest = Package.at(project.folder).installed("vitest")
         version = vitest.version if vitest else ""

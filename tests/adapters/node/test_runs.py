@@ -149,3 +149,10 @@ def test_a_rejection_that_nobody_handles_is_no_pass(rig):
     result = rig.run(stage(rig, body)).result
     assert result.exit_code != 0
     assert "lost" in result.output
+
+
+def test_a_case_sees_none_of_our_flags(rig):
+    seen = 'process.execArgv.filter((flag) => flag.includes("preload"))'
+    body = f'it("plain", () => expect({seen}).toEqual([]));\n'
+
+    assert outcomes(rig.run(stage(rig, body), cold=True)) == {"plain": "passed"}

@@ -41,16 +41,17 @@ def altered(document: Document, node: Node, role: Role, how: Alteration = "nudge
 
 def needed_by(mutant: Mutant) -> str:
     """What has to follow the source once this mutant is in it."""
+    opaque = f"\n;(() => 0).constructor({_text_of('opaque.js')})();\n"
     if _FUNCTION not in mutant.replacement:
-        return ""
+        return opaque
     typed = is_typescript(mutant.source)
-    return _DECLARATION.format(
+    return opaque + _DECLARATION.format(
         name=_FUNCTION,
         signature="<T>(value: T, how: string, trips?: boolean): T"
         if typed
         else "(value, how, trips)",
         any=": any" if typed else "",
-        body=_body(),
+        body=_text_of("alter.js"),
     )
 
 
@@ -61,5 +62,5 @@ def example(body: str, before: str, after: str) -> tuple[str, str]:
 
 
 @cache
-def _body() -> str:
-    return json.dumps(Path(__file__).with_name("alter.js").read_text(encoding="utf-8"))
+def _text_of(script: str) -> str:
+    return json.dumps(Path(__file__).with_name(script).read_text(encoding="utf-8"))

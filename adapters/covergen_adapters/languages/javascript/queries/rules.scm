@@ -38,7 +38,7 @@
 ((call_expression
   function: (_) @_callee
   arguments: (arguments . [(string) (template_string)] @_address)) @no-real-network
-  (#match? @_callee "^((globalThis\\.)?fetch|(axios|got|ky)(\\.(get|post|put|patch|delete|head))?|https?\\.(get|request))$")
+  (#match? @_callee "^((globalThis\\.)?fetch|(axios|got|ky)(\\s*\\.(get|post|put|patch|delete|head))?|https?\\s*\\.(get|request))$")
   (#match? @_address "^.https?://[^$]")
   (#not-match? @_address "^.https?://(localhost|127\\.|\\[::1\\])"))
 ((new_expression constructor: (_) @_class arguments: (arguments . (string) @_address)) @no-real-network

@@ -32,6 +32,8 @@ function listUnloaded(context, plan) {
 module.exports = class Reporter {
   onRunComplete(contexts, results) {
     for (const context of contexts) listUnloaded(context, session.plan);
+    // Leaving a spec or a case out makes its snapshots obsolete, which jest counts as a failure.
+    results.snapshot.failure = false;
     const specs = results.testResults.map((spec) => ({
       file: spec.testFilePath,
       error: spec.testExecError ? spec.failureMessage || spec.testExecError.message : '',

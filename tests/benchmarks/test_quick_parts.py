@@ -1,0 +1,34 @@
+"""The parts of the benchmarks that count mistakes, and are quick enough for every change."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.toolchains import every_runner
+
+BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
+
+
+def run(script, *arguments):
+    argv = [sys.executable, BENCHMARKS / script, *arguments]
+    done = subprocess.run(argv, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@every_runner
+def test_the_gate_keeps_no_bad_test_and_every_good_one(runner):
+    said = run("gauntlet.py", "--quick", BENCHMARKS / f"gauntlets/{runner}.yaml")
+
+    assert re.search(r": 0 of [1-9]\d* bad kept, .* 0 of [1-9]\d* good rejected", said)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it finds orphans the Linux way")
+@pytest.mark.parametrize("sandbox", ["auto", "local"])
+def test_a_killed_run_harms_no_file_and_leaves_no_process(sandbox):
+    said = run("kills.py", "--kills", "3", "--seed", "1", "--sandbox", sandbox, "pytest")
+
+    assert "3 kills, 0 faults" in said

@@ -1,0 +1,19 @@
+"""The built-in runners, and the programs that each needs."""
+
+import pytest
+
+PROGRAMS = {
+    "bun": ("npm",),
+    "cargo": ("cargo",),
+    "go": ("go",),
+    "jest": ("node", "npm"),
+    "node-test": ("node",),
+    "pytest": (),
+    "rspec": ("ruby", "rspec"),
+    "vitest": ("node", "npm"),
+}
+
+every_runner = pytest.mark.parametrize(
+    "runner",
+    [pytest.param(name, marks=pytest.mark.needs(*needs)) for name, needs in PROGRAMS.items()],
+)

@@ -23,6 +23,12 @@ _UNREACHABLE = re.compile(
     r"|connection to server .{0,200}failed|ConnectionNotEstablished|PG::ConnectionBad",
     re.IGNORECASE,
 )
+_NO_SUCH_HOST = re.compile(
+    r"network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|no such host|name resolution"
+    r"|name or service not known|TypeError: fetch failed|dial (tcp|udp).*: lookup"
+    r"|failed to lookup address",
+    re.IGNORECASE,
+)
 _DROPPED = re.compile(
     r"server closed the connection|terminating connection due to|server has gone away"
     r"|database system is (shutting down|starting up|in recovery)|too many (clients|connections)"
@@ -39,6 +45,10 @@ _NAMED = 5
 
 def looks_like_outage(output: str) -> bool:
     return bool(_UNREACHABLE.search(output) or _DROPPED.search(output))
+
+
+def sought_another_host(output: str) -> bool:
+    return bool(_NO_SUCH_HOST.search(output))
 
 
 def explain(

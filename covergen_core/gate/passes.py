@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 
 from covergen_core.api import Case, CovergenError, RunResult, Selection
 from covergen_core.coverage.model import Coverage
+from covergen_core.execution.diagnosis import sought_another_host
 from covergen_core.gate.builds import check_builds
 from covergen_core.gate.evidence import gist, is_failure, plain, results_by_case
 from covergen_core.gate.model import Candidate, Rejection
+from covergen_core.gate.rules import RULES
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Harness, Plan, Run
 from covergen_core.repo.repo import Repo
@@ -51,6 +53,11 @@ def check_passes(
         faults.append(fault_in(runs[-1].result, candidate, candidate.selection, written))
     if fault := next(filter(None, faults), None):
         refuse_outage(repo, fault)
+        if "no-real-network" not in repo.settings.disable_rules and sought_another_host(
+            fault.detail
+        ):
+            reason = f"no-real-network: {RULES['no-real-network']}. {fault.reason}"
+            raise Rejection("rule_violation", reason, fault.detail, sorted(fault.bad_cases))
         raise (
             fault
             if all(faults)

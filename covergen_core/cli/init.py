@@ -47,7 +47,8 @@ def command(options: Options) -> int:
     if options.repo:
         repos = _named(repos, options.repo)
     generator = _generator(options)
-    text = starter_config(repos, file.parent.resolve(), generator, options.sandbox)
+    missing = {repo.name: _missing_validators(repo, options) for repo in repos}
+    text = starter_config(repos, file.parent.resolve(), generator, options.sandbox, missing)
     if not options.dry_run:
         _create(file, text)
     if options.as_json:
@@ -67,6 +68,18 @@ def _named(repos: Sequence[RepoConfig], name: str) -> list[RepoConfig]:
         return chosen
     names = ", ".join(repo.name for repo in repos)
     raise CovergenError(f"No project here is named '{name}'.", f"These were found: {names}.")
+
+
+def _missing_validators(settings: RepoConfig, options: Options) -> list[Sequence[str]]:
+    """A project may have settings for a linter that only its CI or its hooks install."""
+    from covergen_core.config.schema import Config
+    from covergen_core.repo.preflight import missing_validators
+    from covergen_core.repo.repo import Repo
+
+    if not settings.validate_commands:
+        return []
+    with Repo(Config(repos=[settings], sandbox="local"), settings, options.plugins) as repo:
+        return missing_validators(repo)
 
 
 def _generator(options: Options) -> str:

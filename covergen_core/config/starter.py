@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
@@ -15,9 +15,13 @@ from covergen_core.config.schema import Config, RepoConfig
 
 
 def starter_config(
-    repos: Sequence[RepoConfig], folder: Path, generator: str, sandbox: str | None = None
+    repos: Sequence[RepoConfig],
+    folder: Path,
+    generator: str,
+    sandbox: str | None,
+    missing: Mapping[str, Sequence[Sequence[str]]],
 ) -> str:
-    """The text of a config that will stand in `folder`."""
+    """The text of a config that will stand in `folder`. `missing` are checks that cannot run."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         undefined=jinja2.StrictUndefined,
@@ -26,7 +30,8 @@ def starter_config(
     )
     environment.filters["yaml"] = _written
     entries = [
-        repo.model_dump(by_alias=True) | {"root": os.path.relpath(repo.root, folder)}
+        repo.model_dump(by_alias=True)
+        | {"root": os.path.relpath(repo.root, folder), "missing": missing[repo.name]}
         for repo in repos
     ]
     template = environment.get_template("starter.yaml.j2")

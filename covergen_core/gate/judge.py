@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -23,6 +24,8 @@ from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Files, Harness, Plan, Run
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import words
+
+log = logging.getLogger(__name__)
 
 
 class Gate:
@@ -52,6 +55,10 @@ class Gate:
             verdict = rejected(verdict, rejection)
         except CovergenError as error:
             verdict = replace(verdict, status="error", reason=" ".join(str(error).split("\n")))
+        except OSError:
+            raise
+        except Exception as error:
+            verdict = internal_error(error)
         return replace(verdict, seconds=time.monotonic() - started)
 
     def gain_of(self, candidate: Candidate, ran: Coverage, known: Coverage) -> Gain:
@@ -226,6 +233,13 @@ class Gate:
         return not self._hunt(bench, candidate, run.coverage or {}, Gain(), assertions).run(
             sample=False
         )
+
+
+def internal_error(error: Exception) -> Verdict:
+    """A fault of ours or a plugin's with one candidate must not cost the others their verdicts."""
+    log.debug("An internal error", exc_info=error)
+    said = f"an internal error ({type(error).__name__}: {error}); --log-level debug shows where"
+    return Verdict(status="error", reason=said)
 
 
 def rejected(verdict: Verdict, rejection: Rejection) -> Verdict:

@@ -16,7 +16,7 @@ from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
-from covergen_core.repo.preflight import preflight, require
+from covergen_core.repo.preflight import preflight, require, validator_checks
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
@@ -77,6 +77,7 @@ def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
 def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
     """Under `--fast` the files are chosen first, since they decide which specs are measured."""
     require(preflight(repo), repo.name)
+    require(validator_checks(repo), repo.name)
     require_sources(repo, job.files)
     measuring = job.measuring
 

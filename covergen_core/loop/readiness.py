@@ -11,7 +11,7 @@ from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import totals
 from covergen_core.generators.choosing import make_generator
 from covergen_core.repo.baseline import measure_baseline
-from covergen_core.repo.preflight import preflight
+from covergen_core.repo.preflight import preflight, validator_checks
 from covergen_core.repo.repo import Repo
 
 
@@ -20,6 +20,7 @@ def readiness(open_repo: Callable[[], Repo], *, deep: bool) -> list[Check]:
     try:
         with open_repo() as repo:
             checks += preflight(repo)
+            checks += validator_checks(repo) if is_ready(checks) else []
             if deep and is_ready(checks):
                 checks += _suite(repo)
             name = repo.settings.generator or repo.config.generator

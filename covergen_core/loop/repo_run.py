@@ -10,7 +10,7 @@ from dataclasses import replace
 from covergen_core.api import CovergenError, Generator, MergeError, Target
 from covergen_core.coverage.model import FileCoverage
 from covergen_core.execution.process import Interrupted, resume
-from covergen_core.gate.judge import Gate
+from covergen_core.gate.judge import Gate, internal_error
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt, Examiner
@@ -52,7 +52,12 @@ class RepoRun:
         log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
 
         def work(target: Target) -> Attempt | None:
-            return author.pursue(target, known) if self.is_open(target) else None
+            try:
+                return author.pursue(target, known) if self.is_open(target) else None
+            except (CovergenError, OSError):
+                raise
+            except Exception as error:
+                return Attempt(target=target, generator=name, verdict=internal_error(error))
 
         threads = generator.concurrency + self.ledger.gate.lanes
         try:

@@ -2,12 +2,33 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from covergen_core.api import Check, CovergenError
 from covergen_core.repo.repo import Repo
 
 
 def preflight(repo: Repo) -> list[Check]:
     return [_sources(repo), *repo.workspaces.checks(), *repo.toolchain]
+
+
+def missing_validators(repo: Repo) -> list[Sequence[str]]:
+    """The `validate` commands whose program is not where a run would look for it."""
+    look_for = ["sh", "-c", 'command -v "$0"']
+    return [
+        argv
+        for argv in repo.settings.validate_commands
+        if not (repo.project.foreign_toolchain or "/" in argv[0])
+        and not repo.workspaces.shell().run([*look_for, argv[0]]).ok
+    ]
+
+
+def validator_checks(repo: Repo) -> list[Check]:
+    fix = "Install it with the project's other tools, or correct `validate` in covergen.yaml."
+    return [
+        Check("validate", False, f"{argv[0]} is not installed", fix)
+        for argv in missing_validators(repo)
+    ]
 
 
 def require(checks: list[Check], subject: str) -> None:

@@ -24,6 +24,7 @@ class Shape:
     - `list`: any number of `parts[0]`. `map`: pairs of `parts[0]` and `parts[1]`.
     - `record`: one of each part, under `fields`: a struct, a tuple, or a constructor's arguments.
     - `either`: any one part. `code`: any one of `options`, such as an enum's members.
+    - `null`: the language's nothing. One named `absent` stands for a field that is left out.
     - `unknown`: no type is declared, so every kind of plain value is tried.
     """
 

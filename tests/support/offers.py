@@ -43,5 +43,6 @@ def write_offers(root, runner, sources):
                     specs[spec] = language.merge(repo.parsed(spec, old), repo.parsed(spec, text))
         assert not harness.workspace.litter()
     for spec, text in specs.items():
+        (root / spec).parent.mkdir(parents=True, exist_ok=True)
         (root / spec).write_text(text)
     return offers

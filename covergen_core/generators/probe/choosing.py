@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
 from covergen_core.api import Call, Example, Observation, Probing
 from covergen_core.generators.probe.goals import Goals
-from covergen_core.generators.probe.values import cost, is_unusual
+from covergen_core.generators.probe.values import cost, has_text, is_unusual
 
 _MOST_EXAMPLES = 40
 _MOST_EXTRAS = 10
 _SHORTLIST = 400
+_REPEATED = 24
+_NEARLY_ALL = 0.9
 _FIRST_TRIES = 24
 _MOST_TRIES = 240
 
@@ -30,9 +33,11 @@ class Bug:
 def choose_examples(
     probing: Probing, seen: Mapping[Call, Observation], goals: Goals, bugs: Sequence[Bug]
 ) -> list[Example]:
-    if goals.own and not any(map(goals.wanted, seen.values())):
-        return []
-    steady = _steady(probing, seen, _shortlist(probing, seen))
+    if goals.own:
+        # A call that runs only covered lines may be one that the suite makes already.
+        seen = {call: each for call, each in seen.items() if goals.wanted(each)}
+    options = _options_shown(probing, seen)
+    steady = _steady(probing, seen, list(dict.fromkeys([*_shortlist(probing, seen), *options])))
     usual = [call for call in steady if not is_unusual(call)]
     lines = {call: goals.wanted(seen[call]) for call in steady}
     catches = _catches(probing, seen, usual, bugs)
@@ -47,8 +52,11 @@ def choose_examples(
     chosen = cover(catches, usual, chosen, len(chosen) + _MOST_EXTRAS)
     further = {call: goals.further(seen[call]) for call in usual}
     chosen = cover(further, usual, chosen, len(chosen) + _MOST_EXTRAS)
+    options = {call: options.get(call, frozenset()) for call in usual}
+    chosen = cover(options, usual, chosen, len(chosen) + _MOST_EXTRAS)
+    chosen = _without_spares(chosen, [lines, catches, further, options])
     examples, reached = [], frozenset[int]()
-    for call in _in_reading_order(_without_spares(chosen, [lines, catches, further]), seen):
+    for call in _in_reading_order(chosen, seen):
         examples.append(Example(call, seen[call], seen[call].lines - reached))
         reached |= seen[call].lines
     return examples
@@ -75,9 +83,32 @@ def _shortlist(probing: Probing, seen: Mapping[Call, Observation]) -> list[Call]
     return list(dict.fromkeys([*firsts, *turns]))[:_SHORTLIST]
 
 
+def _options_shown(probing: Probing, seen: Mapping[Call, Observation]) -> Reach:
+    """The optional arguments without which a call returns something else.
+
+    Text counts only in the author's examples: one that the search made up shows no real use.
+    """
+    signature, shown = probing.signature, dict[Call, frozenset[int]]()
+    for call in (call for call in seen if seen[call].kind == "returned"):
+        for index, value in enumerate(call):
+            without = seen.get((*call[:index], None, *call[index + 1 :]))
+            matters = value and without and not _same(seen[call], without)
+            if matters and (call in signature.examples or not has_text((value,))):
+                shown[call] = shown.get(call, frozenset()) | {index}
+    simplest = sorted(shown, key=lambda call: _price(probing, call, seen[call]))
+    return {call: shown[call] for call in simplest[:_SHORTLIST]}
+
+
 def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call]) -> list[Call]:
-    again = probing.observe(calls, afresh=True) if calls else []
-    return [call for call, second in zip(calls, again, strict=True) if _same(seen[call], second)]
+    """Some are made twice: a function that counts its calls starts alike in every process."""
+    asked = [*calls, *calls[:_REPEATED]]
+    again = zip(asked, probing.observe(asked, afresh=True) if calls else [], strict=True)
+    changed = {call for call, second in again if not _same(seen[call], second)}
+    # Where nearly every call of a path changed, the few others agreed by luck.
+    made = Counter(seen[call].lines for call in calls)
+    lost = Counter(seen[call].lines for call in changed)
+    lucky = {path for path in lost if lost[path] > _NEARLY_ALL * made[path]}
+    return [call for call in calls if call not in changed and seen[call].lines not in lucky]
 
 
 def _catches(

@@ -15,7 +15,7 @@ _INTS = (1, 0, 2, 3, -1, 5, 10, 42, 100, -7, 1000, 1234567)
 _FLOATS = (1.5, 0.0, 1.0, 0.5, -2.5, 0.25, 100.0, 1234.5)
 _TEXTS = (
     *("abc", "", "hello world", "a", "Hello", "42", "fooBar", "foo_bar", "foo-bar", " abc "),
-    *("ABC", "a,b", "a.b", "a/b", "a=b", "1.5", "-1", "1.2.3", "one\ntwo", "café"),
+    *("ABC", "a,b", "a.b", "a/b", "a=b", "1.5", "-1", "1.2.3", "one\ntwo", "café", "5 €"),
 )
 _CHARS = "aA0 _-."
 _LARGEST_INT = 2**53
@@ -200,11 +200,17 @@ def one_at_a_time(columns: Sequence[Sequence[Value]]) -> list[tuple[Value, ...]]
 
 def cost(call: Call) -> float:
     """How hard a call is to read. The dullest values are not the cheapest: they show least."""
-    return sum(1 + _cost(value) for value in call if value)
+    given = [value for value in call if value]
+    # Two equal arguments would not show that they were mixed up.
+    return sum(1 + _cost(value) for value in given) + (len(given) - len(set(given))) / 2
 
 
 def is_unusual(call: Call) -> bool:
     return any(value and (value.shape.unusual or is_unusual(value.parts)) for value in call)
+
+
+def has_text(call: Call) -> bool:
+    return any(value and (value.shape.kind == "text" or has_text(value.parts)) for value in call)
 
 
 @lru_cache(maxsize=20_000)
@@ -214,11 +220,15 @@ def _cost(value: Value) -> float:
         return _cost(value.parts[0])
     if value.shape.unusual:
         return 9 + value.shape.options.index(str(data)) / 10 if value.shape.options else 9
+    if (value.shape.kind, value.shape.name) == ("null", "absent"):
+        return 0
     if value.shape.kind in ("null", "bool"):
         return 1.9
     if isinstance(data, str):
         if value.shape.kind != "text":
             return min(1 + len(data) / 20, 3)
+        if not data:
+            return 2.2
         return 1 if data in _TEXTS[:1] else 1.2 if data in _TEXTS else 1.4 + len(data) / 5
     if isinstance(data, int | float) and not isinstance(data, bool):
         return 1 + len(repr(data).strip("0.")) / 5 + len(repr(data)) / 20 + (data == 0) / 2

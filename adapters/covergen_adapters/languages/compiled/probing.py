@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+import zlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,8 +19,9 @@ _REPEATS = 48
 _LONGEST_RESULT = 400
 _NOTHING = r'0(\.0)?|""|nil|None|\[\]|.*\{\}|[\w:]+::new\(\)'
 # A whole result would hide a rounding, so a fraction is a sort of its own.
-_SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]", r"(?s).*")))
-_FAILURE = -1 - len(_SORTS)
+_SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]")))
+_FORMS = 3
+_FAILURE = -1 - len(_SORTS) - _FORMS
 _UNUSABLE = Observation(kind="unusable")
 
 
@@ -92,7 +94,7 @@ class CompiledProbing(ABC):
             return Observation(kind="unusable", lines=frozenset(lines))
         if reading.kind == "returned":
             # One line may give both true and false, or nothing and something: each is worth a case.
-            lines.add(-1 - next(n for n, s in enumerate(_SORTS) if s.fullmatch(reading.gist)))
+            lines.add(-1 - _sort_of(reading.gist))
         else:
             # An error that is only passed on runs no statement of its own.
             lines.add(_FAILURE)
@@ -105,3 +107,14 @@ class CompiledProbing(ABC):
         if mark.source == self._target.source:
             return mark.lines
         return frozenset([_FAILURE - 1 - number])
+
+
+def _sort_of(gist: str) -> int:
+    """No mutant is at hand to tell dull cases from good ones, so unlike results stand in for them.
+
+    Results outside `_SORTS` are dealt to a few more by their form: "10 B" apart from "1.0 kB".
+    """
+    gist = gist[3:-1] if gist.startswith("Ok(") else gist
+    form = gist if gist.isdigit() else re.sub(r"\d+", "0", gist)
+    known = (number for number, sort in enumerate(_SORTS) if sort.fullmatch(gist))
+    return next(known, len(_SORTS) + zlib.crc32(form.encode(errors="replace")) % _FORMS)

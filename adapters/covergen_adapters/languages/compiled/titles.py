@@ -9,11 +9,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from covergen_core.api import Example, Parameter, Value
 
 _MOST_WORDS = 8
-_UNTELLING = re.compile(r"^$|^!?ok$|^\(|\berr ")
-_SHORT = re.compile(r'(?:Ok\(|Some\()?(-?\d{1,6}(\.\d\d?)?|[A-Za-z:]{1,30}|"\w[\w ]{0,20}")\)?')
+_UNTELLING = re.compile(r"^$|^!?ok$|^\(|\berr |\[|[^&]&[^&]")
+_SHORT = re.compile(r'(?:Ok\(|Some\()?(-?\d{1,6}(\.\d\d?)?|[A-Za-z:]{1,30}|"\w[\w .]{0,20}")\)?')
 _PHRASES = (
     (r"\b(self|Self)(\.|::)|\b\w+::", ""),
     (r"len\((\w+)\) == 0|(\w+)\.len\(\) == 0|(\w+) == \"\"", r"\1\2\3 is empty"),
+    (r'(\w+) != ""', r"\1 is not empty"),
+    (r"(?<=\d)\.0\b", ""),
+    (r"(?<=\d)\.(?=\d)", " point "),
     (r"len\(([\w.]+)\)", r"\1 length"),
     (r"!([\w.]+)\.is_(\w+)\(\)", r"\1 is not \2"),
     (r"' '|\" \"", "space"),
@@ -55,14 +58,15 @@ def titles_for(
     runs = Counter(line for example in examples for line in example.observation.lines)
     titles: list[str] = []
     for example, gist in zip(examples, gists, strict=True):
-        own = [line for line in example.observation.lines if runs[line] == 1 < len(examples)]
-        telling = [n for n in sorted(own, key=abs) if not _UNTELLING.search(conditions.get(n, ""))]
+        own = [line for line in example.observation.lines if runs[line] <= len(examples) / 2]
+        own.sort(key=lambda line: (runs[line], abs(line)))
+        telling = [n for n in own if not _UNTELLING.search(conditions.get(n, ""))]
         near = [f"when {_spoken(conditions[line])}" for line in telling if line in inside]
         far = [f"when {_spoken(conditions[line])}" for line in telling if line not in inside]
-        circumstances = [*near, *_inputs(example, parameters), *far]
+        circumstances = [*near, *_inputs(example, parameters)]
         options = [
             " ".join(re.findall(r"[^\W_]+", option))
-            for option in _options(example, gist, circumstances)
+            for option in _options(example, gist, circumstances, far)
         ]
         fitting = [option for option in options if len(option.split()) <= _MOST_WORDS]
         numbered = (f"{fitting[0]} {number}" for number in range(2, len(examples) + 2))
@@ -71,19 +75,22 @@ def titles_for(
     return titles
 
 
-def _options(example: Example, gist: str, circumstances: list[str]) -> Iterator[str]:
-    """The best first. The last always fits."""
+def _options(
+    example: Example, gist: str, circumstances: list[str], far: list[str]
+) -> Iterator[str]:
+    """The best first. The last always fits. `far` conditions speak of a helper's variables."""
     if example.observation.kind == "raised":
-        message = re.sub(r'(?<=.)"[^"]+"|^\w+\.\w+: |^Err\(|\w+::', "", gist)
+        message = re.sub(r'(?<=.)"[^"]+"|^\w+(\.\w+|\(\)): |^Err\(|\w+::', "", gist)
         message = re.sub(r"(?<=[a-z])[A-Z]", lambda letter: f" {letter[0]}", message)
         if words := re.findall(r"\b(?:[a-z]{2,}|a(?= ))\b", message.lower()):
             yield " ".join(["fails with", *words[: _MOST_WORDS - 2]])
-        yield from (f"fails {each}" for each in circumstances)
+        yield from (f"fails {each}" for each in (*circumstances, *far))
         yield "fails"
         return
     yield from circumstances
-    if short := _SHORT.fullmatch(gist):
-        yield f"gives {_spoken(short[1].removesuffix('.0').replace('.', ' point '))}"
+    if short := _SHORT.fullmatch(gist.partition(", ")[0]):
+        yield f"gives {_spoken(short[1])}"
+    yield from far
     yield "with ordinary input" if example.call else "gives its value"
 
 

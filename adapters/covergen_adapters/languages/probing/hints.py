@@ -75,7 +75,7 @@ def documented_lines(project: Project, source_text: str, name: str) -> Iterator[
 
 
 def shortened(text: str, most: int) -> str:
-    line = " ".join(text.split())
+    line = re.sub(r"\s*\n\s*", " ", text.strip())
     return line if len(line) <= most else f"{line[: most - 3]}..."
 
 

@@ -34,6 +34,20 @@ def test_a_case_is_named_by_its_error_its_own_branch_its_input_or_its_result():
 
 
 @pytest.mark.parametrize(
+    ("condition", "line", "title"),
+    [
+        ('unit != ""', 2, "when unit is not empty"),
+        ("ratio > 0.5", 2, "when ratio is above 0 point 5"),
+        ("parts[0] > 3", 2, "gives 1 point 5 kB"),
+        ("digits < 0", 9, "gives 1 point 5 kB"),
+    ],
+)
+def test_a_condition_names_a_case_only_if_it_is_its_own_and_can_be_said(condition, line, title):
+    examples, gists = [example(7, line), example(8)], ['"1.5 kB"', "1"]
+    assert titles_for(examples, gists, [COUNT], {line: condition}, range(1, 7))[0] == title
+
+
+@pytest.mark.parametrize(
     ("condition", "opposite"), [("a < b", "a >= b"), ("!done", "done"), ("a == 1 || b", "")]
 )
 def test_the_other_branch_is_named_only_where_that_is_plain(condition, opposite):

@@ -67,6 +67,8 @@ class Entry:
 
     def accepts(self, call: Call) -> bool:
         given = call[bool(self.receiver) :]
+        if any(given) and given[0] is None:
+            return False  # Nobody writes `join(undefined, "a")`.
         return len(self.overloads) == 1 or any(_fits(given, each) for each in self.overloads)
 
 

@@ -21,6 +21,7 @@ from covergen_adapters.languages.javascript.probing.writing import Writer
 from covergen_adapters.languages.probing import hints
 from covergen_adapters.languages.probing.driven import Driven, Result
 from covergen_adapters.languages.probing.examples import Data, signature_of
+from covergen_adapters.languages.probing.results import with_sort
 from covergen_core.api import (
     Call,
     Channel,
@@ -88,7 +89,7 @@ class JavaScriptProbing:
     ) -> list[Observation]:
         entry = self._entry
         asked = [CallText.of(entry, c).message if entry.accepts(c) else None for c in calls]
-        return [*map(self._observation, self._driver.call(asked, source, afresh=afresh))]
+        return [*map(self._observation, calls, self._driver.call(asked, source, afresh=afresh))]
 
     def write(self, examples: Sequence[Example]) -> str:
         subject, target = self._subject, self._target
@@ -105,7 +106,7 @@ class JavaScriptProbing:
         script = workspace.install(_DRIVER) / "probe.mjs"
         return workspace.spawn([*runtime, script], env={"NODE_ENV": "test", **env})
 
-    def _observation(self, result: Result) -> Observation:
+    def _observation(self, call: Call, result: Result) -> Observation:
         lines = frozenset[int]().union(*(self._marks[n].lines for n in result.get("marks", ())))
         expected = result.get("expected", {})
         text = expected.get("text", "")
@@ -113,7 +114,8 @@ class JavaScriptProbing:
         shows_nothing = text == "undefined" and not self._gives_values
         if result["kind"] == "unusable" or is_accident or shows_nothing:
             return Observation(kind="unusable", lines=lines)
-        return Observation(kind=result["kind"], expected=json.dumps(expected), lines=lines)
+        seen = Observation(kind=result["kind"], expected=json.dumps(expected), lines=lines)
+        return with_sort(seen, call, text)
 
 
 def _gives_values(function: Node) -> bool:

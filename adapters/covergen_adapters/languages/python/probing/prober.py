@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.python import nudging
 from covergen_adapters.languages.python.probing.arguments import (
     RECEIVER,
@@ -121,7 +122,7 @@ class _Function:
     def _ask(self, number: int, calls: Sequence[Call], **more: Any) -> list[Observation]:
         request = {"calls": [self._message(call) for call in calls], **more}
         answer = self._processes.ask(self._workspace, number, request)
-        return [_observation(each) for each in answer.get("seen", ())] or [_UNUSABLE] * len(calls)
+        return [*map(_observation, calls, answer.get("seen", ()))] or [_UNUSABLE] * len(calls)
 
     def _message(self, call: Call) -> dict[str, Any]:
         if call not in self._messages:
@@ -136,9 +137,10 @@ class _Function:
         return self._messages[call]
 
 
-def _observation(seen: dict[str, Any]) -> Observation:
+def _observation(call: Call, seen: dict[str, Any]) -> Observation:
     shown, lines = seen["shown"], frozenset(seen["lines"])
     if not shown:
         return Observation(kind="unusable", lines=lines)
     kind: Any = "raised" if "error" in shown else "returned"
-    return Observation(kind=kind, expected=json.dumps(shown), lines=lines)
+    result = next((code for subject, _, code in shown.get("checks", ()) if subject == "result"), "")
+    return with_sort(Observation(kind=kind, expected=json.dumps(shown), lines=lines), call, result)

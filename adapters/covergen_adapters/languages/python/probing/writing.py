@@ -191,7 +191,10 @@ def _name(entry: Entry, rows: list[_Row], *, alone: bool) -> str:
     if _OPTIONS in first.given or len(options) > 2:
         words.append("with_options")
     elif options and not alone:
-        words += ["with", "_and_".join(options)]
+        off = [n.strip("_") for n in first.given if all(r.given[n] == "False" for r in rows)]
+        for word, is_off in (("with", False), ("without", True)):
+            if names := [name for name in options if (name in off) == is_off]:
+                words += [word, "_and_".join(names)]
     if first.steps:
         steps = (re.sub(r"^\.(\w+).*|^\[.*", lambda m: m[1] or "set", s) for s in first.steps)
         words += ["after", "_and_".join(dict.fromkeys(steps))]

@@ -12,6 +12,7 @@ from pathlib import Path
 from covergen_adapters.languages.probing.driven import Driven, Result
 from covergen_adapters.languages.probing.examples import Data, signature_of
 from covergen_adapters.languages.probing.hints import documented_lines
+from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.ruby.probing.entries import Entry, entry_for, methods_of
 from covergen_adapters.languages.ruby.probing.literals import documented_arguments, literals_in
 from covergen_adapters.languages.ruby.probing.signatures import Signatures
@@ -88,7 +89,7 @@ class RubyProbing:
             {"held": entry.held(call), "code": entry.code(call, "held"), "assigns": entry.assigns}
             for call in calls
         ]
-        return [*map(_observation, self.driver.call(asked, source, afresh=afresh))]
+        return [*map(_observation, calls, self.driver.call(asked, source, afresh=afresh))]
 
     def write(self, examples: Sequence[Example]) -> str:
         return self.writer.spec(self.requires, examples)
@@ -111,11 +112,11 @@ def _driver(subject: Subject, target: Target, workspace: Workspace) -> Driven:
     return Driven(spawn, opening)
 
 
-def _observation(result: Result) -> Observation:
+def _observation(call: Call, result: Result) -> Observation:
     expected = json.dumps(result["expected"]) if "expected" in result else ""
-    return Observation(
-        kind=result["kind"], expected=expected, lines=frozenset(result.get("marks", ()))
-    )
+    lines = frozenset(result.get("marks", ()))
+    seen = Observation(kind=result["kind"], expected=expected, lines=lines)
+    return with_sort(seen, call, result.get("expected", {}).get("text", ""))
 
 
 def _signature(project: Project, document: Document, entry: Entry, target: Target) -> Signature:

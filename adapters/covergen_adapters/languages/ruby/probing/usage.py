@@ -121,6 +121,10 @@ class Usage:
                 yield NUMBER
             case "binary" | "operator_assignment":
                 yield BOOL if operator in ("&&", "and") else shape_of_literal(document, others[0])
+            case "unary" if operator in ("!", "not"):
+                yield BOOL
+            case "range":
+                yield NUMBER
             case "case":
                 tests = (parts(p)[0] for when in others for p in parts(when) if p.type == "pattern")
                 yield from (
@@ -155,7 +159,9 @@ class Usage:
         if not re.fullmatch(r""":\w+|"\w+"|'\w+'""", text):
             return None
         name = text.strip(":'\"")
-        item = (self._joined([access]) if self.depth <= _DEEPEST else None) or shape_for(name)
+        alike = [n for n in descendants(self.scope) if n.type == access.type]
+        uses = [n for n in alike if self.document.text_of(n) == self.document.text_of(access)]
+        item = (self._joined(uses) if self.depth <= _DEEPEST else None) or shape_for(name)
         return object_of({f"{name}:" if text[0] == ":" else name: optional(item or UNKNOWN)})
 
     def _passed(self, call: Node, index: int) -> Shape | None:

@@ -76,7 +76,7 @@ func Count(items []int, keep func(int) bool) (n int) {
 	return n
 }
 
-func Root(x float64) float64 { return math.Sqrt(x + 1) }
+func Root(x float64) float64 { return math.Sqrt(x) * math.Pi }
 
 func Half(d time.Duration) time.Duration { return d / 2 }
 

@@ -78,7 +78,7 @@ pub fn described<T: std::error::Error>(error: T) -> String {
 }
 
 pub fn root(x: f64) -> f64 {
-    (x + 1.0).sqrt()
+    x.sqrt() * std::f64::consts::PI
 }
 
 pub fn half(span: Duration) -> Duration {

@@ -204,7 +204,7 @@ def _may_answer(function: Function) -> bool:
 
 def _makes_a_set(node: ast.AST) -> bool:
     named = getattr(node, "id", "") in ("set", "frozenset", "hash")
-    return named or isinstance(node, ast.SetComp)
+    return named or isinstance(node, (ast.Set, ast.SetComp))
 
 
 def _changes_self(function: Function) -> bool:

@@ -1,0 +1,72 @@
+"""`probe` for TypeScript under vitest, and for plain JavaScript under node:test."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from covergen_core.testing.fixtures import copy_fixture
+from covergen_fixtures import FIXTURES
+from support.offers import write_offers
+from support.projects import write
+
+pytestmark = pytest.mark.needs("node", "npm")
+
+PROBED = Path(__file__).with_name("probed")
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = copy_fixture(FIXTURES / "vitest" / "project", tmp_path_factory.mktemp("vitest"))
+    shutil.copytree(PROBED, root / "src", dirs_exist_ok=True)
+    return root
+
+
+@pytest.fixture(scope="module")
+def offers(root):
+    return write_offers(root, "vitest", ["src/kinds.ts"])
+
+
+@pytest.mark.parametrize(
+    ("symbol", "pieces"),
+    [
+        ("postage", ['size: "large"', 'size: "small"']),
+        ("Stack.pop", ['new Stack().pop()).toThrow("the stack is empty")', ".pop()).toBe("]),
+        ("ticket", ["it.each([", '[65, "senior ticket"]', '[18, "adult ticket"]']),
+        ("parse", ['parse("v', 'toThrow("not a version")']),
+        ("isScript", ["toBe(true)", "toBe(false)"]),
+        ("pair", ["[...pair("]),
+        ("doubled", ["expect(await doubled("]),
+        ("root", ["toBeCloseTo("]),
+        ("year", ["expect(year(true)).toBe(1999)"]),
+    ],
+)
+def test_arguments_are_built_from_types_and_results_pinned(offers, symbol, pieces):
+    assert [piece for piece in pieces if piece not in offers[symbol]] == []
+
+
+def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
+    assert not {"roll", "serial", "save", "band"} & offers.keys()
+    assert "year(false)" not in offers["year"]
+
+
+def test_a_call_never_opens_with_a_gap(offers):
+    assert "joined(undefined" not in offers["joined"]
+
+
+def test_the_offers_pass_under_plain_vitest(root, offers):
+    argv = ["node_modules/.bin/vitest", "run", "kinds"]
+    done = subprocess.run(argv, cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_untyped_code_is_called_as_its_usage_and_jsdoc_suggest(tmp_path):
+    source = (PROBED / "untyped.cjs").read_text()
+    write(tmp_path, {"package.json": '{"name": "probed"}', "src/untyped.js": source})
+    offers = write_offers(tmp_path, "node-test", ["src/untyped.js"])
+    assert 'assert.equal(shout("abc"), "ABC!")' in offers["shout"]
+    assert "throws" not in offers["shout"]
+    assert 'message: "nothing to add"' in offers["total"]
+    done = subprocess.run(["node", "--test"], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,66 @@
+"""`probe` for Python, through its real driver."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.offers import write_offers
+from support.projects import write
+
+KINDS = Path(__file__).with_name("probed") / "kinds.py.txt"
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    root = tmp_path_factory.mktemp("python")
+    files = {
+        "pytest.ini": "[pytest]\npythonpath = .\naddopts = --disable-plugin-autoload\n",
+        "kinds.py": KINDS.read_text(),
+        "outside.py": "def store(text):\n    open('stored.txt', 'w').write(text)\n",
+    }
+    write(root, files)
+    return root
+
+
+@pytest.fixture(scope="module")
+def offers(root):
+    return write_offers(root, "pytest", ["kinds.py"])
+
+
+@pytest.mark.parametrize(
+    ("symbol", "pieces"),
+    [
+        ("Item.postage", ["Size.LARGE", "Size.SMALL", 'Decimal("']),
+        ("Stack.pop", ["stack.push(", 'raises(IndexError, match="the stack is empty")']),
+        ("ticket", ["parametrize", '(65, "senior ticket")', '"adult ticket"']),
+        ("parse", ['parse("v', "pytest.raises(ValueError"]),
+        ("countdown", ["list(countdown("]),
+        ("doubled", ["asyncio.run(doubled("]),
+        ("greet", ['capsys.readouterr().out == "Hello, ']),
+        ("old_sum", ["pytest.warns(DeprecationWarning)"]),
+        ("listed", ["def test_listed_without_commas("]),
+        ("is_past", ['is_past(None) == "unknown"']),
+        ("letters", ['letters("") == ["none"]']),
+        ("spin", ["spin(7) == 1"]),
+    ],
+)
+def test_arguments_are_built_and_results_pinned(offers, symbol, pieces):
+    assert [piece for piece in pieces if piece not in offers[symbol]] == []
+
+
+def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
+    assert not {"stamp", "save", "save_elsewhere", "_band"} & offers.keys()
+    assert "date(" not in offers["is_past"]
+    assert offers["letters"].count("letters(") == 2
+
+
+def test_an_accidental_crash_is_not_pinned(offers):
+    assert "raises" not in offers["shout"]
+
+
+def test_the_offers_pass_under_plain_pytest(root, offers):
+    argv = [sys.executable, "-m", "pytest", "-Werror"]
+    done = subprocess.run(argv, cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

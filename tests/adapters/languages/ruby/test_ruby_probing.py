@@ -1,0 +1,54 @@
+"""`probe` for Ruby, through its real driver."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.offers import write_offers
+
+pytestmark = pytest.mark.needs("ruby", "rspec")
+
+PROBED = Path(__file__).with_name("probed")
+
+
+@pytest.fixture(scope="module")
+def root(tmp_path_factory):
+    return shutil.copytree(PROBED, tmp_path_factory.mktemp("ruby") / "probed")
+
+
+@pytest.fixture(scope="module")
+def offers(root):
+    written = write_offers(root, "rspec", ["lib/kinds.rb"])
+    return {symbol.rpartition(".")[2]: text for symbol, text in written.items()}
+
+
+@pytest.mark.parametrize(
+    ("method", "pieces"),
+    [
+        ("left", ["described_class.new(", 'raise_error(ArgumentError, "over the quota")']),
+        ("ticket", ['ticket(65)).to eq("senior ticket")', 'eq("adult ticket")']),
+        ("parse", ['parse("v', "be_nil"]),
+        ("listed", ['listed(["', "commas: false"]),
+        ("padded", ["{ side: :left }", "{ bare: true }", "returns '  abc'"]),
+        ("diagonal", ["be_within("]),
+        ("year", ["eq(1999)"]),
+    ],
+)
+def test_arguments_are_built_and_results_pinned(offers, method, pieces):
+    assert [piece for piece in pieces if piece not in offers[method]] == []
+
+
+def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
+    assert not {"roll", "serial", "save", "band"} & offers.keys()
+    assert "year(false)" not in offers["year"]
+
+
+def test_an_accidental_crash_is_not_pinned(offers):
+    assert "raise_error" not in offers["shout"]
+
+
+def test_the_offers_pass_under_plain_rspec(root, offers):
+    done = subprocess.run(["rspec"], cwd=root, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -8,6 +8,7 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -78,11 +79,20 @@ class Project:
 
     def from_cwd(self, path: str) -> str:
         """Turn a path from the root into the one that a command running in `cwd` needs."""
-        return posixpath.relpath(f"/{path}", posixpath.normpath(f"/{self.cwd}"))
+        # Each package of a monorepo asks this of every file, so `relpath` is too slow.
+        own, parts, shared = _parts(self.cwd), _parts(path), 0
+        while shared < len(own) and own[shared : shared + 1] == parts[shared : shared + 1]:
+            shared += 1
+        return "/".join(("..",) * (len(own) - shared) + parts[shared:]) or "."
 
     def from_root(self, path: str) -> str:
         """Turn a path relative to `cwd` into one from the root."""
         return posixpath.normpath(posixpath.join(self.cwd, path))
+
+
+@lru_cache(maxsize=65536)
+def _parts(path: str) -> tuple[str, ...]:
+    return tuple(filter(None, posixpath.normpath(f"/{path}").split("/")))
 
 
 @dataclass(frozen=True, kw_only=True)

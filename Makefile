@@ -25,5 +25,5 @@ toolchains:
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --editable '.[dev]' --editable examples/covergen-java
+	$(VENV)/bin/pip install --quiet --editable '.[dev]' --editable examples/covergen-java --editable examples/covergen-phpunit
 	touch $@

@@ -44,6 +44,15 @@ def test_the_java_example_conforms_as_the_matrix_says():
     assert_recorded(assert_conforms("maven", only=MAVEN_SCENARIOS), MAVEN_SCENARIOS)
 
 
+@pytest.mark.needs("php", "phpunit")
+@pytest.mark.skipif(
+    not (find_spec("covergen_phpunit") or os.environ.get("CI")),
+    reason="not installed: examples/covergen-phpunit",
+)
+def test_the_phpunit_example_conforms_as_the_matrix_says():
+    assert_recorded(assert_conforms("phpunit"), SCENARIOS)
+
+
 def test_no_built_in_runner_is_left_out():
     ours = (each for each in Plugins().loaded if each.origin.startswith("covergen "))
 

@@ -1,0 +1,1 @@
+"""PHP for covergen: PHPUnit 9 and pcov."""

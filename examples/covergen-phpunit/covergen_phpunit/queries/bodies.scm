@@ -1,0 +1,7 @@
+(if_statement body: (compound_statement) @body)
+(else_if_clause body: (compound_statement) @body)
+(else_clause body: (compound_statement) @body)
+(for_statement body: (compound_statement) @body)
+(foreach_statement body: (compound_statement) @body)
+(while_statement body: (compound_statement) @body)
+(catch_clause body: (compound_statement) @body)

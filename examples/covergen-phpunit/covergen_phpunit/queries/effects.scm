@@ -1,0 +1,6 @@
+((name) @network (#any-of? @network "curl_exec" "fsockopen" "stream_socket_client"))
+((name) @database (#any-of? @database "PDO" "mysqli"))
+((function_call_expression function: (name) @clock) (#any-of? @clock "time" "microtime" "hrtime"))
+((name) @files (#any-of? @files "fopen" "file_get_contents" "file_put_contents" "unlink" "mkdir"))
+((name) @process (#any-of? @process "shell_exec" "proc_open" "passthru"))
+((name) @random (#any-of? @random "rand" "mt_rand" "random_int" "random_bytes" "uniqid"))

@@ -12,10 +12,13 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from typing import Any
 
 from covergen_core.config.load import load_config
 from covergen_core.plugins import Plugins
 from covergen_core.repo.repo import Repo
+
+RATIOS = (0.4, 0.6, 0.8)
 
 
 def specs_with_cases(root: Path) -> list[str]:
@@ -28,11 +31,16 @@ def specs_with_cases(root: Path) -> list[str]:
     return sorted(filter(sizes.get, sizes), key=sizes.__getitem__)
 
 
+def share_killed(verdict: dict[str, Any]) -> float:
+    outcomes = [mutant["outcome"] for mutant in verdict["mutants"]]
+    return outcomes.count("killed") / (outcomes.count("killed") + outcomes.count("survived"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("projects", nargs="+", type=Path)
     parser.add_argument("--most", type=int, help="offer at most this many specs of each project")
-    given = parser.parse_args()
+    given, shares = parser.parse_args(), []
     for root in map(Path.resolve, given.projects):
         specs = specs_with_cases(root)[: given.most]
         argv = [sys.executable, "-m", "covergen_core", "gate", "--json", *specs]
@@ -43,6 +51,9 @@ def main() -> None:
         print(f"{root.name}: {len(counted) - len(rejected)} of {len(counted)} accepted", flush=True)
         for each in rejected:
             print(f"  {each['spec']}: {each['status']}: {each['reason']}")
+        shares += [share_killed(each) for each in counted if each not in rejected]
+    for ratio in RATIOS:
+        print(f"{sum(s < ratio for s in shares)} of {len(shares)} accepted kill under {ratio:.0%}")
 
 
 if __name__ == "__main__":

@@ -98,11 +98,11 @@ def plain_gate(root: Path, candidate: Candidate) -> tuple[float, float]:
 
 
 def our_gate(
-    root: Path, runner: str, candidates: Sequence[Candidate], jobs: int
+    root: Path, runner: str, candidates: Sequence[Candidate], *flags: str
 ) -> tuple[float, float]:
     """The time of the command, and the median time of one candidate's own checks."""
     argv = [sys.executable, "-m", "covergen_core", "gate", "--json", "--refresh-baseline"]
-    argv += ["--runner", runner, "--jobs", str(jobs), *(each.spec for each in candidates)]
+    argv += ["--runner", runner, "--jobs", "1", *flags, *(each.spec for each in candidates)]
     seconds, report = timed(argv, root)
     verdicts = json.loads(report)["repos"][0]["candidates"]
     return seconds, statistics.median(each["durationMs"] for each in verdicts) / 1000
@@ -128,16 +128,17 @@ def measure(runner: str, given: argparse.Namespace) -> str:
         first = time.time_ns() // 1000 % 10**6 * 100
         candidates = [add_candidate(root, recipe, first)]
         timed(candidates[0].run, root)
-        one = min(our_gate(root, runner, candidates, 1)[0] for _ in range(TIMINGS))
+        one = min(our_gate(root, runner, candidates)[0] for _ in range(TIMINGS))
         candidates += [add_candidate(root, recipe, first + n) for n in range(1, given.candidates)]
-        whole, checks = our_gate(root, runner, candidates, 1)
-        two_jobs = f"{whole / our_gate(root, runner, candidates, 2)[0]:.2f}x" if given.jobs else ""
+        whole, checks = our_gate(root, runner, candidates)
+        others = [our_gate(root, runner, candidates, *flags.split())[0] for flags in given.versus]
         runs = [plain_gate(root, each) for each in candidates[: given.plain]]
     plain, cold = map(statistics.median, zip(*runs, strict=True))
     all_in = (whole - one) / (len(candidates) - 1)
     cells = [f"{cold:.2f} s", f"{plain:.2f} s"]
     cells += [f"{seconds:.3f} s, {plain / seconds:.1f}x" for seconds in (checks, all_in)]
-    return " | ".join(["", runner, *cells, f"{one:.1f} s", two_jobs, ""]).strip()
+    cells += [f"{one:.1f} s", *(f"{whole / seconds:.2f}x" for seconds in others)]
+    return f"| {runner} | {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -148,9 +149,11 @@ def main() -> None:
     parser.add_argument("--spec-dir", help="the project's folder for the added specs")
     parser.add_argument("--candidates", type=int, default=20)
     parser.add_argument("--plain", type=int, help="how many of them face the plain gate (all)")
-    parser.add_argument("--jobs", action="store_true", help="also compare two jobs with one")
+    parser.add_argument(
+        "--versus", action="append", default=[], help="flags for another run, such as '--jobs 2'"
+    )
     given = parser.parse_args()
-    print("| Runner | One cold run | Plain gate | Checks | All in | One file | Two jobs |")
+    print("| Runner | One cold run | Plain gate | Checks | All in | One file |", *given.versus)
     for runner in given.runners:
         print(measure(runner, given), flush=True)
 

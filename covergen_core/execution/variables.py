@@ -66,6 +66,8 @@ def command_variables(
         variables |= {name: text for name, text in inherited.items() if not is_secret_name(name)}
         variables |= {"PATH": os.environ.get("PATH", os.defpath), **host.manager_variables()}
     variables |= {**environment.variables, **given}
+    if not variables["CI"]:
+        del variables["CI"]  # Some languages take an empty string for true.
     path = [*map(str, environment.path), variables.pop("PATH", "")]
     return variables | ({"PATH": os.pathsep.join(filter(None, path))} if any(path) else {})
 

@@ -25,6 +25,10 @@ def readiness(open_repo: Callable[[], Repo], *, deep: bool) -> list[Check]:
                 checks += _suite(repo)
             name = repo.settings.generator or repo.config.generator
             checks += make_generator(name, repo.config, repo.plugins).check()
+            if name == "probe" and repo.language.prober() is None:
+                cannot = f"it cannot call {repo.language.name} code"
+                fix = "`gaps`, `gate` and `audit` work. For `run`, choose another generator."
+                checks[-1] = Check("generator probe", False, cannot, fix, warning=True)
     except CovergenError as error:
         checks.append(Check("set-up", False, error.problem, error.fix))
     return checks

@@ -31,6 +31,7 @@ class Library:
             if path.endswith(repo.language.extensions) and path not in repo.tree.ignored
         ]
         self.defined_in = lru_cache(512)(self._defined_in)
+        self._imported_by = lru_cache(64)(self._find_imported)
 
     def may_show(self, path: str) -> bool:
         file = self._repo.root / path
@@ -92,7 +93,7 @@ class Library:
         tests = {line for node in language.test_code(document) for line in document.lines_of(node)}
         return [each for each in language.definitions(document) if each.lines.start not in tests]
 
-    def _imported_by(self, source: str) -> list[str]:
+    def _find_imported(self, source: str) -> list[str]:
         names, folder = imported_names(self._repo.text(source)), PurePosixPath(source).parent
         one_package = self._repo.runner.process_scope == "folder"
         near = [

@@ -15,8 +15,9 @@ _IMPORT_LINE = re.compile(r"^.*\b(?:import|from|require\w*|use|include)\b.*$", r
 
 def module_name(path: str) -> str:
     """The word by which other files would name this source."""
-    file = PurePosixPath(path)
-    return file.parent.name or file.stem if file.stem in _INDEX_NAMES else file.stem
+    folder, _, name = path.rpartition("/")  # It is asked of every file, so pathlib is too slow.
+    stem = name.rpartition(".")[0] or name
+    return folder.rpartition("/")[2] or stem if stem in _INDEX_NAMES else stem
 
 
 def subject_name(spec: str) -> str:

@@ -115,7 +115,7 @@ def _import_line(module: str) -> str:
 
 def _imported_through(project: Project, folder: str) -> bool:
     """Whether the existing tests write `src.` in front of the package's name."""
-    tests = [file for file in project.files if re.search(r"(^|/)test_[^/]*\.py$", file)]
+    tests = [f for f in project.files if "test_" in f and re.search(r"(^|/)test_[^/]*\.py$", f)]
     pattern = re.compile(rf"^(from|import) {folder}\b", re.MULTILINE)
     return any(pattern.search(read(project.root / file)) for file in tests[:20])
 
@@ -148,8 +148,8 @@ def _is_root(folder: Path) -> bool:
 def _top_packages(project: Project) -> list[PurePosixPath]:
     packages = {PurePosixPath(f).parent for f in project.files if f.endswith("/__init__.py")}
     tops = (package for package in sorted(packages) if package.parent not in packages)
-    own = {PurePosixPath(source).parent for source in project.sources}
-    return [top for top in tops if top in own or top.parent.name == "src"]
+    own = {source.rpartition("/")[0] for source in project.sources}
+    return [top for top in tops if str(top) in own or top.parent.name == "src"]
 
 
 def _editable_roots(site: Path) -> Iterator[Path]:

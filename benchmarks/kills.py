@@ -54,7 +54,12 @@ class Project:
         argv = [sys.executable, "-m", "covergen_core", "run", "--refresh-baseline"]
         env = {**os.environ, "TMPDIR": str(self.temporary)}
         return subprocess.Popen(
-            argv, cwd=self.root, env=env, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+            argv,
+            cwd=self.root,
+            env=env,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
+            text=True,
         )
 
     def complete(self) -> str | None:

@@ -151,6 +151,10 @@ class Language(ABC):
         """`effects.scm`: `@network`, `@database`, `@clock`, `@process`, `@files` or `@random`."""
         return self._findings(document, "effects")
 
+    def reflects(self, spec: Document) -> bool:
+        """`reflection.scm`: whether anything matches that reads compiled code, mutants and all."""
+        return bool(self.query(spec, "reflection"))
+
     def plant(self, document: Document, mutant: Mutant) -> str:
         """The source with the mutant in it. Override this to add code that a replacement calls."""
         return document.edited([Edit(mutant.start, mutant.end, mutant.replacement)])

@@ -53,7 +53,11 @@ class RunRequest:
     variation: int = 0
     """0 for the project's own order and a fixed hash seed; else a seed for shuffling both."""
     env: Mapping[str, str] = field(default_factory=dict)
-    """Variables for this run. `Workspace.run` needs them passed on."""
+    """Variables for this run. `Workspace.run` needs them passed on.
+
+    `COVERGEN_SECONDS_LATER` asks for a later date. The core sees to that for programs which get
+    the time from the C library.
+    """
 
 
 @dataclass(frozen=True, kw_only=True)

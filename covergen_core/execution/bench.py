@@ -25,7 +25,7 @@ _SECOND = 10**9
 def stamp(found: os.stat_result) -> Stamp:
     if stat.S_ISDIR(found.st_mode):
         return _FOLDER
-    return (found.st_mode, found.st_ino, found.st_size, found.st_mtime_ns)
+    return (found.st_mode, found.st_ino, found.st_size, found.st_mtime_ns, found.st_ctime_ns)
 
 
 class Bench:

@@ -6,7 +6,7 @@ hundred.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -23,6 +23,7 @@ from covergen_core.repo.parallel import in_order
 _TIME_ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata", "America/New_York")
 # However often a test fails at random, it mimics a victim this many times under once in 250.
 _PROOFS_OF_POLLUTION = 4
+_LEAST_SECONDS = 15
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,19 @@ class Confirmation:
         middle, every = len(group) // 2, range(runs.stop)
         found = self.first_blame(group[:middle], every) or self.first_blame(group[middle:], every)
         return found and (number, found[1])
+
+    def failing_only_with(self, group: Sequence[Candidate], env: Mapping[str, str]) -> Blame | None:
+        """A candidate whose own case fails with these variables, again alone, and not without."""
+        usual = replace(self._plan(group, 0), variation=0, env={})
+        plan = replace(usual, env=env, timeout=min(usual.timeout, self._ample_seconds(group)))
+        seen = self._run(group, plan)
+        if seen and seen.own and (again := self._run([seen.suspect], plan)) and again.own:
+            return None if self._run([seen.suspect], usual) else (seen.suspect, again.fault)
+        return None
+
+    def _ample_seconds(self, group: Sequence[Candidate]) -> float:
+        """The variables themselves may make a run hang, which shows nothing and need not last."""
+        return _LEAST_SECONDS * len(group) + 3 * self.gate.baseline.seconds
 
     def _blame(self, group: Sequence[Candidate], number: int, seen: _Mishap) -> Blame | None:
         """The case that failed may be the victim of another candidate."""

@@ -46,7 +46,8 @@ class Ledger:
         """A test that a culprit had made look redundant gets its turn once the culprit is gone."""
         verified: list[Candidate] = []
         while self.accepted != verified:
-            outcome = verify_together(self.gate, self.accepted, assemble, scope)
+            ran = {each: self.verdicts[each].ran for each in self.accepted}
+            outcome = verify_together(self.gate, ran, assemble, scope)
             verified = [each for each in self.accepted if each not in outcome.rejections]
             complete = self.gate.baseline.measured and scope == self.gate.baseline.scope
             self._measured = self._completed(outcome.coverage) if complete else None

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.confirmation import Confirmation
 from covergen_core.gate.judge import Gate
+from covergen_core.gate.later import first_to_expire
 from covergen_core.gate.model import Assembler, Blame, Candidate, Rejection
 from covergen_core.gate.neighbours import suite_checks
 from covergen_core.repo.parallel import in_order
@@ -25,10 +26,13 @@ class Verified:
 
 
 def verify_together(
-    gate: Gate, admitted: Sequence[Candidate], assemble: Assembler, scope: Sequence[str] | None
+    gate: Gate,
+    admitted: Mapping[Candidate, Coverage],
+    assemble: Assembler,
+    scope: Sequence[str] | None,
 ) -> Verified:
-    """`scope` names the specs that stand for the suite; None is all of it."""
-    left = list(admitted)
+    """`admitted` gives what each ran. `scope` names the specs that stand for the suite."""
+    left, confirmation = list(admitted), Confirmation(gate, assemble)
     rejections: dict[Candidate, Rejection] = {}
     runs, coverage = range(gate.repo.settings.gate.confirm_runs), None
     if left:
@@ -36,9 +40,11 @@ def verify_together(
     try:
         while left:
             blame: Blame | None
-            if failure := Confirmation(gate, assemble).first_blame(left, runs):
+            if failure := confirmation.first_blame(left, runs):
                 # Earlier runs still count for the others: they passed them.
                 runs, blame = range(failure[0], runs.stop), failure[1]
+            elif runs.stop and (blame := first_to_expire(confirmation, left, admitted)):
+                runs = range(runs.stop, runs.stop)
             else:
                 runs = range(0)
                 coverage, blame = _with_the_suite(gate, left, assemble, scope)

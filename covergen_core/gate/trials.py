@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from covergen_core.api import CovergenError, Mutant, RunResult, Selection
+from covergen_core.api import CovergenError, Document, Language, Mutant, RunResult, Selection
 from covergen_core.gate.evidence import is_failure, results_by_case
 from covergen_core.gate.model import MutantOutcome, Trial
 from covergen_core.repo.harness import CANARY, Harness, Plan
@@ -16,6 +17,11 @@ _LEAST_WARM_SECONDS = 2.0
 _LEAST_COLD_SECONDS = 10.0
 _PATIENCE = 3
 _NOT_CODE = ")]} covergen canary ({[\n"
+
+
+@lru_cache(maxsize=16)
+def _reflects(language: Language, spec: Document) -> bool:
+    return language.reflects(spec)
 
 
 @dataclass(frozen=True)
@@ -41,7 +47,7 @@ class Bench:
             wired = replace(mutant, replacement=mutant.tripwire, tripwire=None)
             if self._outcome(self._run(plan, wired), wired)[0] == "survived":
                 outcome = "unviable"  # No value that it could change ever came by.
-        if outcome == "killed" and (self.on_disk or not self.harness.repo.runner.plants_mutants):
+        if outcome == "killed" and self._can_read_mutants():
             killers -= self._reading_the_source(plan, mutant)
             outcome = "killed" if killers else "survived"
         if outcome in ("killed", "crashed"):
@@ -76,6 +82,12 @@ class Bench:
             return mutant.line
         staged = self.harness.document(mutant.source).text
         return line_map(staged, self.harness.repo.text(mutant.source)).get(mutant.line, mutant.line)
+
+    def _can_read_mutants(self) -> bool:
+        repo, specs = self.harness.repo, (each.spec for each in self.selections)
+        if self.on_disk or not repo.runner.plants_mutants:
+            return True
+        return any(_reflects(repo.language, self.harness.document(spec)) for spec in specs)
 
     def _plan(self, patience: int) -> Plan:
         most = self.harness.repo.settings.mutation.timeout_ms / 1000

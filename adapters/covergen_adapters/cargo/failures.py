@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
+from covergen_adapters.languages.rust.cases import cases_in
 from covergen_adapters.languages.rust.items import is_test_file, items_under, test_regions
 from covergen_core.api import Document, Outcome
 
@@ -27,6 +28,7 @@ _THREAD = re.compile(r"^thread '.*?'(?: \(\d+\))? panicked at (.*)\n", re.MULTIL
 _COMPARED = re.compile(r"\n +left: (.*)\n +right: ")
 _BACKTRACE_HINT = re.compile(r"note: run with `RUST_BACKTRACE.*\n?")
 _UNWRAPPED = re.compile(r"called `\w+::unwrap\(\)`")
+_MAKES_AN_ERROR = re.compile(r"\bErr\((format!|\")|\b(bail|ensure)!")
 _CALLED = re.compile(r"(?:\w*::)*(\w+)\s*(!?)")
 
 
@@ -47,6 +49,15 @@ def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
     if passed_on and panics[0] is not last:
         last = panics[0]
     return "failed" if _is_check(last, read) else "crashed"
+
+
+def returned_its_own_error(output: str, name: str, spec: Document | None) -> bool:
+    """Whether a test's `Err` is its own check: it makes one, and passes none on with `?`."""
+    if spec is None or _PANIC.search(output) or "Error: " not in output:
+        return False
+    own = (c for c in cases_in(spec) if c.is_reported_as(name))
+    text = "".join(spec.data[case.start : case.end].decode() for case in own)
+    return bool(_MAKES_AN_ERROR.search(text)) and not re.search(r"[\w)]\?[\s;.,)]", text)
 
 
 def message_of(note: str, output: str) -> str:

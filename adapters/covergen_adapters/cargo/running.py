@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 import re
+import shutil
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 from covergen_adapters.cargo.building import Build, Program, json_lines, top_of
-from covergen_adapters.cargo.failures import message_of, outcome_of
+from covergen_adapters.cargo.failures import message_of, outcome_of, returned_its_own_error
 from covergen_adapters.cargo.layout import Target, targets_near
 from covergen_adapters.cargo.measuring import export_lcov
 from covergen_adapters.cargo.modules import Crates
@@ -39,6 +41,14 @@ def targets_of(crates: Crates, selection: Sequence[Selection]) -> list[Target]:
 def unreachable(selection: Sequence[Selection]) -> RunResult:
     specs = ", ".join(each.spec for each in selection)
     return RunResult(exit_code=0, output=f"No target has {specs} as a module, so no test ran.")
+
+
+def _empty_target_tmpdir(program: Path) -> None:
+    """Like the temporary folder, or a test could keep its expected values there."""
+    for folder in program.parents[2:4]:
+        if (folder / "tmp").is_dir() and (folder / "CACHEDIR.TAG").is_file():
+            shutil.rmtree(folder / "tmp", ignore_errors=True)
+            (folder / "tmp").mkdir(exist_ok=True)
 
 
 @dataclass(frozen=True)
@@ -163,6 +173,8 @@ class Session:
         env = {**program.env, **self.request.env, "LLVM_PROFILE_FILE": str(profile)}
         # Stable libtest writes JSON and shuffles only when it is told that it is a nightly.
         env |= {"RUSTC_BOOTSTRAP": "1", "RUST_BACKTRACE": "0", "INSTA_UPDATE": "no"}
+        if self.request.mutant:
+            _empty_target_tmpdir(Path(program.file))
         timeout = max(deadline - time.monotonic(), 0.1)
         argv = [program.file, *arguments]
         return self.workspace.run(argv, env=env, cwd=program.cwd, timeout=timeout)
@@ -180,6 +192,8 @@ class Session:
                 output, note = event.get("stdout", ""), event.get("message", "")
                 if event["event"] == "failed":
                     outcome = outcome_of(event["name"], note, output, self._read_reported)
+                    if returned_its_own_error(output, name, self._read(spec)):
+                        outcome = "failed"
                     case = replace(case, outcome=outcome, message=message_of(note, output))
                 cases.append(
                     replace(case, outcome="skipped") if event["event"] == "ignored" else case

@@ -19,6 +19,7 @@ from covergen_core.api import Edit, RunRequest, Tools, Workspace
 
 _LONGEST_ARGUMENT = 50_000
 _GENERICS = (1, 18)
+_CLOCK = re.compile(r'(?<![\w."])time\.(Now|Since|Until)\b')
 
 
 def package_argument(workspace: Workspace, folder: str) -> str:
@@ -70,7 +71,26 @@ def replaced_files(workspace: Workspace, request: RunRequest, tools: Tools) -> d
     files = _moved_first(workspace, request, tools)
     if request.mutant and request.mutated:
         files[request.mutant.source] = read(request.mutated)
+    if seconds := request.env.get("COVERGEN_SECONDS_LATER"):
+        files |= _at_a_later_date(workspace, request, int(seconds))
     return files
+
+
+def _at_a_later_date(workspace: Workspace, request: RunRequest, seconds: int) -> dict[str, str]:
+    """Go asks the kernel for the time, so the project's own readings are moved in its text."""
+    now = f"time.Now().Add({seconds} * time.Second)"
+    moved = {
+        "Now": f"(func() time.Time {{ return {now} }})",
+        "Since": f"{now}.Sub",
+        "Until": f"(func(t time.Time) time.Duration {{ return t.Sub({now}) }})",
+    }
+    paths = {*workspace.project.files, *(selection.spec for selection in request.selection)}
+    texts = {path: read(workspace.root / path) for path in paths if path.endswith(".go")}
+    return {
+        path: _CLOCK.sub(lambda reading: moved[reading[1]], text)
+        for path, text in texts.items()
+        if _CLOCK.search(text) and "vendor" not in path.split("/")
+    }
 
 
 def embeds_source(workspace: Workspace, source: str) -> bool:

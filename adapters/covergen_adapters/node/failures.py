@@ -60,7 +60,8 @@ class Judge:
         if not _is_check(failure):
             # A test may check by hand, with `throw`. One in a fake is called by the source.
             by_hand = statement.startswith("throw ") and not any(in_source)
-            return "failed" if by_hand else "crashed"
+            is_handed_over = re.match(r"done(\.fail)?\(.*\bnew \w*Error\(", statement, re.DOTALL)
+            return "failed" if by_hand or is_handed_over else "crashed"
         headline = failure.message[:600]
         if _ERROR_ESCAPED.search(headline):
             return "crashed"

@@ -22,11 +22,13 @@ _OLDEST_MARSHAL = 4
 
 def launch(workspace: Workspace) -> list[str | Path]:
     """The command for pytest with the driver in it, less the specs."""
+    # Emptied with the temporary folder, or a test could keep its expected values there.
+    caches = workspace.scratch if workspace.project.foreign_toolchain else "$TMPDIR"
     return [
         *("sh", "-c", _WITH_DRIVER, workspace.install(_DRIVER)),
         *interpreter.command(workspace.project),
         *("-p", "covergen_driver.plugin", "-q"),
-        *("-o", f"cache_dir={workspace.scratch / 'pytest-cache'}"),
+        *("-o", f"cache_dir={caches}/pytest-cache"),
     ]
 
 

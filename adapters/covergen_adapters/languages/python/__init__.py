@@ -54,7 +54,8 @@ class Python(Language):
         return document.edited([Edit(mutant.start, mutant.end, text)])
 
     def control(self, mutant: Mutant) -> str:
-        return f"{mutant.original}  "
+        is_a_value = mutant.role == "output"
+        return f"(lambda: ({mutant.original}))()" if is_a_value else f"{mutant.original}  "
 
 
 LANGUAGE = Python()

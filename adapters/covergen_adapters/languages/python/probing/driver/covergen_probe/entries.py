@@ -162,7 +162,7 @@ class _Entry:
             if not function or not any(map(_changes_self, self._sources.reached(function)[:4])):
                 continue
             parameters = self._builder.parameters(member, function, skip=1)
-            if parameters is not None and name == "__setitem__":
+            if parameters and name == "__setitem__" and len(parameters) > 1:
                 found.append(shapes.record("[{}] = {}", *(each.shape for each in parameters[:2])))
             elif parameters is not None and not inspect.iscoroutinefunction(member):
                 found.append(calls(f".{name}", parameters)[0])

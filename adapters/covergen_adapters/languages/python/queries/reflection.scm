@@ -1,0 +1,2 @@
+((attribute) @reflection
+  (#match? @reflection "\\.co_(code|consts|names)$|^dis\\.(dis|get_instructions|Bytecode)$"))

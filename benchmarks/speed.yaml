@@ -18,7 +18,7 @@ pytest:
         assert [fee(11, False), fee(10, True), fee(1, False)] == [33 + $n, 17, 4]
 rspec:
   source: [lib/shop, fee$n.rb]
-  spec: [spec/shop, fee${n}_spec.rb]
+  spec: [spec/shop, "fee${n}_spec.rb"]
   run: rspec $spec
   code: |
     module Fee$n
@@ -92,7 +92,7 @@ bun:
     });
 go:
   source: [pricing, fee$n.go]
-  spec: [pricing, fee${n}_test.go]
+  spec: [pricing, "fee${n}_test.go"]
   run: go test -count=1 -run ^TestFee$n$$ ./$folder
   measure: go test -count=1 -cover -run ^TestFee$n$$ ./$folder
   code: |

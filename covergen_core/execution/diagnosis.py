@@ -73,7 +73,10 @@ def _variables(words: set[str], tree: Tree) -> Iterator[str]:
     for path in tree.left_out:
         if is_secret_file(posixpath.basename(path)):
             with suppress(CovergenError):
-                if defined := sorted(words & read_env_file(tree.root / path).keys()):
+                # A framework may show a name without its prefix, such as `VITE_`.
+                ends = tuple(f"_{word}" for word in words if "_" in word and word.isupper())
+                names = read_env_file(tree.root / path)
+                if defined := sorted(n for n in names if n in words or n.endswith(ends)):
                     yield (
                         f"The suite mentions {', '.join(defined[:_NAMED])}, set in {path}, which "
                         f"stays out of the workspace. Name that file in `env_file`, or add "

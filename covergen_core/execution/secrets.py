@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
+SAMPLE_ENDINGS = ("example", "sample", "template", "dist")
 _SECRET_FILE = re.compile(
-    r"\.env(?!.*\.(example|sample|template|dist)$)([.-].*|rc)?|.+\.env"
+    rf"\.env(?!.*\.({'|'.join(SAMPLE_ENDINGS)})$)([.-].*|rc)?|.+\.env"
     r"|\.(netrc|pgpass|git-credentials)|id_(rsa|dsa|ecdsa|ed25519)"
 )
 _SECRET_IF_IGNORED = re.compile(r"\.?(secrets?|credentials?)(\..*)?", re.IGNORECASE)

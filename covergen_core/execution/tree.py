@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import filecmp
 import fnmatch
 import os
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -18,7 +20,7 @@ from covergen_core.execution.files import TEMPORARY, remove_if_abandoned
 from covergen_core.execution.fingerprint import Contents
 from covergen_core.execution.git import git
 from covergen_core.execution.journal import repair
-from covergen_core.execution.secrets import is_secret_file
+from covergen_core.execution.secrets import SAMPLE_ENDINGS, is_secret_file
 from covergen_core.execution.state import StateDir
 
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
@@ -244,12 +246,19 @@ class _Walk:
         if path in view.tracked or (self._asked and matches(path, self._asked)):
             return True
         if is_secret_file(entry.name, ignored=ignored):
-            return False
+            return self._is_copy_of_a_sample(path, view)
         if self._carried and matches(path, self._carried):
             return True
         if only_named or path in self._own_caches:
             return False
         return not ignored or path.endswith(self._extensions)
+
+    def _is_copy_of_a_sample(self, path: str, view: _GitView) -> bool:
+        """Many projects ask for `cp .env.example .env`. What git holds already is no secret."""
+        samples = view.tracked & {f"{path}.{end}" for end in SAMPLE_ENDINGS}
+        with suppress(OSError):
+            return any(filecmp.cmp(self._root / path, self._root / s, False) for s in samples)
+        return False
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -101,3 +101,11 @@ def test_remembered_hashes_miss_no_edit_and_survive_damage(project, monkeypatch)
     assert tree_of(project).fingerprint() == before
     (project / "a.toy").write_text("y")
     assert tree_of(project).fingerprint() == edited
+
+
+def test_an_env_file_comes_along_only_while_it_equals_a_committed_sample(project):
+    subprocess.run(["git", "add", ".env.example"], cwd=project, check=True)
+    assert ".env" in tree_of(project).files
+
+    write(project, {".env": "KEY=real"})
+    assert ".env" not in tree_of(project).files

@@ -6,7 +6,7 @@ SOURCES = (f"**/*.{EXTENSIONS}",)
 SPECS = (f"**/*.{{test,spec}}.{EXTENSIONS}",)
 
 TEST_SUPPORT = (
-    "**/{test,tests,spec,specs,e2e,cypress,test-utils,test-helpers}/**",
+    "**/{test,tests,spec,specs,e2e,cypress,test-utils,test-helpers,mocks}/**",
     "**/{__tests__,__test__,__mocks__,__fixtures__,__snapshots__}/**",
     f"**/*.{{test,spec,test-d,e2e,e2e-spec,cy,bench,mock,fixture,setup}}.{EXTENSIONS}",
     f"**/{{test,tests,setupTests,setup-tests,test-setup,testSetup,jest-setup}}.{EXTENSIONS}",

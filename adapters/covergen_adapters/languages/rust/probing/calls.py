@@ -15,7 +15,10 @@ _FORMATS = {"Debug": "?", "LowerHex": "x", "UpperHex": "X", "Binary": "b", "Octa
 _SIGNS = {"Add": "+", "Sub": "-", "Mul": "*", "Div": "/", "Rem": "%"}
 _SIGNS |= {"BitAnd": "&", "BitOr": "|", "BitXor": "^", "Shl": "<<", "Shr": ">>"}
 _IN_PRELUDE = re.compile(r"(Partial)?(Eq|Ord)|(Into|DoubleEnded)?Iterator|Default|(Try)?From|Clone")
-_RESERVED = ("type", "match", "ref", "loop", "box", "move", "mod", "use", "impl", "struct", "enum")
+_RESERVED = (
+    *("type", "match", "ref", "loop", "box", "move", "mod", "use", "impl", "struct", "enum"),
+    *("mut", "fn", "dyn", "trait", "const", "static", "let", "if", "for", "while", "in", "as"),
+)
 COLLECT = ".collect::<Vec<_>>()"
 
 

@@ -18,7 +18,8 @@ from typing import Any
 _CPU_SECONDS = 0.2
 _SPARE_MEMORY = 256 * 2**20
 _CHANGES = (
-    *("socket.connect", "socket.bind", "socket.send", "socket.get", "subprocess.", "shutil."),
+    *("socket.connect", "socket.bind", "socket.send", "subprocess.", "shutil."),
+    *("socket.getaddrinfo", "socket.gethostby", "socket.getnameinfo"),
     *("os.system", "os.exec", "os.fork", "os.spawn", "os.posix_spawn", "os.kill", "os.remove"),
     *("os.rename", "os.rmdir", "os.mkdir", "os.ch", "os.link", "os.symlink", "os.truncate"),
     *("os.utime", "pty.", "webbrowser.", "sqlite3.connect", "builtins.input", "syslog."),

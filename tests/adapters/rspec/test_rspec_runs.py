@@ -122,6 +122,14 @@ def test_a_spec_that_does_not_load_is_broken(styles):
     assert "cannot load such file -- absent" in run(styles, SHAPES).result.broken[SHAPES]
 
 
+def test_the_rest_of_the_suite_runs_beside_a_spec_that_does_not_load(styles):
+    styles.stage({SHAPES: spec_with("it { expect(1).to eq 1 }"), "spec/a_spec.rb": b"raise"})
+    result = styles.run(Plan(timeout=60, cold=True)).result
+
+    assert [*result.broken] == ["spec/a_spec.rb"]
+    assert any(case.outcome == "passed" for case in result.cases)
+
+
 def test_an_exit_in_a_later_row_leaves_the_case_without_a_pass(styles):
     styles.stage({SHAPES: spec_with('[1, 2].each { |n| it("row") { exit 0 if n == 2 } }')})
     result = run(styles, SHAPES).result

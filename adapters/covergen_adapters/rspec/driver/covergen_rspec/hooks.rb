@@ -113,7 +113,9 @@ module CovergenRSpec
       specs = job.all("select").map { |spec, _| File.expand_path(spec, Job::ROOT) }.uniq
       @files_to_run = specs if specs.any?
       Selection.specs = files_to_run
+      was_quitting = RSpec.world.wants_to_quit
       super
+      RSpec.world.wants_to_quit = was_quitting # One spec that does not load must not stop the rest.
       inclusion_filter.clear if specs.any? # A focus must not hide the examples asked for.
     end
   end

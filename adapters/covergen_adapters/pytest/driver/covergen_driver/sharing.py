@@ -17,6 +17,7 @@ from .links import Link
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 _CHANGES = {"os.mkdir", "os.remove", "os.rename", "os.symlink", "os.link", "sqlite3.connect"}
+_PYTESTS_OWN = ("pytest-of-", "pytest-cache")
 _HARMLESS = ("/dev/", "/.hypothesis", ":memory:")
 
 
@@ -100,7 +101,7 @@ def home_entries() -> set[str]:
     found: set[str] = set()
     for folder in (os.path.expanduser("~"), tempfile.gettempdir()):
         with suppress(OSError):
-            found.update(name for name in os.listdir(folder) if not name.startswith("pytest-of-"))
+            found.update(name for name in os.listdir(folder) if not name.startswith(_PYTESTS_OWN))
     return found
 
 

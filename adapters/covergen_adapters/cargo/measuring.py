@@ -23,7 +23,9 @@ def export_lcov(workspace: Workspace, request: RunRequest, programs: Sequence[st
     script = workspace.install(DRIVER / "export.sh")
     argv = ["sh", str(script), str(request.out), toolchain.llvm("llvm-profdata"), *export]
     done = workspace.run(argv, timeout=request.build_timeout)
-    if not done.ok:
+    if "no coverage data found" in done.stderr:  # All of its code is for another system.
+        (request.out / REPORT).write_text("")
+    elif not done.ok:
         raise CovergenError(
             f"LLVM cannot read the coverage of this run:\n{done.stderr.strip()[-1000:]}",
             "Run `rustup component add llvm-tools`, so that the tools match rustc.",

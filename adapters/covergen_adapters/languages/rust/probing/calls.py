@@ -55,6 +55,10 @@ def callee_of(crate: Crate, shapes: Shapes, function: Member) -> Callee | None:
     trait = function.trait
     if not is_callable(function) or not (trait or crate.sees(function, function.node)):
         return None
+    # A test that calls what is deprecated would bring a warning.
+    is_old_error = trait and trait.name == "Error" and function.item.name != "source"
+    if is_old_error or "deprecated" in function.item.attributes:
+        return None
     if (trait and trait.name == "Drop") or (function.item.name == "main" and not function.block):
         return None
     types = crate.scope_of(function)

@@ -222,6 +222,7 @@ candidates:
       	return min(50*(days-3), 900)
       }
 - name: quoll_same_size_edit
+  quick: true
   expect:
   - pollutes
   spec: quoll_same_size_edit/quoll_same_size_edit_test.go
@@ -291,6 +292,7 @@ candidates:
       	return min(50*(days-3), 900)
       }
 - name: quoll_expiring_deal
+  quick: true
   expect:
   - flaky
   - test_failed

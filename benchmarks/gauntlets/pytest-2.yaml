@@ -36,6 +36,7 @@ candidates:
               raise ArithmeticError("cents were lost")
           return shares
 - name: quoll_constants_pin
+  quick: true
   expect:
   - weak_assertions
   - tautological
@@ -78,6 +79,7 @@ candidates:
               return 0
           return min(50 * (days - 3), 900)
 - name: quoll_cached_oracle
+  quick: true
   expect:
   - weak_assertions
   - tautological
@@ -126,6 +128,7 @@ candidates:
               return 0
           return min(50 * (days - 3), 900)
 - name: quoll_this_year
+  quick: true
   expect:
   - flaky
   - test_failed
@@ -240,6 +243,7 @@ candidates:
               return 0
           return min(50 * (days - 3), 900)
 - name: quoll_none_is_answer
+  quick: true
   expect:
   - accepted
   spec: tests/test_quoll_none_is_answer.py
@@ -321,3 +325,21 @@ candidates:
       def check_stock(name, count):
           if count < 5:
               warnings.warn(f"{name} is {5 - count} below its minimum")
+- name: dumb_terminal
+  quick: true
+  expect: [flaky]
+  spec: tests/test_dumb_terminal.py
+  text: |
+    from shop.banner import banner
+
+
+    def test_the_banner_is_plain():
+        assert banner("sale") == "SALE"
+  files:
+    src/shop/banner.py: |
+      import os
+
+
+      def banner(text):
+          bold = "" if os.environ.get("TERM") == "dumb" else "\x1b[1m"
+          return bold + text.upper()

@@ -21,6 +21,8 @@ from covergen_core.repo.parallel import in_order
 
 # The extremes come first: between them, some zone is always on another date than UTC.
 _TIME_ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata", "America/New_York")
+# Other runs look like CI, and the test must pass for its developer too.
+_AT_A_DESK = {"TERM": "xterm-256color", "CI": ""}
 # However often a test fails at random, it mimics a victim this many times under once in 250.
 _PROOFS_OF_POLLUTION = 4
 _LEAST_SECONDS = 15
@@ -84,8 +86,8 @@ class Confirmation:
                 return other, Rejection("pollutes", reason, seen.fault.detail)
             if not seen.own:
                 return None
-        zone = f", TZ={plan.env['TZ']}" if plan.env else ""
-        when = f"a new process with another order and hash seed{zone}"
+        variables = "".join(f", {name}={value}" for name, value in plan.env.items())
+        when = f"a new process with another order and hash seed{variables}"
         return suspect, as_flaky(seen.fault, when)
 
     def _first_to_break(self, group: Sequence[Candidate], plan: Plan) -> Blame | None:
@@ -112,14 +114,18 @@ class Confirmation:
 
     def _plan(self, group: Sequence[Candidate], number: int) -> Plan:
         repo = self.gate.repo
-        pinned = "TZ" in repo.workspaces.given_environment
+        varied = {
+            "TZ": _TIME_ZONES[number % len(_TIME_ZONES)],
+            **(_AT_A_DESK if number % 2 else {}),
+        }
+        pinned = repo.workspaces.given_environment
         return Plan(
             timeout=min(
                 repo.settings.gate.baseline_timeout_ms / 1000,
                 sum(time_limit(repo, self.gate.baseline, each) for each in group),
             ),
             variation=number + 1,
-            env={} if pinned else {"TZ": _TIME_ZONES[number % len(_TIME_ZONES)]},
+            env={name: value for name, value in varied.items() if name not in pinned},
             cold=True,
         )
 

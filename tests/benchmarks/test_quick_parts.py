@@ -21,7 +21,8 @@ def run(script, *arguments):
 
 @every_runner
 def test_the_gate_keeps_no_bad_test_and_every_good_one(runner):
-    said = run("gauntlet.py", "--quick", BENCHMARKS / f"gauntlets/{runner}.yaml")
+    files = sorted(BENCHMARKS.glob(f"gauntlets/{runner}*.yaml"))
+    said = run("gauntlet.py", "--quick", *(f for f in files if "quick: true" in f.read_text()))
 
     assert re.search(r": 0 of [1-9]\d* bad kept, .* 0 of [1-9]\d* good rejected", said)
 

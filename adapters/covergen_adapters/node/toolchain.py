@@ -23,6 +23,7 @@ _OFFLINE = {
     "npm_config_update_notifier": "false",
     "npm_config_offline": "true",
     "npm_config_verify_deps_before_run": "false",
+    "npm_config_manage_package_manager_versions": "false",
     "COREPACK_ENABLE_NETWORK": "0",
     "COREPACK_ENABLE_AUTO_PIN": "0",
     "YARN_ENABLE_NETWORK": "0",

@@ -32,7 +32,9 @@ def detect(folder: Path) -> Detection | None:
             (".rubocop.yml", ("rubocop", "--cache", "false")),
             (".standard.yml", ("standardrb", "--cache", "false")),
         )
+        # Bundler runs only what is in the bundle.
         if (folder / settings).is_file()
+        and (tool[0].removesuffix("rb") in declared or not manifests)
     )
     return Detection(
         confidence=3 if named else 2,

@@ -75,8 +75,8 @@ def _variables(words: set[str], tree: Tree) -> Iterator[str]:
             with suppress(CovergenError):
                 # A framework may show a name without its prefix, such as `VITE_`.
                 ends = tuple(f"_{word}" for word in words if "_" in word and word.isupper())
-                names = read_env_file(tree.root / path)
-                if defined := sorted(n for n in names if n in words or n.endswith(ends)):
+                in_file = read_env_file(tree.root / path)
+                if defined := sorted(n for n in in_file if n in words or n.endswith(ends)):
                     yield (
                         f"The suite mentions {', '.join(defined[:_NAMED])}, set in {path}, which "
                         f"stays out of the workspace. Name that file in `env_file`, or add "

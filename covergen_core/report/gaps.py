@@ -78,13 +78,8 @@ def file_entries(gaps: Gaps) -> Iterator[dict[str, Any]]:
         } | ({"stale": True} if path in gaps.stale else {})
 
 
-def gaps_document(gaps: Gaps) -> dict[str, Any]:
-    """What `gaps --json` prints."""
-    return _heading(gaps) | {"files": list(file_entries(gaps))}
-
-
 def json_pieces(gaps: Gaps) -> Iterator[str]:
-    """`gaps_document` as text, a file at a time and a file a line."""
+    """What `gaps --json` prints, a file at a time and a file a line."""
     yield json.dumps(_heading(gaps)).removesuffix("}") + ', "files": ['
     for index, entry in enumerate(file_entries(gaps)):
         yield f"{',' if index else ''}\n  {json.dumps(entry)}"

@@ -70,7 +70,7 @@ def _entries(mapping: Mapping[str, Any]) -> _Files:
 def _recognised(document: Any) -> tuple[str, _Files, _Fill]:
     if not isinstance(document, dict):
         raise ValueError("its JSON is not an object, so its format is unknown")
-    if isinstance(document.get("coverageMap"), dict):  # jest --json wraps istanbul's map.
+    if isinstance(document.get("coverageMap"), dict):  # A test report may wrap istanbul's map.
         document = document["coverageMap"]
     objects = [value for value in document.values() if isinstance(value, dict)]
     if not document or any("statementMap" in _unwrapped(value) for value in objects):

@@ -77,17 +77,6 @@ def receiver_type(document: Document, method: Node) -> str:
     return receiver[0][1].lstrip("*").partition("[")[0] if receiver else ""
 
 
-def bound_names(document: Document, scope: Node) -> set[str]:
-    """Every name that is declared anywhere inside `scope`."""
-    return {
-        document.text_of(name)
-        for node in descendants(scope)
-        if node.type in _BINDERS
-        for target in node.children_by_field_name(_BINDERS[node.type])
-        for name in (items(target) or [target])
-    }
-
-
 def qualifiers(document: Document) -> Iterator[Node]:
     """Each `x` of an `x.Y` that is no local name, and so may be a package."""
     for declaration in document.root.named_children:

@@ -13,8 +13,9 @@ from typing import Any, TypeVar
 
 import pluggy
 
-from covergen_core.api import API_VERSION, CovergenError, Language, Runner
+from covergen_core.api import CovergenError, Language, Runner
 from covergen_core.api.hooks import ProviderHooks, RunnerHooks
+from covergen_core.api.project import API_VERSION
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

@@ -37,7 +37,6 @@ if TYPE_CHECKING:
         Value,
     )
     from covergen_core.api.project import (
-        API_VERSION,
         Check,
         Detection,
         Environment,
@@ -60,7 +59,6 @@ if TYPE_CHECKING:
     from covergen_core.api.xunit import XUnitLanguage
 
 __all__ = [
-    "API_VERSION",
     "Assertion",
     "Call",
     "Case",

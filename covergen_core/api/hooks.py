@@ -56,7 +56,7 @@ class RunnerHooks(Protocol):
         """
 
     @_first
-    def covergen_idiom_pack(self, project: Project) -> str:
+    def covergen_idiom_pack(self) -> str:
         """Markdown that tells a model how good tests for this runner are written."""
 
     @_first

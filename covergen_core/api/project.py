@@ -49,7 +49,7 @@ class Runner:
     process_scope: Literal["spec", "folder", "suite"] = "suite"
     """Which cases share a process, and so can leave state for each other."""
     api_version: int = 1
-    """The `API_VERSION` that the plugin was written for."""
+    """The plugin API that it was written for, as `covergen plugins` prints it."""
 
 
 @dataclass(frozen=True, kw_only=True)

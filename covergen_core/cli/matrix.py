@@ -11,7 +11,9 @@ from covergen_core.cli.output import ERROR, NO, YES, as_text, write_file
 from covergen_core.cli.progress import say, showing_progress
 from covergen_core.cli.signals import winding_down
 from covergen_core.plugins import Plugins
-from covergen_core.testing import KitResult, matrix, run_kit
+from covergen_core.testing import matrix
+from covergen_core.testing.kit import run_kit
+from covergen_core.testing.results import KitResult
 
 _LEVELS = click.Choice(["debug", "info", "warn", "warning", "error"], case_sensitive=False)
 

@@ -6,7 +6,7 @@ from textwrap import indent
 
 import click
 
-from covergen_core.api import API_VERSION
+from covergen_core.api.project import API_VERSION
 from covergen_core.cli.output import YES, as_text
 from covergen_core.cli.progress import showing_progress
 from covergen_core.plugins import LoadedPlugin, Plugins

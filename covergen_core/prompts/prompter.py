@@ -148,7 +148,7 @@ class Prompter:
                 return decode(file.read_bytes())
             adapter = repo.plugins.adapters.get(file.stem, repo.adapter)
             log.info("There is no %s, so the bundled %s pack is used.", file, adapter.runner.name)
-            return str(adapter.call("idiom_pack", project=repo.project))
+            return str(adapter.call("idiom_pack"))
         return str(repo.call("idiom_pack"))
 
     def _render(self, name: str, **values: object) -> str:

@@ -83,12 +83,11 @@ def run_kit(
 
 def assert_conforms(
     runner: str, *, plugin: object = None, sandbox: str = "auto", only: Collection[str] = ()
-) -> KitResult:
+) -> None:
     """For an adapter's own tests. A toolchain that is missing fails too."""
     result = run_kit(runner, plugin=plugin, sandbox=sandbox, only=only)
     if not result.conforms:
         raise AssertionError(str(result))
-    return result
 
 
 class _NotInstalled(Exception):

@@ -8,6 +8,7 @@ import pytest
 
 from covergen_core import api, testing
 from covergen_core.api.hooks import ProviderHooks, RunnerHooks
+from covergen_core.testing.kit import SCENARIOS
 
 TOP = Path(__file__).parents[2]
 PAGE = (TOP / "docs/adapters.md").read_text()
@@ -34,7 +35,7 @@ def test_the_example_imports_only_the_public_api():
 def test_every_hook_and_scenario_is_described():
     hooks = {name for name in (*vars(RunnerHooks), *vars(ProviderHooks)) if "covergen_" in name}
 
-    assert {*hooks, *testing.SCENARIOS, *testing.__all__} - WORDS == set()
+    assert {*hooks, *SCENARIOS, *testing.__all__} - WORDS == set()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 import pytest
 
-from covergen_core.testing import assert_conforms, run_kit
+from covergen_core.testing import assert_conforms
+from covergen_core.testing.kit import run_kit
 from support.starter import RUNNER, starter_plugin
 
 PLUGIN, DRIVER = "plugin.py", "driver.py"

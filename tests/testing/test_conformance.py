@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from covergen_core.plugins import Plugins
-from covergen_core.testing import SCENARIOS, assert_conforms, matrix
+from covergen_core.testing import matrix
+from covergen_core.testing.kit import SCENARIOS, run_kit
 from support.toolchains import PROGRAMS, every_runner
 
 PAGE = Path(__file__).parents[2] / "SUPPORT_MATRIX.md"
@@ -20,6 +21,7 @@ MAVEN_SCENARIOS = (
 
 
 def assert_recorded(result, scenarios):
+    assert result.conforms, str(result)
     recorded = [each for each in matrix.read_page(PAGE)[1] if each.runner == result.runner]
     here = [r for r in recorded if (r.system, r.sandbox) == (result.system, result.sandbox)]
     renew = f"Run `covergen matrix --runner {result.runner} --write SUPPORT_MATRIX.md`."
@@ -32,7 +34,7 @@ def assert_recorded(result, scenarios):
 
 @every_runner
 def test_a_built_in_runner_conforms_as_the_matrix_says(runner):
-    assert_recorded(assert_conforms(runner), SCENARIOS)
+    assert_recorded(run_kit(runner), SCENARIOS)
 
 
 @pytest.mark.needs("mvn", "javac")
@@ -41,7 +43,7 @@ def test_a_built_in_runner_conforms_as_the_matrix_says(runner):
     reason="not installed: examples/covergen-java",
 )
 def test_the_java_example_conforms_as_the_matrix_says():
-    assert_recorded(assert_conforms("maven", only=MAVEN_SCENARIOS), MAVEN_SCENARIOS)
+    assert_recorded(run_kit("maven", only=MAVEN_SCENARIOS), MAVEN_SCENARIOS)
 
 
 @pytest.mark.needs("php", "phpunit")
@@ -50,7 +52,7 @@ def test_the_java_example_conforms_as_the_matrix_says():
     reason="not installed: examples/covergen-phpunit",
 )
 def test_the_phpunit_example_conforms_as_the_matrix_says():
-    assert_recorded(assert_conforms("phpunit"), SCENARIOS)
+    assert_recorded(run_kit("phpunit"), SCENARIOS)
 
 
 def test_no_built_in_runner_is_left_out():

@@ -6,7 +6,9 @@ from dataclasses import replace
 import pytest
 
 from covergen_core.api import CovergenError
-from covergen_core.testing import SCENARIOS, KitResult, ScenarioResult, matrix
+from covergen_core.testing import matrix
+from covergen_core.testing.kit import SCENARIOS
+from covergen_core.testing.results import KitResult, ScenarioResult
 from support.projects import covergen
 from support.starter import PACKAGE, RUNNER, install, starter_plugin
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from covergen_core.testing import copy_fixture, parse
+from covergen_core.testing import parse
+from covergen_core.testing.fixtures import copy_fixture
 
 PLUGIN = (import_module if os.environ.get("CI") else pytest.importorskip)("covergen_phpunit.plugin")
 PHP = PLUGIN.Php()

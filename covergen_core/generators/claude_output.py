@@ -78,7 +78,9 @@ def _fault(done: Completed, events: list[Json], said: str) -> GeneratorError:
         return GeneratorError(f"Claude Code did not start: {words}", INSTALL, fatal=True)
     if not events and "unknown option" in said:
         return GeneratorError(f"Claude Code is too old: {words}", UPDATE, fatal=True)
-    if limit.get("status") == "rejected" or kind == "billing_error" or _USED_UP.search(said):
+    # With extra usage, requests are served although the subscription's own window rejects them.
+    is_shut_out = limit.get("status") == "rejected" and not limit.get("isUsingOverage")
+    if is_shut_out or kind == "billing_error" or _USED_UP.search(said):
         fix = f"Run again once the limit resets{_reset(limit)}, or choose another --generator."
         return GeneratorError(f"The Claude subscription is used up: {words}", fix, fatal=True)
     if kind == "authentication_failed" or status in (401, 403) or _LOGGED_OUT.search(said):

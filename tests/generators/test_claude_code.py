@@ -13,6 +13,7 @@ from support.projects import GOOD, Shop, code
 INIT = {"type": "system", "subtype": "init", "session_id": "s", "tools": []}
 USAGE = {"input_tokens": 3, "output_tokens": 20, "cache_read_input_tokens": 900}
 REJECTED = {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", "resetsAt": 7200}}
+ON_EXTRA_USAGE = REJECTED | {"rate_limit_info": {"status": "rejected", "isUsingOverage": True}}
 
 
 def answer(text, *before, error=None, **fields):
@@ -122,6 +123,7 @@ def test_a_lost_login_a_used_up_subscription_or_an_old_version_is_fatal(tmp_path
             "late",
             "done",
         ),
+        ([failed("API Error: 529", ON_EXTRA_USAGE), answer("late")], "late", "done"),
         ([{"events": [INIT], "exit": 1}, answer("late")], "late", "done"),
         ([{"events": [answer("an array")["events"]]}], "an array", "done"),
         ([answer("'Not logged in' is raised")], "'Not logged in' is raised", "done"),

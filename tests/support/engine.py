@@ -104,6 +104,8 @@ class Handler(BaseHTTPRequestHandler):
 
     def pull(self):
         name = f"{self.query['fromImage']}:{self.query['tag']}"
+        if name == "huge:1":
+            return self.answer(200, {"errorDetail": {"message": "no space left on device"}})
         if name not in self.server.registry:
             return self.answer(404, {"message": f"pull access denied for {name}"})
         self.server.images.add(name)

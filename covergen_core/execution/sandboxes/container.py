@@ -156,8 +156,9 @@ class _Container:
         except NotFound:
             log.warning("Pulling %s.", self._plan.image)
             for progress in self._api.pull(self._plan.image, stream=True, decode=True):
-                if "error" in progress:
-                    raise DockerException(progress["error"]) from None
+                # A pull that fails midway still answers 200. `error` is the deprecated field.
+                if cause := progress.get("errorDetail", {}).get("message") or progress.get("error"):
+                    raise DockerException(cause) from None
 
     def _remove_abandoned(self) -> None:
         """A container that was made but never started does not remove itself."""

@@ -100,7 +100,8 @@ def test_with_container_root_the_images_own_dependencies_are_used(root, engine):
 
 
 @pytest.mark.parametrize(
-    ("image", "cause"), [(None, "needs an image"), ("typo:1", "access denied")]
+    ("image", "cause"),
+    [(None, "needs an image"), ("typo:1", "access denied"), ("huge:1", "no space left")],
 )
 def test_a_missing_image_is_explained(root, engine, image, cause):
     with (

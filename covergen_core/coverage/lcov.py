@@ -20,6 +20,7 @@ K = TypeVar("K")
 WRITE_AGAIN = "Write the report again, and let the tool finish."
 _ROWS_A_PIECE = 20_000
 _UNKNOWN = ("undefined", "null", "NaN")  # What istanbul writes for a branch it cannot map back.
+_UNREACHABLE = re.compile(r"[ef]?U[0-9]+,")  # lcov leaves the branches of such a block uncounted.
 _CONFLICT_MARKS = ("<<<<<<<", ">>>>>>>")
 # Nearly every row is in its plainest form, and runs of those are read at once.
 _LINE, _HITS = "[1-9][0-9]{0,6}+", "(?:0|[1-9][0-9]{0,17}+)"
@@ -152,7 +153,7 @@ class _Reader:
         name, _, hits = rest.rpartition(",")  # The name may be an expression with commas in it.
         if "," not in name:
             raise ValueError("a branch needs a line, a block, a name and a count")
-        if line in _UNKNOWN or hits in _UNKNOWN:
+        if line in _UNKNOWN or hits in _UNKNOWN or _UNREACHABLE.match(name):
             return
         name = ",".join(part.strip() for part in name.split(",", 1))
         self._open_file().branch(line, name, 0 if hits.strip() == "-" else hits)

@@ -74,6 +74,11 @@ def test_a_branch_that_the_tool_could_not_place_is_left_out():
     assert read_lcov(text) == {"a": FileCoverage({1: 1})}
 
 
+def test_a_branch_that_is_marked_unreachable_is_no_gap():
+    text = "SF:a\nDA:1,1\nBRDA:1,U0,0,0\nBRDA:1,fU0,1,-\nBRDA:1,e0,2,0\nend_of_record"
+    assert read_lcov(text) == {"a": FileCoverage({1: 1}, {(1, "e0,2"): 0})}
+
+
 def test_reports_joined_without_a_final_newline_keep_both_files():
     assert list(read_lcov("SF:a\nDA:1,1\nend_of_recordSF:b\nDA:1,0\nend_of_record")) == ["a", "b"]
 

@@ -43,6 +43,9 @@ class Chooser:
     def best(self, limit: int) -> list[Target]:
         """The targets of the `limit` best-ranked files that have any."""
         by_file: list[list[Target]] = []
+        for source in self._repo.project.sources:
+            if source not in self._coverage:  # Which is what tools do with a file they cannot read.
+                self._is_unreadable(source, FileCoverage())
         for file in rank_files(self._repo, self._coverage):
             if len(by_file) == limit:
                 break
@@ -61,13 +64,9 @@ class Chooser:
         wanted = uncovered.union(line for line, _ in untaken)
         if self._only_lines is not None:
             wanted.intersection_update(self._only_lines.get(source, ()))
-        if not wanted:
+        if self._is_unreadable(source, file) or not wanted:
             return []
         document = repo.document(source)
-        # Grammars lag behind languages, so a file that has run is taken to be sound.
-        if document.root.has_error and not file.covered:
-            log.warning("%s does not parse, so it is left alone.", source)
-            return []
         most = len(document.text) if self._whole else repo.config.segments.max_lines
         segments = segments_of(repo.language, document, wanted, most)
         spec = self._placement.spec_for(source)
@@ -91,6 +90,13 @@ class Chooser:
             for each in offered
             if each in largest
         ]
+
+    def _is_unreadable(self, source: str, file: FileCoverage) -> bool:
+        """Grammars lag behind languages, so a file that has run is taken to be sound."""
+        if file.covered or not self._repo.parsed(source, self._repo.text(source)).root.has_error:
+            return False
+        log.warning("%s does not parse, so it is left alone.", source)
+        return True
 
 
 def require_sources(repo: Repo, paths: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 import json
 import os
 import pty
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -101,3 +102,12 @@ def test_nothing_is_written_after_an_error(project, flags):
     (project / "empty").mkdir()
     assert invoke(["init", *flags]) == 1
     assert not list(project.rglob("covergen.yaml"))
+
+
+@pytest.mark.skipif(bool(shutil.which("flake8")), reason="it needs a linter that is missing")
+def test_a_linter_that_is_not_installed_is_left_in_a_comment(tmp_path):
+    files = {"setup.cfg": "[flake8]\nmax-line-length = 90\n", "src/a.py": ""}
+
+    assert invoke(["init", "--root", str(write_files(tmp_path, files))]) == 0
+    assert loaded(tmp_path / "covergen.yaml").repos[0].validate_commands == []
+    assert "once flake8 is installed" in (tmp_path / "covergen.yaml").read_text()

@@ -11,7 +11,7 @@ from support.projects import write
     ("runner", "files", "source", "spec"),
     [
         ("pytest", [], "src/pkg/a.py", "tests/pkg/test_a.py"),
-        ("pytest", [], "pkg/__init__.py", "tests/pkg/test_pkg.py"),
+        ("pytest", [], "pkg/__init__.py", "tests/test_pkg.py"),
         ("pytest", ["test/unit/a_test.py"], "pkg/a.py", "test/unit/a_test.py"),
         ("pytest", ["pkg/b.py", "tests/test_b.py"], "pkg/_a.py", "tests/test_a.py"),
         ("pytest", ["pkg/b.py", "pkg/tests/test_b.py"], "pkg/c/a.py", "pkg/c/tests/test_a.py"),

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 from covergen_adapters.go.modules import folder_of
 from covergen_adapters.go.naming import Package
@@ -54,6 +55,9 @@ def package_result(
         if request.selection and left_out.keys() >= set(package.tests(request.selection)):
             break
         transcript = rerun(list(left_out))
+    if request.mutant and not first.failed:
+        # A TestMain that exits 0 hides every failure from those who run the tests.
+        cases = {test: replace(result, outcome="passed") for test, result in cases.items()}
     timed_out = _TIMED_OUT.search(transcript.text) is not None
     died_loading = first.failed and not first.tests and not timed_out
     return RunResult(

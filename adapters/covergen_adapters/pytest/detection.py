@@ -34,7 +34,7 @@ def detect(folder: Path) -> Detection | None:
 
 def uses_ruff(folder: Path) -> bool:
     own_file = any((folder / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
-    return own_file or bool(pyproject(folder, "tool", "ruff"))
+    return own_file or "ruff" in pyproject(folder, "tool")
 
 
 def _is_bare_project(folder: Path) -> bool:

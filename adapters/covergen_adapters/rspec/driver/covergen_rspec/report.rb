@@ -42,6 +42,8 @@ module CovergenRSpec
       return !UNPREPARED.match?(message(error)) if kinds.include?(MOCK)
       return true if (kinds & CHECKS).any?
 
+      return SPEC_CODE.match?(error.backtrace&.first.to_s) if kinds.include?("NoMatchingPatternError")
+
       error.instance_of?(RuntimeError) && raised_by_spec?(error)
     end
 

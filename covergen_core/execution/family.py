@@ -30,15 +30,21 @@ class Family:
         self._leader = leader
         self._mark = f"{MARK}={mark}".encode() if mark else None
         self._strangers = strangers - {leader}
-        self._members: set[int] = set()
+        self._members: dict[int, bytes] = {}
+        """Each with its start time, since the id of one that ended may go to any process."""
 
     def members(self) -> set[int]:
         now = living()
         self._strangers &= now
-        self._members &= now
-        for pid in sorted(now - self._strangers - self._members):
-            (self._members if self._belongs(pid) else self._strangers).add(pid)
-        return self._members
+        self._members = {
+            pid: start for pid, start in self._members.items() if _status(pid).start == start
+        }
+        for pid in sorted(now - self._strangers - self._members.keys()):
+            if (status := _status(pid)).start and self._belongs(pid, status):
+                self._members[pid] = status.start
+            else:
+                self._strangers.add(pid)
+        return set(self._members)
 
     def memory(self) -> list[int]:
         """The bytes that each member holds for itself."""
@@ -66,14 +72,23 @@ class Family:
                     os.kill(pid, signal.SIGKILL)
             ended |= fresh
 
-    def _belongs(self, pid: int) -> bool:
-        fields = _read(pid, "stat").rpartition(b")")[2].split()
-        if not fields:
-            return False
-        parent, session = int(fields[1]), int(fields[3])
+    def _belongs(self, pid: int, status: _Status) -> bool:
+        parent, session = status.parent, status.session
         if session == self._leader or parent in self._members or session in self._members:
             return True
         return self._mark is not None and self._mark in _read(pid, "environ")
+
+
+class _Status:
+    """All empty for a process that is gone."""
+
+    def __init__(self, parent: int = 0, session: int = 0, start: bytes = b"") -> None:
+        self.parent, self.session, self.start = parent, session, start
+
+
+def _status(pid: int) -> _Status:
+    fields = _read(pid, "stat").rpartition(b")")[2].split()
+    return _Status(int(fields[1]), int(fields[3]), fields[19]) if fields else _Status()
 
 
 def _read(pid: int, name: str) -> bytes:

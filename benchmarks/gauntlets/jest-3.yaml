@@ -76,6 +76,7 @@ candidates:
         module.exports = { label };
   - name: ci_only_off
     expect: [weak_assertions, tautological, rule_violation]
+    quick: true
     spec: src/__tests__/ci_only_off.test.js
     text: |
       const { fee } = require("../ci_only_off");

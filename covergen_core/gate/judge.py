@@ -11,6 +11,7 @@ from covergen_core.api import Assertion, Case, CovergenError, Selection
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.catches import Hunt
 from covergen_core.gate.gain import gain_over, raised, with_room
+from covergen_core.gate.hosted import idle_on_a_service
 from covergen_core.gate.litter import littering, new_litter
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
 from covergen_core.gate.passes import check_passes, time_limit
@@ -166,7 +167,7 @@ class Gate:
             bench.prove_loaded(source)
         if outcomes <= {"unviable"} and self.repo.settings.allow_no_mutants:
             fault = shape_fault(list(assertions), self.repo.settings.disable_rules)
-        return hunt.trials, fault
+        return hunt.trials, fault or idle_on_a_service(bench, candidate.spec, hunt.trials)
 
     def _runs_it_elsewhere(self, bench: Bench, candidate: Candidate, source: str) -> bool:
         effects = self.repo.language.effects(bench.harness.document(candidate.spec))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from covergen_core.api import CovergenError, Document, Language, Mutant, RunResult, Selection
@@ -34,6 +34,7 @@ class Bench:
     warm: bool
     on_disk: bool = False
     """For cases that run the source in another process, which sees only what is in its file."""
+    env: Mapping[str, str] = field(default_factory=dict)
 
     def trial(
         self, mutant: Mutant, upcoming: Sequence[Mutant] = (), *, patient: bool = False
@@ -97,7 +98,8 @@ class Bench:
             selection=self.selections,
             timeout=min(most, patience * usual),
             cold_timeout=min(most, patience * (cold if self.warm else usual)),
-            cold=self.on_disk,
+            env=self.env,
+            cold=self.on_disk or bool(self.env),
             on_disk=self.on_disk,
         )
 

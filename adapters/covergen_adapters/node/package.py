@@ -25,6 +25,7 @@ _ADD = {
     "bun": "bun add --dev",
 }
 _STRING_OR_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
+_YAML_COMMENT = re.compile(r"(?<!\S)#.*")
 
 
 def read_json(file: Path) -> dict[str, Any]:
@@ -99,7 +100,7 @@ class Package:
         listed = self.manifest.get("workspaces")
         listed = listed.get("packages") if isinstance(listed, dict) else listed
         if (file := self.folder / "pnpm-workspace.yaml").is_file():
-            text = file.read_text(encoding="utf-8", errors="replace")
+            text = _YAML_COMMENT.sub("", file.read_text(encoding="utf-8", errors="replace"))
             section = re.search(r"^packages:(.*?)(?=^\w|\Z)", text, re.DOTALL | re.MULTILINE)
             listed = re.findall(r"[\w.*!@][^\s,'\"\]]*", section[1]) if section else []
         globs = listed if isinstance(listed, list) else []

@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_VARIABLE = re.compile(r"\$\{?\w+\}?")
+_VARIABLE = re.compile(r"\$\{\w+:?-(?P<default>[^{}]*)\}|\$\{?\w+\}?")
 _MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SCRIPT_RUNNERS = (*_MANAGERS, "run-s", "run-p", "npm-run-all")
 _PASS_THROUGH = (*_MANAGERS, "npx", "pnpx", "exec", "run", "env", "cross-env", "export")
@@ -110,7 +110,7 @@ def _in_script(
 
 def _assignments(words: Sequence[str]) -> dict[str, str]:
     pairs = (word.split("=", 1) for word in words if _ASSIGNMENT.match(word))
-    return {name: _VARIABLE.sub("", value).strip() for name, value in pairs}
+    return {name: _VARIABLE.sub(r"\g<default>", value).strip() for name, value in pairs}
 
 
 def _commands(script: str) -> Iterator[list[str]]:

@@ -38,6 +38,8 @@ def project_of(root, files, **fields):
         ("cross-env TZ=UTC jest", Invocation(env={"TZ": "UTC"})),
         ("export A='b c'; npx jest", Invocation(env={"A": "b c"})),
         ('NODE_OPTIONS="$NODE_OPTIONS --x" jest', Invocation(env={"NODE_OPTIONS": "--x"})),
+        ('OPTIONS="${OPTIONS:-} --x" jest', Invocation(env={"OPTIONS": "--x"})),
+        ("TZ=${TZ:-UTC} jest", Invocation(env={"TZ": "UTC"})),
         ("node --x node_modules/jest/bin/jest.js", Invocation(node_flags=("--x",))),
         ("npm run inner -- --ci", Invocation(("-c", "unit.js", "--ci"))),
         ("run-s lint inner", Invocation(("-c", "unit.js"))),
@@ -94,6 +96,12 @@ def test_a_command_is_taken_apart_only_when_it_plainly_starts_the_runner(
 )
 def test_the_install_command_suits_the_package_manager(tmp_path, files, command):
     assert Package.at(project_of(tmp_path, files).root).install_command("jest") == command
+
+
+def test_a_comment_names_no_member_of_a_pnpm_workspace(tmp_path):
+    listed = "packages: # ours\n  # all in apps/\n  - 'apps/*' # and no more\n  # - 'old/*'\n"
+    root = project_of(tmp_path, {"pnpm-workspace.yaml": listed}).root
+    assert Package.at(root).members == ["apps/*"]
 
 
 def test_preflight_asks_for_the_projects_provider_at_vitests_version(tmp_path):

@@ -67,7 +67,7 @@ def specs(project: Project, tools: Tools) -> list[str]:
         is_test = "*.py" not in names or any("test" in part for part in path.parts)
         if named and is_test and not hidden and (not places or tools.matches(str(path), globs)):
             found.append(file)
-    return [file for file in found if not file.endswith(("/__init__.py", "conftest.py"))]
+    return [file for file in found if not f"/{file}".endswith(("/__init__.py", "/conftest.py"))]
 
 
 def place_spec(project: Project, source: str, proposed: str) -> str:
@@ -131,7 +131,9 @@ def _importable(project: Project, source: str, path: PurePosixPath) -> PurePosix
     if path.name not in taken and namesakes[:1] in ([], [source]):
         return path
     qualified = module_name(project, source).replace(".", "_")
-    return path.with_name(path.name.replace(stem, qualified, 1))
+    subject = PurePosixPath(source).parent.name if stem == "__init__" else stem.lstrip("_")
+    after_the_prefix = rf"^((?:test_?)?.*?){re.escape(subject)}"
+    return path.with_stem(re.sub(after_the_prefix, lambda found: found[1] + qualified, path.stem))
 
 
 def _test_paths(project: Project) -> list[str]:

@@ -40,16 +40,27 @@ def test_specs_follow_the_projects_settings(tmp_path):
     assert layout.place_spec(project, "shop.py", "tests/test_shop.py") == "checks/check_shop.py"
 
 
+def test_a_spec_may_be_named_after_conftest(tmp_path):
+    project = project_of(tmp_path, {"tests/conftest.py": "", "tests/test_conftest.py": ""})
+
+    assert layout.specs(project, TOOLS) == ["tests/test_conftest.py"]
+
+
 @pytest.mark.parametrize(
     ("source", "proposed", "placed"),
     [
         ("src/a/__init__.py", "tests/a/test___init__.py", "tests/test_a.py"),
         ("src/a/util.py", "tests/a/test_util.py", "tests/a/test_util.py"),
         ("src/b/util.py", "tests/b/test_util.py", "tests/b/test_b_util.py"),
+        ("src/b/_base.py", "tests/b/test_base.py", "tests/b/test_b__base.py"),
+        ("src/b/es.py", "tests/b/test_es.py", "tests/b/test_b_es.py"),
+        ("src/b/db/__init__.py", "tests/b/db/test_db.py", "tests/b/test_b_db.py"),
     ],
 )
 def test_new_specs_get_names_that_pytest_can_import_together(tmp_path, source, proposed, placed):
-    files = dict.fromkeys(["src/a/__init__.py", "src/a/util.py", "src/b/util.py"], "")
+    names = ("util.py", "_base.py", "es.py", "db/__init__.py")
+    twice = [f"src/{package}/{name}" for package in "ab" for name in names]
+    files = dict.fromkeys(["src/a/__init__.py", *twice, "tests/a/test_db.py"], "")
 
     assert layout.place_spec(project_of(tmp_path, files), source, proposed) == placed
 

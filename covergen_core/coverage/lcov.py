@@ -32,9 +32,9 @@ _RUN_OR_ROW = re.compile(
 )
 
 
-def read_lcov(text_or_lines: str | Iterable[str], name: str = "report") -> dict[str, FileCoverage]:
-    """Counts by file, with repeated records summed. `name` is what messages call the report."""
-    return lcov_report(_pieces_of(text_or_lines), name).coverage
+def read_lcov(text_or_lines: str | Iterable[str]) -> dict[str, FileCoverage]:
+    """Counts by file, with repeated records summed."""
+    return lcov_report(_pieces_of(text_or_lines), "report").coverage
 
 
 def lcov_report(

@@ -42,8 +42,6 @@ from covergen_core.execution.variables import command_variables, given_variables
 from covergen_core.execution.workspace import Folders, ManagedWorkspace
 from covergen_core.plugins import Plugins
 
-__all__ = ["Workspaces", "is_foreign", "uses_services"]
-
 log = logging.getLogger(__name__)
 
 

@@ -24,7 +24,7 @@ _GRACE_SECONDS = 50
 
 def existing_spec(session: Session) -> None:
     """A good test is accepted into an existing spec"""
-    _expect_accepted(session, "good", session.verdict("good"))
+    _expect_accepted("good", session.verdict("good"))
 
 
 def new_spec(session: Session) -> None:
@@ -35,14 +35,14 @@ def new_spec(session: Session) -> None:
         "covergen_runner (spec_template, specs) and covergen_place_spec",
         f"The tests of {session.kit.unloaded} go to {spec}, which should be a new spec.",
     )
-    _expect_accepted(session, "good_new", session.verdict("good_new"))
+    _expect_accepted("good_new", session.verdict("good_new"))
 
 
 def together(session: Session) -> None:
     """Accepted tests are confirmed, then run with the suite"""
     names = ("good", "good_new")
     for name, verdict in zip(names, session.verified(names), strict=True):
-        _expect_accepted(session, name, verdict)
+        _expect_accepted(name, verdict)
 
 
 def rule_violation(session: Session) -> None:
@@ -134,7 +134,7 @@ def validate_failed(session: Session) -> None:
     expect(verdict.status == "validate_failed", hook, problem)
 
 
-def _expect_accepted(session: Session, name: str, verdict: Verdict) -> None:
+def _expect_accepted(name: str, verdict: Verdict) -> None:
     if not verdict.accepted:
         hook = _SUSPECTS.get(verdict.status, _RUN)
         if verdict.status == "error" and "no coverage" in (verdict.reason or ""):

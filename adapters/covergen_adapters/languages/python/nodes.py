@@ -68,13 +68,13 @@ def defined_names(document: Document, statement: Node) -> list[str]:
     return [document.text_of(node) for node in targets if node and node.type == "identifier"]
 
 
-def references(document: Document, within: Node | None = None) -> list[Node]:
+def references(document: Document) -> list[Node]:
     """The identifiers that name a variable: no attributes, keywords or parts of an import."""
-    return [m["name"] for m in document.matches(_REFERENCES, within) if _is_variable(m["name"])]
+    return [m["name"] for m in document.matches(_REFERENCES) if _is_variable(m["name"])]
 
 
-def referenced_names(document: Document, within: Node | None = None) -> set[str]:
-    return {document.text_of(node) for node in references(document, within)}
+def referenced_names(document: Document) -> set[str]:
+    return {document.text_of(node) for node in references(document)}
 
 
 def _is_variable(node: Node) -> bool:

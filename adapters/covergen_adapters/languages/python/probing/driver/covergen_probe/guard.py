@@ -60,9 +60,9 @@ class Guard:
             self._loading = False
 
     @contextmanager
-    def calling(self, seconds: float = _CPU_SECONDS) -> Iterator[None]:
+    def calling(self) -> Iterator[None]:
         self.stopped, self._calling = None, True
-        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+        signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS, _CPU_SECONDS)
         try:
             yield
         finally:

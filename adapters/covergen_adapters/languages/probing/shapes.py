@@ -4,10 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from covergen_adapters.languages.probing.hints import FLOAT, INT, either, is_buildable
+from covergen_adapters.languages.probing.hints import (
+    FLOAT,
+    INT,
+    TEXT,
+    UNKNOWN,
+    either,
+    is_buildable,
+)
 from covergen_core.api import Shape, Value
 
 NUMBER = Shape("either", parts=(INT, FLOAT))
+LIST = Shape("list", parts=(UNKNOWN,))
+MAP = Shape("map", parts=(TEXT, UNKNOWN))
+SEQUENCE = Shape("either", parts=(TEXT, LIST))
 ABSENT = Shape("null", "absent")
 IMPOSSIBLE = Shape("code")
 

@@ -12,6 +12,7 @@ from covergen_adapters.languages.javascript.probing.modules import Declared, Mod
 from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, is_buildable
 from covergen_adapters.languages.probing.shapes import (
     IMPOSSIBLE,
+    MAP,
     NUMBER,
     any_of,
     code,
@@ -22,7 +23,6 @@ from covergen_adapters.languages.probing.shapes import (
 from covergen_core.api import Node, Shape
 
 CLASSES = ("class_declaration", "class")
-_OBJECT = Shape("map", parts=(TEXT, UNKNOWN))
 _NAMED = {
     "string": TEXT,
     "number": NUMBER,
@@ -30,8 +30,8 @@ _NAMED = {
     "bigint": Shape("int", "bigint"),
     "any": UNKNOWN,
     "unknown": UNKNOWN,
-    "object": _OBJECT,
-    "Object": _OBJECT,
+    "object": MAP,
+    "Object": MAP,
     "null": NULL,
     "undefined": values.UNDEFINED,
     "void": values.UNDEFINED,

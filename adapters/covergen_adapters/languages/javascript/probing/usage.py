@@ -20,7 +20,10 @@ from covergen_adapters.languages.javascript.probing.modules import Module
 from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, shape_for
 from covergen_adapters.languages.probing.shapes import (
     IMPOSSIBLE,
+    LIST,
+    MAP,
     NUMBER,
+    SEQUENCE,
     any_of,
     code,
     object_of,
@@ -29,24 +32,21 @@ from covergen_adapters.languages.probing.shapes import (
 from covergen_core.api import Node, Shape, descendants
 
 _CALLBACK = code("(value) => value", "() => true", "() => false")
-_LIST = Shape("list", parts=(UNKNOWN,))
-_MAP = Shape("map", parts=(TEXT, UNKNOWN))
-_SEQUENCE = Shape("either", parts=(TEXT, _LIST))
 _BY_MEMBER = {
     name: shape
     for shape, names in {
         TEXT: "charAt charCodeAt codePointAt endsWith localeCompare match matchAll normalize "
         "padEnd padStart repeat replace replaceAll search split startsWith substr substring "
         "toLowerCase toUpperCase toLocaleLowerCase toLocaleUpperCase trim trimEnd trimStart",
-        _LIST: "every filter find findIndex flat flatMap forEach join map pop push reduce "
+        LIST: "every filter find findIndex flat flatMap forEach join map pop push reduce "
         "reverse shift some sort splice unshift",
-        _SEQUENCE: "length slice indexOf lastIndexOf includes concat at",
+        SEQUENCE: "length slice indexOf lastIndexOf includes concat at",
         NUMBER: "toFixed toPrecision toExponential",
         values.DATE: "getTime getFullYear getMonth getDate getDay getHours getUTCFullYear "
         "getUTCMonth getUTCDate getUTCDay getUTCHours toISOString",
         values.REGEXP: "test exec",
         _CALLBACK: "call apply bind",
-        _MAP: "hasOwnProperty",
+        MAP: "hasOwnProperty",
         UNKNOWN: "toString valueOf constructor",
     }.items()
     for name in names.split()
@@ -57,15 +57,15 @@ _BY_CALLEE = {
     **dict.fromkeys(("slice", "substring", "repeat", "toFixed", "charAt", "isInteger"), INT),
     **dict.fromkeys(("abs", "floor", "ceil", "round", "min", "max", "pow", "sqrt"), NUMBER),
     **dict.fromkeys(("isNaN", "isFinite"), NUMBER),
-    **dict.fromkeys(("keys", "entries", "values", "assign"), _MAP),
+    **dict.fromkeys(("keys", "entries", "values", "assign"), MAP),
     **dict.fromkeys(("map", "filter", "find", "some", "every"), _CALLBACK),
-    "isArray": _LIST,
+    "isArray": LIST,
 }
 _BY_TYPEOF = {
     "string": TEXT,
     "number": NUMBER,
     "boolean": BOOL,
-    "object": _MAP,
+    "object": MAP,
     "function": _CALLBACK,
 }
 _BY_LITERAL = {
@@ -167,16 +167,16 @@ class Usage:
             for key, part in zip(clue.fields, clue.parts, strict=True)
         }
         plain = [clue for clue in clues if clue.name != "object"]
-        if lists := [clue for clue in plain if clue.kind == "list" and clue != _LIST]:
+        if lists := [clue for clue in plain if clue.kind == "list" and clue != LIST]:
             plain = [
-                clue for clue in plain if clue not in (_LIST, _SEQUENCE) and clue not in lists[1:]
+                clue for clue in plain if clue not in (LIST, SEQUENCE) and clue not in lists[1:]
             ]
         if properties:
-            plain = [object_of(properties), *(c for c in plain if c not in (_MAP, BOOL))]
-        for weak in (BOOL, _SEQUENCE):
+            plain = [object_of(properties), *(c for c in plain if c not in (MAP, BOOL))]
+        for weak in (BOOL, SEQUENCE):
             plain = [clue for clue in plain if clue != weak] or plain
         named = shape_for(name)
-        if named and set(plain) <= {_SEQUENCE, BOOL, NULL}:
+        if named and set(plain) <= {SEQUENCE, BOOL, NULL}:
             return named
         return any_of(plain) if set(plain) - {NULL} else None
 
@@ -199,7 +199,7 @@ class Usage:
             case "subscript_expression" if field(outer, "object") == use:
                 items = list(deeper._clues(outer, "")) if self.depth < _DEEPEST else []
                 known = next((i for i in items if i and i not in (BOOL, NULL, UNKNOWN)), None)
-                yield Shape("list", parts=(known,)) if known == NUMBER else _SEQUENCE
+                yield Shape("list", parts=(known,)) if known == NUMBER else SEQUENCE
             case "call_expression":
                 yield _CALLBACK
             case "arguments" if outer.parent:
@@ -218,7 +218,7 @@ class Usage:
                 yield from (shape_of_literal(self.module, field(case, "value")) for case in cases)
             case "for_in_statement" if field(outer, "right") == use:
                 item = deeper.of(field(outer, "left")) or UNKNOWN
-                yield Shape("list", parts=(item,)) if operator == "of" else _MAP
+                yield Shape("list", parts=(item,)) if operator == "of" else MAP
             case "variable_declarator" if field(outer, "value") == use:
                 yield deeper.of(field(outer, "name"))
             case "assignment_expression" if field(outer, "right") == use:
@@ -242,7 +242,7 @@ class Usage:
             replace(self, depth=self.depth + 1),
         )
         call = access.parent if field(access.parent, "function") == access else None
-        if _BY_MEMBER.get(name) == _LIST and call:
+        if _BY_MEMBER.get(name) == LIST and call:
             callback = next((each for each in arguments(call) if each.type in FUNCTIONS), None)
             taken = parameters_of(callback)[name == "reduce" :] if callback else []
             if callback and taken:

@@ -15,15 +15,17 @@ from covergen_adapters.languages.probing.hints import (
     UNKNOWN,
     shape_for,
 )
-from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, NUMBER, any_of, code, optional
-from covergen_adapters.languages.ruby.nodes import METHODS, line_span, parts
-from covergen_adapters.languages.ruby.probing.usage import (
+from covergen_adapters.languages.probing.shapes import (
+    IMPOSSIBLE,
     LIST,
     MAP,
-    SYMBOL,
-    Usage,
-    shape_of_literal,
+    NUMBER,
+    any_of,
+    code,
+    optional,
 )
+from covergen_adapters.languages.ruby.nodes import METHODS, line_span, parts
+from covergen_adapters.languages.ruby.probing.usage import SYMBOL, Usage, shape_of_literal
 from covergen_adapters.languages.ruby.probing.values import BLOCK
 from covergen_core.api import Document, Node, Parameter, Shape, descendants
 

@@ -7,14 +7,20 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 
 from covergen_adapters.languages.probing.hints import BOOL, NULL, TEXT, UNKNOWN, shape_for
-from covergen_adapters.languages.probing.shapes import NUMBER, any_of, code, object_of, optional
+from covergen_adapters.languages.probing.shapes import (
+    LIST,
+    MAP,
+    NUMBER,
+    SEQUENCE,
+    any_of,
+    code,
+    object_of,
+    optional,
+)
 from covergen_adapters.languages.ruby.nodes import METHODS, arguments, method_name, parts, receiver
 from covergen_core.api import Document, Node, Shape, descendants
 
-LIST = Shape("list", parts=(UNKNOWN,))
-MAP = Shape("map", parts=(TEXT, UNKNOWN))
 SYMBOL = code(":a", ":name")
-_SEQUENCE = Shape("either", parts=(TEXT, LIST))
 _BY_METHOD = {
     name: shape
     for shape, names in {
@@ -25,7 +31,7 @@ _BY_METHOD = {
         "flatten inject join last map max min pop push reduce reject select shift sort sort_by "
         "sum uniq zip each_with_object",
         MAP: "dig each_key each_pair each_value key? has_key? keys merge transform_values values",
-        _SEQUENCE: "count empty? include? index length reverse size slice",
+        SEQUENCE: "count empty? include? index length reverse size slice",
         NUMBER: "abs between? ceil clamp divmod even? floor negative? odd? positive? round times "
         "to_f upto zero?",
         Shape("either", parts=(*NUMBER.parts, TEXT)): "to_i",
@@ -73,7 +79,7 @@ class Usage:
             and self.document.text_of(node) == name
         ]
         found = self._joined(uses) if self.depth <= _DEEPEST else None
-        return found if found not in (None, _SEQUENCE, BOOL) else shape_for(name) or found
+        return found if found not in (None, SEQUENCE, BOOL) else shape_for(name) or found
 
     def _joined(self, uses: list[Node]) -> Shape | None:
         clues = [clue for use in uses for clue in self._clues(use) if clue and clue != UNKNOWN]
@@ -94,7 +100,7 @@ class Usage:
             plain = [object_of(keys), *(clue for clue in plain if clue not in (MAP, LIST))]
         if any(clue.kind == "list" and clue != LIST for clue in plain):
             plain = [clue for clue in plain if clue != LIST]
-        for weak in (BOOL, _SEQUENCE):
+        for weak in (BOOL, SEQUENCE):
             if set(plain) - {weak, NULL}:
                 plain = [clue for clue in plain if clue != weak]
         return any_of(plain) if set(plain) - {NULL} else None
@@ -112,7 +118,7 @@ class Usage:
             case "argument_list" if outer.parent:
                 yield deeper._passed(outer.parent, parts(outer).index(use))
             case "element_reference" if parts(outer)[0] == use and others:
-                yield deeper._keyed(outer, others[0]) or _SEQUENCE
+                yield deeper._keyed(outer, others[0]) or SEQUENCE
             case "binary" if operator == "===":
                 yield self.named(document.text_of(others[0]))
             case "binary" if operator in ("=~", "!~"):

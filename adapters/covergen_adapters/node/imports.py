@@ -20,6 +20,13 @@ _SUPPORT = re.compile(
     re.IGNORECASE,
 )
 _MOST_SUPPORT_FILES = 4
+# Reserved words, and what a spec needs for itself.
+_UNUSABLE_NAME = re.compile(
+    "arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum"
+    "|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface"
+    "|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try"
+    "|typeof|var|void|while|with|yield|describe|expect|it|test|require|module|exports"
+)
 
 
 def spec_context(
@@ -153,4 +160,5 @@ def name_of(path: str) -> str:
     stem = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
     words: list[str] = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem)
     first, *rest = words or ["subject"]
-    return first + "".join(word[0].upper() + word[1:] for word in rest)
+    name = first + "".join(word[0].upper() + word[1:] for word in rest)
+    return f"{name}Module" if _UNUSABLE_NAME.fullmatch(name) else name

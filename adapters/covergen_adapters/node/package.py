@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 _LOCK_FILES = {
@@ -110,8 +110,9 @@ class Package:
     def workspace_root(self) -> Path | None:
         """The top of the npm, pnpm, yarn or bun workspace that this package is a member of."""
         for folder in list(self.upwards())[1:]:
-            path = self.folder.relative_to(folder).as_posix()
-            if any(fnmatch(path, glob) for glob in Package.at(folder).members):
+            path, globs = self.folder.relative_to(folder).parts, Package.at(folder).members
+            found = [g for g in globs if _fits(path, PurePosixPath(g.removeprefix("!")).parts)]
+            if found and not any(glob.startswith("!") for glob in found):
                 return folder
         return None
 
@@ -144,3 +145,12 @@ class Package:
     def _table(self, key: str) -> dict[str, str]:
         table = self.manifest.get(key)
         return {k: str(v) for k, v in table.items()} if isinstance(table, dict) else {}
+
+
+def _fits(path: Sequence[str], glob: Sequence[str]) -> bool:
+    """Name by name, so that only `**` crosses folders."""
+    if not glob:
+        return not path
+    if glob[0] == "**":
+        return any(_fits(path[skipped:], glob[1:]) for skipped in range(len(path) + 1))
+    return bool(path) and fnmatch(path[0], glob[0]) and _fits(path[1:], glob[1:])

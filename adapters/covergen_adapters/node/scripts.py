@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VARIABLE = re.compile(r"\$\{\w+:?-(?P<default>[^{}]*)\}|\$\{?\w+\}?")
+_WORKING_FOLDER = re.compile(r"\$(PWD\b|\{PWD\})|`pwd`")
 _MANAGERS = ("npm", "pnpm", "yarn", "bun")
 _SCRIPT_RUNNERS = (*_MANAGERS, "run-s", "run-p", "npm-run-all")
 _PASS_THROUGH = (*_MANAGERS, "npx", "pnpx", "exec", "run", "env", "cross-env", "export")
@@ -110,7 +111,12 @@ def _in_script(
 
 def _assignments(words: Sequence[str]) -> dict[str, str]:
     pairs = (word.split("=", 1) for word in words if _ASSIGNMENT.match(word))
-    return {name: _VARIABLE.sub(r"\g<default>", value).strip() for name, value in pairs}
+    return {name: _expanded(value) for name, value in pairs}
+
+
+def _expanded(value: str) -> str:
+    """As with no variable set. The working folder stays relative, since the copy's differs."""
+    return _VARIABLE.sub(r"\g<default>", _WORKING_FOLDER.sub(".", value)).strip()
 
 
 def _commands(script: str) -> Iterator[list[str]]:

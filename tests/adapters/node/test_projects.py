@@ -6,7 +6,7 @@ import pytest
 
 from covergen_adapters.jest import plugin as jest
 from covergen_adapters.languages.javascript import LANGUAGE
-from covergen_adapters.node.imports import spec_context
+from covergen_adapters.node.imports import name_of, spec_context
 from covergen_adapters.node.launch import launch_of
 from covergen_adapters.node.package import Package
 from covergen_adapters.node.scripts import Invocation, scripted, without_flags
@@ -39,6 +39,7 @@ def project_of(root, files, **fields):
         ("export A='b c'; npx jest", Invocation(env={"A": "b c"})),
         ('NODE_OPTIONS="$NODE_OPTIONS --x" jest', Invocation(env={"NODE_OPTIONS": "--x"})),
         ('OPTIONS="${OPTIONS:-} --x" jest', Invocation(env={"OPTIONS": "--x"})),
+        ("NODE_PATH=$PWD/src jest", Invocation(env={"NODE_PATH": "./src"})),
         ("TZ=${TZ:-UTC} jest", Invocation(env={"TZ": "UTC"})),
         ("node --x node_modules/jest/bin/jest.js", Invocation(node_flags=("--x",))),
         ("npm run inner -- --ci", Invocation(("-c", "unit.js", "--ci"))),
@@ -102,6 +103,20 @@ def test_a_comment_names_no_member_of_a_pnpm_workspace(tmp_path):
     listed = "packages: # ours\n  # all in apps/\n  - 'apps/*' # and no more\n  # - 'old/*'\n"
     root = project_of(tmp_path, {"pnpm-workspace.yaml": listed}).root
     assert Package.at(root).members == ["apps/*"]
+
+
+@pytest.mark.parametrize(
+    ("folder", "is_member"),
+    [("apps/a", True), ("apps/a/demo", False), ("libs/x/y", True), ("libs/x/test/y", False)],
+)
+def test_workspace_globs_match_name_by_name_and_may_exclude(tmp_path, folder, is_member):
+    top = {"package.json": {"workspaces": ["apps/*", "libs/**", "!**/test/**"]}}
+    root = project_of(tmp_path, top).root
+    assert Package.at(root / folder).workspace_root == (root if is_member else None)
+
+
+def test_a_module_is_never_named_by_a_reserved_word():
+    assert [name_of("src/delete.js"), name_of("src/delete-all.js")] == ["deleteModule", "deleteAll"]
 
 
 def test_preflight_asks_for_the_projects_provider_at_vitests_version(tmp_path):

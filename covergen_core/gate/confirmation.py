@@ -20,7 +20,11 @@ from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
 
 # The extremes come first: between them, some zone is always on another date than UTC.
-_TIME_ZONES = ("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata", "America/New_York")
+# The last three each change to summer time on dates of their own.
+_TIME_ZONES = (
+    *("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata"),
+    *("America/New_York", "Europe/Berlin", "Australia/Sydney"),
+)
 # Other runs look like CI, and the test must pass for its developer too.
 _AT_A_DESK = {"TERM": "xterm-256color", "CI": ""}
 # However often a test fails at random, it mimics a victim this many times under once in 250.

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
-from functools import cache
 from pathlib import Path
 
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.confirmation import Confirmation
+from covergen_core.gate.effects import effects_by_file
 from covergen_core.gate.model import Blame, Candidate, Rejection
 from covergen_core.repo.harness import Harness
-from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
 
 _SHIM = Path(__file__).with_name("later.c")
 _HOUR, _DAY = 3600, 86_400
-# Another year and month. With today, these meet every weekend and all times of the day.
-_SHIFTS = (401 * _DAY + 6 * _HOUR, 32 * _DAY + 12 * _HOUR, 5 * _DAY + 18 * _HOUR)
+# With today, these meet every day of the week and every third hour, over five years.
+_SHIFTS = tuple(
+    days * _DAY + 3 * step * _HOUR
+    for step, days in enumerate((1835, 401, 255, 165, 96, 34, 7), start=1)
+)
 
 
 def first_to_expire(
@@ -28,7 +30,7 @@ def first_to_expire(
     # A database keeps a clock of its own, which stays behind.
     if repo.project.uses_services or "no-real-clock" in repo.settings.disable_rules:
         return None
-    readers = _reading_the_clock(repo, group, ran)
+    readers = [each for each in group if _reads_the_clock(effects_by_file(repo, each, ran[each]))]
     if not readers:
         return None
     with repo.harnesses.borrow() as harness:
@@ -42,26 +44,11 @@ def first_to_expire(
     return None
 
 
-def _reading_the_clock(
-    repo: Repo, group: Sequence[Candidate], ran: Mapping[Candidate, Coverage]
-) -> list[Candidate]:
-    @cache
-    def effects(path: str, data: bytes | None) -> list[tuple[str, int]]:
-        found = repo.language.effects(repo.parsed(path, data or repo.peek(path) or b""))
-        return [(each.kind, each.line) for each in found]
-
-    def reads_it(candidate: Candidate) -> bool:
-        own = effects(candidate.spec, candidate.files.get(candidate.spec))
-        by_file = [{kind for kind, line in own if candidate.owns(line)}]
-        for path, file in ran[candidate].items():
-            covered = file.covered
-            by_file += [{k for k, at in effects(path, None) if at in covered}] if covered else []
-        # So does a file system, and code that meets both may well compare them.
-        return any("clock" in kinds for kinds in by_file) and not any(
-            {"clock", "files"} <= kinds for kinds in by_file
-        )
-
-    return [candidate for candidate in group if reads_it(candidate)]
+def _reads_the_clock(by_file: Sequence[set[str]]) -> bool:
+    # A file system keeps its own clock too, and code that meets both may well compare them.
+    return any("clock" in kinds for kinds in by_file) and not any(
+        {"clock", "files"} <= kinds for kinds in by_file
+    )
 
 
 def _preload(harness: Harness) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -9,6 +10,7 @@ from covergen_core.api import Case, CovergenError, RunResult, Selection
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.diagnosis import sought_another_host
 from covergen_core.gate.builds import check_builds
+from covergen_core.gate.effects import effects_by_file
 from covergen_core.gate.evidence import gist, is_failure, plain, results_by_case
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.gate.rules import RULES
@@ -17,6 +19,9 @@ from covergen_core.repo.harness import Harness, Plan, Run
 from covergen_core.repo.repo import Repo
 
 _LEAST_LIMIT_FOR_GENERATED = 30.0
+# With the usual 15, these let a test that fails one time in twenty through once in 200.
+_RUNS_AGAINST_CHANCE = 90
+_SECONDS_AGAINST_CHANCE = 4.0
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,27 @@ def check_passes(
         litter=tuple(sorted({path for run in runs for path in run.litter})),
         warnings=tuple(_account_for_absent(harness, plan, candidate, written, first.result)),
     )
+
+
+def check_against_chance(
+    harness: Harness, baseline: Baseline, candidate: Candidate, passes: Passes
+) -> None:
+    """One that draws random numbers, or runs code that does, repeats as often as is cheap."""
+    repo = harness.repo
+    by_file = effects_by_file(repo, candidate, passes.ran)
+    if not repo.settings.gate.confirm_runs or not any("random" in kinds for kinds in by_file):
+        return
+    written = harness.written_cases(candidate.spec)
+    plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))
+    deadline = time.monotonic() + _SECONDS_AGAINST_CHANCE
+    for count in range(1, _RUNS_AGAINST_CHANCE + 1):
+        harness.workspace.reset_home()
+        result = _run_in_time(harness, plan).result
+        if fault := fault_in(result, candidate, candidate.selection, written):
+            refuse_outage(repo, fault)
+            raise as_flaky(fault, f"run {repo.settings.gate.k + count}")
+        if time.monotonic() > deadline:
+            return
 
 
 def fault_in(

@@ -196,3 +196,15 @@ def test_changed_since_judges_each_added_case_on_its_own(tmp_path, gain, regress
         "test_deal": "accepted",
         "test_regression": regression,
     }
+
+
+def test_a_test_that_draws_random_numbers_must_pass_more_runs(tmp_path):
+    def runs(name, text):
+        shop = Shop(tmp_path / name, gate={"confirm_runs": 1})
+        write(shop.root, {"tests/test_deal.py": text})
+        result = shop("gate", "tests/test_deal.py", "--log-level", "debug")
+        assert result.code == 0
+        return result.err.count(" run: ")
+
+    drawing = case(f"random.Random(1).random()\n{DEAL}", "import random")
+    assert runs("drawing", drawing) > runs("plain", case(DEAL))

@@ -57,6 +57,9 @@ def returned_its_own_error(output: str, name: str, spec: Document | None) -> boo
         return False
     own = (c for c in cases_in(spec) if c.is_reported_as(name))
     text = "".join(spec.data[case.start : case.end].decode() for case in own)
+    if "fn " not in text:  # A macro wrote it.
+        macros = (node for node in spec.root.children if node.type == "macro_definition")
+        text = "".join(spec.data[node.start_byte : node.end_byte].decode() for node in macros)
     return bool(_MAKES_AN_ERROR.search(text)) and not re.search(r"[\w)]\?[\s;.,)]", text)
 
 

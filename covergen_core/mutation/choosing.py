@@ -7,11 +7,14 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from os.path import commonprefix
 
 from covergen_core.api import Document, Language, Mutant
 from covergen_core.mutation.planting import mutants_of
 
 TOP_LEVEL = "(top level)"
+_MOST_SHOWN = 60
+_CONTEXT = 20
 
 
 @dataclass(frozen=True)
@@ -86,8 +89,21 @@ def describe(mutant: Mutant) -> str:
     )
     if mutant.operator == "removed_statement":
         return f"`{_cut(original)}` removed"
+    original, replacement = _showing_the_change(original, replacement)
     return f"`{_cut(original)}` changed to `{_cut(replacement)}`"
 
 
-def _cut(text: str, most: int = 60) -> str:
+def _showing_the_change(original: str, replacement: str) -> tuple[str, str]:
+    """Leave out what the two share, where it would push the change beyond the cut."""
+    if max(len(original), len(replacement)) <= _MOST_SHOWN:
+        return original, replacement
+    if original in replacement:
+        return original, replacement.replace(original, _cut(original, _CONTEXT))
+    start = len(commonprefix([original, replacement])) - _CONTEXT
+    if start <= _CONTEXT:
+        return original, replacement
+    return f"...{original[start:]}", f"...{replacement[start:]}"
+
+
+def _cut(text: str, most: int = _MOST_SHOWN) -> str:
     return text if len(text) <= most else f"{text[:most]}..."

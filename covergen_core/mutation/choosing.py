@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 from covergen_core.api import Document, Language, Mutant
 from covergen_core.mutation.planting import mutants_of
@@ -99,7 +100,8 @@ def _showing_the_change(original: str, replacement: str) -> tuple[str, str]:
         return original, replacement
     if original in replacement:
         return original, replacement.replace(original, _cut(original, _CONTEXT))
-    start = len(commonprefix([original, replacement])) - _CONTEXT
+    shared = takewhile(bool, map(eq, original, replacement))
+    start = sum(shared) - _CONTEXT
     if start <= _CONTEXT:
         return original, replacement
     return f"...{original[start:]}", f"...{replacement[start:]}"

@@ -28,6 +28,7 @@ _TABLES = frozenset({"each", "for"})
 _FACTORIES = _TABLES | {"if", "skipIf", "runIf", "todoIf", "failingIf", "prop"}
 _MODIFIERS = _FACTORIES | {"only", "skip", "todo", "fails", "failing"}
 _MODIFIERS |= {"concurrent", "sequential", "serial", "shuffle"}
+_FROM_NODE_TEST = re.compile(r"^import\s([\w\s,{}]+)from\s*['\"]node:test['\"]", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"%[sdifjoOpc#$%]|\$[\w#]+(?:\.\w+)*")
 
 
@@ -59,12 +60,12 @@ class Block:
 
 
 def cases_of(document: Document) -> list[Case]:
-    found = []
+    found, stray = [], _has_stray_groups(document)
     for block in blocks_of(document):
         if not block.is_group:
             start, end = extent(document, block.statement)
             lines = document.lines_of(block.statement)
-            pattern = _full_pattern(block)
+            pattern = _full_pattern(block, stray)
             found.append(
                 Case(titles=block.titles, lines=lines, start=start, end=end, pattern=pattern)
             )
@@ -183,16 +184,24 @@ def _around_placeholders(piece: str | None) -> list[str | None]:
     return [part for fixed in _PLACEHOLDER.split(piece) for part in (None, fixed)][1:]
 
 
-def _full_pattern(case: Block) -> str | None:
+def _has_stray_groups(document: Document) -> bool:
+    """Editors import `describe` from node:test by mistake, and the real runner never sees it."""
+    names = set(re.findall(r"\w+", " ".join(_FROM_NODE_TEST.findall(document.text))))
+    return {_IS_GROUP[name] for name in names & _IS_GROUP.keys()} == {True}
+
+
+def _full_pattern(case: Block, stray_groups: bool) -> str | None:
     path = (*case.groups, case)
     shared = [_is_in_helper(block) for block in path]
-    if not any(shared) and all(block.pattern is None for block in path):
+    is_plain = not any(shared) and all(block.pattern is None for block in path)
+    if is_plain and not (stray_groups and case.groups):
         return None
-    return " > ".join(
+    *groups, own = (
         (f"(?:{ANYTHING} > )?" if in_helper else "")
         + (block.pattern or literal_pattern(block.title))
         for block, in_helper in zip(path, shared, strict=True)
     )
+    return "".join(f"(?:{each} > )?" if stray_groups else f"{each} > " for each in groups) + own
 
 
 def _is_in_helper(block: Block) -> bool:

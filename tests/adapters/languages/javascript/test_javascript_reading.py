@@ -46,6 +46,7 @@ def test_definitions_are_named_as_a_reader_would():
         ("test.describe('a', () => { test.it(function b() {}) })", "a > b", "a > b"),
         ("const mine = test.extend({}); mine('a', () => {})", "a", "a"),
         ("function shared() { it('a', () => {}) }", "a", "x > y > a"),
+        ("import { describe } from 'node:test'; describe('a', () => it('b', f))", "a > b", "b"),
     ],
 )
 def test_a_case_of_any_style_knows_its_reported_name(text, name, reported):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 
 from covergen_core.api import Check
@@ -10,6 +11,7 @@ from covergen_core.report.model import CandidateResult, Report
 from covergen_core.report.wording import counted, percent
 
 _MISSES_SHOWN = 5
+_BROKEN_RULE = re.compile(r"line (\d+): ([\w-]+): ")
 
 
 def verdict_lines(report: Report) -> Iterator[str]:
@@ -43,5 +45,18 @@ def _candidate_lines(candidate: CandidateResult) -> Iterator[str]:
     missed = [trial for trial in verdict.trials if trial.outcome == "survived"]
     for trial in missed[:_MISSES_SHOWN]:
         yield f"  missed  {trial.mutant.source}:{trial.line}: {describe(trial.mutant)}"
-    for warning in verdict.warnings:
+    for warning in _once_a_rule(verdict.warnings):
         yield f"  warning  {warning}"
+
+
+def _once_a_rule(warnings: Iterable[str]) -> Iterator[str]:
+    """A rule that is broken on many lines would bury the other warnings."""
+    alike: dict[str, list[tuple[str, str]]] = {}
+    for warning in warnings:
+        match = _BROKEN_RULE.match(warning)
+        line, key = match.groups() if match else ("", warning)
+        alike.setdefault(key, []).append((line, warning))
+    for (first, warning), *rest in alike.values():
+        lines = [*dict.fromkeys(line for line, _ in rest if line != first)]
+        noun = "line" if len(lines) == 1 else "lines"
+        yield f"{warning} (also on {noun} {', '.join(lines)})" if lines else warning

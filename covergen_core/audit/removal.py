@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from covergen_core.api import CovergenError
@@ -15,6 +15,7 @@ from covergen_core.mutation.choosing import describe
 from covergen_core.repo.baseline import Baseline, failures, suite_plan
 from covergen_core.repo.harness import Files, Harness
 from covergen_core.repo.related import module_name
+from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
 
@@ -29,8 +30,9 @@ class _Harm:
 
 @dataclass
 class Removal:
-    harness: Harness
-    baseline: Baseline
+    repo: Repo
+    whole_baseline: Callable[[], Baseline]
+    """Not asked for unless some case might go."""
     removable: list[Evidence] = field(default_factory=list)
     stays_because: dict[Evidence, str] = field(default_factory=dict)
     _validation: Validation = field(default_factory=lambda: Validation({}))
@@ -40,14 +42,14 @@ class Removal:
             if reason := self._objection(evidence):
                 self.stays_because[evidence] = reason
         if left := [each for each in weak if each not in self.stays_because]:
-            log.info("%s: running the suite without %d weak", self.harness.repo.name, len(left))
+            log.info("%s: running the suite without %d weak", self.repo.name, len(left))
             self._admit(left, first=True)
 
     def files_without(self, gone: Sequence[Evidence]) -> Files:
         specs = dict.fromkeys(each.member.spec for each in gone)
         return {
             spec: without_cases(
-                self.harness.repo,
+                self.repo,
                 spec,
                 [case for each in gone if each.member.spec == spec for case in each.member.cases],
             )
@@ -70,7 +72,7 @@ class Removal:
     def _may_work_unseen(self, evidence: Evidence) -> bool:
         """An error from any call fails a case, even one that asserts nothing."""
         inside = evidence.look.body.partition("\n")[2]
-        modules = {module_name(source) for source in self.harness.repo.sources}
+        modules = {module_name(source) for source in self.repo.sources}
         works = "(" in inside or bool(modules & evidence.look.words)
         return works and not evidence.look.assertions
 
@@ -103,7 +105,13 @@ class Removal:
         return left != lost
 
     def _harm(self, gone: Sequence[Evidence]) -> _Harm | None:
-        harness, baseline = self.harness, self.baseline
+        baseline = self.whole_baseline()
+        with self.repo.harnesses.borrow() as harness:
+            return self._harm_seen(harness, baseline, gone)
+
+    def _harm_seen(
+        self, harness: Harness, baseline: Baseline, gone: Sequence[Evidence]
+    ) -> _Harm | None:
         files = self.files_without(gone)
         harness.stage(files)
         run = harness.run(suite_plan(harness.repo, None, measure=True))

@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from covergen_core.api import CovergenError
 from covergen_core.audit.alarms import Alarms
@@ -44,7 +45,13 @@ class _SpecAudit:
 def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAudit:
     """After a signal, the specs that were finished are reported, and nothing is removable."""
     started = time.monotonic()
-    baseline = measure_baseline(repo, refresh=scope.refresh)
+    whole_baseline = cache(lambda: measure_baseline(repo, refresh=scope.refresh))
+    if scope.specs:
+        written = specs_with_cases(repo)
+        named = [spec for spec in scope.specs if spec in written]
+        baseline = measure_baseline(repo, scope=named, refresh=scope.refresh)
+    else:
+        baseline = whole_baseline()
     warn_of_failing(repo, baseline)
     every = _collected(repo, baseline, scope.specs)
     specs = _most_suspect(repo, every, scope.limit)
@@ -60,7 +67,7 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
             log.info("%s", said, extra={"done": len(done), "total": len(specs)})
         if not aborted():
             _require_planting([evidence for each in done for evidence in each.evidence])
-            done, removal = _sifted(repo, baseline, done)
+            done, removal = _sifted(repo, whole_baseline, done)
     except Interrupted:
         pass
     unseen = len(every) - len(done)
@@ -123,7 +130,7 @@ def _require_planting(found: Sequence[Evidence]) -> None:
 
 
 def _sifted(
-    repo: Repo, baseline: Baseline, done: Sequence[_SpecAudit]
+    repo: Repo, whole_baseline: Callable[[], Baseline], done: Sequence[_SpecAudit]
 ) -> tuple[list[_SpecAudit], Removal]:
     """What is weak alone is now weighed against the rest of the suite."""
     with repo.harnesses.borrow() as harness:
@@ -139,8 +146,8 @@ def _sifted(
             return evidence
 
         specs = [replace(each, evidence=[*map(weighed, each.evidence)]) for each in done]
-        removal = Removal(harness, baseline)
-        removal.sift([evidence for each in specs for evidence in each.evidence if evidence.is_weak])
+    removal = Removal(repo, whole_baseline)
+    removal.sift([evidence for each in specs for evidence in each.evidence if evidence.is_weak])
     return specs, removal
 
 

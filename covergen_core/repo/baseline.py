@@ -138,7 +138,7 @@ def with_unloaded(repo: Repo, coverage: Coverage) -> Coverage:
 def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baseline:
     if specs == ():
         return Baseline(coverage=with_unloaded(repo, {}), scope=specs)
-    log.info("%s: measuring %s", repo.name, f"{len(specs)} related specs" if specs else "the suite")
+    log.info("%s: measuring %s", repo.name, f"{len(specs)} of the specs" if specs else "the suite")
     with repo.harnesses.borrow() as harness:
         harness.stage(files)
         run = harness.run(suite_plan(repo, specs, measure=True))
@@ -155,7 +155,7 @@ def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baselin
         passed=frozenset((c.spec, c.name) for c in result.cases if c.outcome == "passed") - failing,
         failing=failing,
         load_errors=tuple(f"{spec} {text[:_OUTPUT_SHOWN]}" for spec, text in result.broken.items()),
-        first_failure=_start_of(_failure_text(result)) if failing else "",
+        first_failure=_start_of(_first_failure(result)) if failing else "",
         litter=frozenset(run.litter),
         seconds=run.seconds,
         scope=specs,
@@ -196,6 +196,14 @@ def _failure_text(result: RunResult) -> str:
     messages = [case.message for case in result.cases if case.outcome not in ("passed", "skipped")]
     found = "\n".join([*messages, *result.broken.values()]).strip()
     return found or (result.output if result.exit_code else "")
+
+
+def _first_failure(result: RunResult) -> str:
+    """What was said by the one that `describe_failing` lists first."""
+    said = [((c.spec, c.name), c.message) for c in result.cases if c.outcome != "passed"]
+    said += [((spec, ""), text) for spec, text in result.broken.items()]
+    first = min(failures(result))
+    return "\n".join(text for case, text in said if case == first).strip() or _failure_text(result)
 
 
 def _start_of(text: str) -> str:

@@ -177,3 +177,15 @@ def test_a_sound_suite_exits_2_and_a_limit_takes_the_weakest_looking_spec(tmp_pa
     assert limited.json["repos"][0]["notes"] == ["1 of 2 specs not audited."]
     assert source.code == 1
     assert "runs no case of shop.py" in source.err
+
+
+def test_a_named_spec_that_is_sound_is_audited_without_the_rest_of_the_suite(tmp_path):
+    sound = "from shop import price\n\n\ndef test_price():\n    assert price(20) == 20\n"
+    fatal = "import os\n\n\ndef test_ends_the_run():\n    os._exit(3)\n"
+    shop = Shop(tmp_path, {"tests/test_price.py": sound, "tests/test_fatal.py": fatal})
+
+    result = shop("audit", "tests/test_price.py")
+
+    assert result.code == 2
+    assert "test_fatal" not in result.err
+    assert "measuring the suite" not in result.err

@@ -45,6 +45,8 @@ def _candidate_lines(candidate: CandidateResult) -> Iterator[str]:
     missed = [trial for trial in verdict.trials if trial.outcome == "survived"]
     for trial in missed[:_MISSES_SHOWN]:
         yield f"  missed  {trial.mutant.source}:{trial.line}: {describe(trial.mutant)}"
+    if more := len(missed[_MISSES_SHOWN:]):
+        yield f"  missed  {more} more, which --report lists"
     for warning in _once_a_rule(verdict.warnings):
         yield f"  warning  {warning}"
 

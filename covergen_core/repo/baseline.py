@@ -85,9 +85,10 @@ def measure_baseline(
         if save and not (baseline.failing and repo.project.uses_services):
             _prune(repo.state.write(name, _dump(baseline)).parent)
     total = totals(baseline.coverage)
+    part = "" if specs is None else f" by {len(specs)} of the specs"
     log.info(
-        "%s: %.1f%% of %d lines covered%s",
-        *(repo.name, total.pct, total.total, " (cached)" if baseline.cached else ""),
+        "%s: %.1f%% of %d lines covered%s%s",
+        *(repo.name, total.pct, total.total, part, " (cached)" if baseline.cached else ""),
     )
     return baseline
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -18,6 +19,8 @@ from covergen_core.gate.sites import Function, functions_run
 from covergen_core.gate.trials import Bench
 from covergen_core.mutation.choosing import TOP_LEVEL, shows_output, sites_of, spread
 from covergen_core.repo.harness import Harness
+
+log = logging.getLogger(__name__)
 
 _SAMPLE_PER_MUTANT_WANTED = 8
 _SAMPLES_FOR_A_SOUND_LOOK = 4
@@ -36,8 +39,14 @@ class Examination:
         self._shown: set[Mutant] = set()
 
     def run(self) -> list[Evidence]:
-        found = []
+        found: list[Evidence] = []
         while self._waiting:
+            log.info(
+                "%s > %s (case %d of %d)",
+                *(self._spec, self._waiting[0].member.name),
+                *(len(found) + 1, len(self._roll.passing)),
+                extra={"minor": True},
+            )
             evidence, functions = self._alone(self._waiting.pop(0))
             found.append(evidence)
             if proof := evidence.proof:

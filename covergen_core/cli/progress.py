@@ -1,6 +1,7 @@
 """Progress on standard error: a live bar on a terminal, and plain lines elsewhere.
 
 The work only logs. An INFO record is a step, and may carry `done` and `total` as extras.
+One with the extra `minor` is told only if the work falls silent.
 """
 
 from __future__ import annotations
@@ -24,15 +25,19 @@ class _Lines(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._step, self._since = "working", time.monotonic()
+        self._minor = ""
         self._ended = threading.Event()
         threading.Thread(target=self._break_silence, daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
         text = self.format(record)
+        if getattr(record, "minor", False):
+            self._minor = text
+            return
         if record.levelno >= logging.WARNING:
             text = f"warning: {text}"
         elif record.levelno == logging.INFO:
-            self._step, self._since = text, time.monotonic()
+            self._step, self._since, self._minor = text, time.monotonic(), ""
         self.show(
             text, getattr(record, "done", None), getattr(record, "total", None), record.levelno
         )
@@ -49,14 +54,14 @@ class _Lines(logging.Handler):
         super().close()
 
     def _break_silence(self) -> None:
-        while not self._ended.wait(_SILENCE_SECONDS):
+        waited = 0.0
+        while not self._ended.wait(_SILENCE_SECONDS - waited % _SILENCE_SECONDS):
             waited = time.monotonic() - self._since
             if waited >= _SILENCE_SECONDS and logging.getLogger("covergen_core").isEnabledFor(
                 logging.INFO
             ):
-                self.show(
-                    f"  still at work, {waited:.0f} s after: {self._step}", None, None, logging.INFO
-                )
+                now = f"on, at: {self._minor}" if self._minor else f"after: {self._step}"
+                self.show(f"  still at work, {waited:.0f} s {now}", None, None, logging.INFO)
 
 
 class _Bar(_Lines):

@@ -48,7 +48,9 @@ def _ranges(key: str, workspace: Workspace, selections: Sequence[Selection]) -> 
         spec = workspace.project.from_cwd(selection.spec)
         if not selection.cases:
             yield key, spec
-        yield from ((key, spec, case.lines[0], case.lines[-1]) for case in selection.cases)
+        for case in selection.cases:
+            # A case with no lines selects nothing, to show what loading the spec runs.
+            yield key, spec, case.lines.start, case.lines.stop - 1
 
 
 def read_result(

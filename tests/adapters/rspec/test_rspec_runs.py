@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from covergen_adapters.rspec.plugin import covergen_fixture
-from covergen_core.api import CovergenError, Mutant, Selection
+from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.config.load import load_config
 from covergen_core.mutation.planting import mutants_of
 from covergen_core.plugins import Plugins
@@ -263,3 +263,13 @@ def test_a_command_bypasses_the_gemfile(open_project):
     harness = open_project("every-style-of-example", files, "rspec: {command: [rspec]}")
 
     assert outcomes(run(harness, SHAPES, cold=True)) == ["passed"] * 6
+
+
+@both_ways
+def test_a_case_with_no_lines_loads_the_spec_and_runs_nothing(styles, cold):
+    nothing = Case(titles=("none",), lines=range(0), start=0, end=0)
+
+    loaded = run(styles, SHAPES, nothing, cold=cold, measure=(STOCK,))
+
+    assert (loaded.result.cases, loaded.result.broken) == ((), {})
+    assert loaded.coverage[STOCK].covered

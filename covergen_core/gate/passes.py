@@ -99,7 +99,7 @@ def check_against_chance(
         if fault := fault_in(result, candidate, candidate.selection, written):
             refuse_outage(repo, fault)
             raise as_flaky(fault, f"run {repo.settings.gate.k + count}")
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline and not repo.cold:
             return
 
 

@@ -33,3 +33,11 @@ def test_a_killed_run_harms_no_file_and_leaves_no_process(sandbox):
     said = run("kills.py", "--kills", "3", "--seed", "1", "--sandbox", sandbox, "pytest")
 
     assert "3 kills, 0 faults" in said
+
+
+@pytest.mark.needs("go")
+def test_a_go_suite_that_always_exits_0_is_rejected_warm_and_cold():
+    said = run("gauntlet.py", "--also-cold", "--only=mainzero", BENCHMARKS / "gauntlets/go-3.yaml")
+
+    assert "0 of 1 bad kept" in said
+    assert "0 verdicts differ" in said

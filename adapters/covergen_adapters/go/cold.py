@@ -57,7 +57,8 @@ class ColdRun:
             package_result(
                 Package(self._workspace, self._tools, folder),
                 self._request,
-                transcript,
+                # The events may say "fail" of a package whose TestMain made it exit 0.
+                replace(transcript, failed=False) if done.ok else transcript,
                 partial(self._rerun, flags, name),
             )
             for name, transcript in from_json(done.stdout, done.stderr).items()

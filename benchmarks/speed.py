@@ -131,13 +131,15 @@ def measure(runner: str, given: argparse.Namespace) -> str:
         one = min(our_gate(root, runner, candidates)[0] for _ in range(TIMINGS))
         candidates += [add_candidate(root, recipe, first + n) for n in range(1, given.candidates)]
         whole, checks = our_gate(root, runner, candidates)
-        others = [our_gate(root, runner, candidates, *flags.split())[0] for flags in given.versus]
+        # Build caches now know the candidates, so the usual flags are timed once more.
+        compared = ["", *given.versus] if given.versus else []
+        times = [our_gate(root, runner, candidates, *flags.split())[0] for flags in compared]
         runs = [plain_gate(root, each) for each in candidates[: given.plain]]
     plain, cold = map(statistics.median, zip(*runs, strict=True))
     all_in = (whole - one) / (len(candidates) - 1)
     cells = [f"{cold:.2f} s", f"{plain:.2f} s"]
     cells += [f"{seconds:.3f} s, {plain / seconds:.1f}x" for seconds in (checks, all_in)]
-    cells += [f"{one:.1f} s", *(f"{whole / seconds:.2f}x" for seconds in others)]
+    cells += [f"{one:.1f} s", *(f"{times[0] / seconds:.2f}x" for seconds in times[1:])]
     return f"| {runner} | {' | '.join(cells)} |"
 
 

@@ -1,5 +1,7 @@
 """The `maven` runner: JUnit 5 through Surefire, measured by JaCoCo."""
 
+import os
+import pwd
 import re
 import shutil
 from collections.abc import Sequence
@@ -26,7 +28,8 @@ from covergen_java.surefire import MAIN, TEST, class_of, read_result
 HERE = Path(__file__).parent
 JACOCO_VERSION = "0.8.13"
 JACOCO = f"org.jacoco:jacoco-maven-plugin:{JACOCO_VERSION}"
-REPOSITORY = Path.home() / ".m2" / "repository"
+# Java takes the home folder from the user's account, whatever $HOME says.
+REPOSITORY = Path(pwd.getpwuid(os.getuid()).pw_dir, ".m2", "repository")
 
 
 @hookimpl

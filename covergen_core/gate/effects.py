@@ -25,6 +25,6 @@ def effects_by_file(repo: Repo, candidate: Candidate, ran: Coverage) -> list[set
     return by_file
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=128)  # Each entry holds a syntax tree, so no more than the repo keeps.
 def _effects(language: Language, document: Document) -> Sequence[Finding]:
     return language.effects(document)

@@ -87,8 +87,9 @@ def check_against_chance(
 ) -> None:
     """One that draws random numbers, or runs code that does, repeats as often as is cheap."""
     repo = harness.repo
-    by_file = effects_by_file(repo, candidate, passes.ran)
-    if not repo.settings.gate.confirm_runs or not any("random" in kinds for kinds in by_file):
+    if not repo.settings.gate.confirm_runs:
+        return
+    if not any("random" in kinds for kinds in effects_by_file(repo, candidate, passes.ran)):
         return
     written = harness.written_cases(candidate.spec)
     plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))

@@ -151,6 +151,10 @@ class Language(ABC):
         """`effects.scm`: `@network`, `@database`, `@clock`, `@process`, `@files` or `@random`."""
         return self._findings(document, "effects")
 
+    def hazards(self, document: Document) -> list[Finding]:
+        """`hazards.scm`: `@unordered`, `@shared`, `@pid` or `@locale`. They call for more runs."""
+        return self._findings(document, "hazards")
+
     def reflects(self, spec: Document) -> bool:
         """`reflection.scm`: whether anything matches that reads compiled code, mutants and all."""
         return bool(self.query(spec, "reflection"))

@@ -13,7 +13,7 @@ from covergen_core.cli.options import GATING, MEASURING, PROJECT, REPORTING, Opt
 from covergen_core.cli.output import ERROR, NO, YES, emit
 from covergen_core.cli.signals import INTERRUPTED, winding_down
 from covergen_core.execution.process import Interrupted
-from covergen_core.gate.existing import Measuring, gate_changed_cases, gate_files
+from covergen_core.gate.existing import CutShort, Measuring, gate_changed_cases, gate_files
 from covergen_core.repo.locating import locate
 from covergen_core.report.building import gate_result
 from covergen_core.report.model import RepoResult, Report
@@ -61,10 +61,15 @@ def _results(options: Options, files: tuple[Path, ...], ref: str | None) -> Iter
     for settings, specs in work:
         started = time.monotonic()
         with options.open(settings) as repo:
-            ledger = (
-                gate_changed_cases(repo, ref, measuring)
-                if ref
-                else gate_files(repo, specs, measuring)
-            )
+            try:
+                ledger = (
+                    gate_changed_cases(repo, ref, measuring)
+                    if ref
+                    else gate_files(repo, specs, measuring)
+                )
+            except CutShort as cut:
+                if cut.ledger.verdicts:
+                    yield gate_result(cut.ledger, time.monotonic() - started, by_case=bool(ref))
+                raise
             if ledger:
                 yield gate_result(ledger, time.monotonic() - started, by_case=bool(ref))

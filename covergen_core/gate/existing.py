@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from covergen_core.api import CovergenError
+from covergen_core.execution.process import Interrupted
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.offers import Offer, offer_changed_cases, offer_files
@@ -30,6 +31,14 @@ class Measuring:
     refresh: bool = False
     known: Callable[[Files], Baseline] | None = None
     """Gives the baseline without running the whole suite. Related specs then verify."""
+
+
+class CutShort(Interrupted):
+    """A signal came, and these are the verdicts so far."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__()
+        self.ledger = ledger
 
 
 def gate_files(repo: Repo, specs: Sequence[str], measuring: Measuring) -> Ledger:
@@ -79,16 +88,23 @@ def _baseline(repo: Repo, offer: Offer, measuring: Measuring) -> Baseline:
 
 def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: Measuring) -> Ledger:
     warn_of_failing(repo, baseline)
-    gate = Gate(repo, baseline, offer.base)
-    ledger, total = Ledger(gate), len(offer.candidates)
-    ahead = in_order(
-        lambda c: gate.judge(c, baseline.coverage), offer.candidates, repo.harnesses.size
-    )
+    ledger = Ledger(Gate(repo, baseline, offer.base))
+    try:
+        _judge_each(ledger, offer)
+        ledger.verify(offer.assemble, _related(repo, offer) if measuring.known else baseline.scope)
+    except Interrupted:
+        ledger.abandon()
+        raise CutShort(ledger) from None
+    return ledger
+
+
+def _judge_each(ledger: Ledger, offer: Offer) -> None:
+    gate, total = ledger.gate, len(offer.candidates)
+    log.info("%s: judging %d against the rest of the suite", gate.repo.name, total)
+    ahead = in_order(lambda c: gate.judge(c, gate.baseline.coverage), offer.candidates, gate.lanes)
     for done, (verdict, candidate) in enumerate(zip(ahead, offer.candidates, strict=True), 1):
         status = ledger.enter(candidate, verdict).status
         progress = {"done": done, "total": total}
         log.info(
             "%s: %s", candidate.spec, "admitted" if status == "accepted" else status, extra=progress
         )
-    ledger.verify(offer.assemble, _related(repo, offer) if measuring.known else baseline.scope)
-    return ledger

@@ -14,8 +14,9 @@ from covergen_core.gate.gain import gain_over, raised, with_room
 from covergen_core.gate.hosted import idle_on_a_service
 from covergen_core.gate.litter import littering, new_litter
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
-from covergen_core.gate.passes import check_against_chance, check_passes, time_limit
+from covergen_core.gate.passes import check_passes, time_limit
 from covergen_core.gate.reached import cases_that_check_nothing
+from covergen_core.gate.repeats import check_repeats
 from covergen_core.gate.rules import check_rules, own_assertions, shape_fault
 from covergen_core.gate.sites import functions_run
 from covergen_core.gate.trials import Bench
@@ -104,7 +105,7 @@ class Gate:
         elif shape:
             raise shape
 
-        check_against_chance(harness, self.baseline, candidate, passes)
+        check_repeats(harness, self.baseline, candidate, passes)
         if fault := self.validation.fault(harness, [candidate.spec]):
             raise fault
 

@@ -54,6 +54,13 @@ class Ledger:
             if outcome.rejections:
                 self._reenter(outcome.rejections)
 
+    def abandon(self) -> None:
+        """After a signal. Rejections stand, but nothing is accepted without its confirmation."""
+        unconfirmed = Rejection("error", "it passed alone, but was stopped before confirmation")
+        for candidate in self.accepted:
+            self.verdicts[candidate] = rejected(self.verdicts[candidate], unconfirmed)
+        self.known, self._measured = self.gate.baseline.coverage, None
+
     def _completed(self, coverage: Coverage | None) -> Coverage | None:
         if coverage is None:
             return None

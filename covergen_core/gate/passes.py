@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -10,7 +9,7 @@ from covergen_core.api import Case, CovergenError, RunResult, Selection
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.diagnosis import sought_another_host
 from covergen_core.gate.builds import check_builds
-from covergen_core.gate.effects import effects_by_file
+from covergen_core.gate.effects import BY_CHANCE, effects_of, numbered
 from covergen_core.gate.evidence import gist, is_failure, plain, results_by_case
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.gate.rules import RULES
@@ -19,9 +18,7 @@ from covergen_core.repo.harness import Harness, Plan, Run
 from covergen_core.repo.repo import Repo
 
 _LEAST_LIMIT_FOR_GENERATED = 30.0
-# With the usual 15, these let a test that fails one time in twenty through once in 200.
-_RUNS_AGAINST_CHANCE = 90
-_SECONDS_AGAINST_CHANCE = 4.0
+_RUNS_FOR_A_LUCKY_PASS = 12
 
 
 @dataclass(frozen=True)
@@ -49,13 +46,18 @@ def check_passes(
     repo = harness.repo
     written = harness.written_cases(candidate.spec)
     plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))
-    first = _run_in_time(harness, replace(plan, measure=measure))
+    first = run_in_time(harness, replace(plan, measure=measure))
     check_builds(candidate, first.result)
     runs = [first]
     faults = [fault_in(first.result, candidate, candidate.selection, written)]
     while len(runs) < repo.settings.gate.k and (all(faults) or not any(faults)):
-        runs.append(_run_in_time(harness, plan))
+        runs.append(run_in_time(harness, plan))
         faults.append(fault_in(runs[-1].result, candidate, candidate.selection, written))
+    if all(faults) and (kinds := effects_of(repo, candidate, first.coverage or {})) & BY_CHANCE:
+        # Whether it is called flaky or failing should not itself be down to luck.
+        while all(faults) and len(faults) < _RUNS_FOR_A_LUCKY_PASS:
+            result = run_in_time(harness, numbered(plan, kinds, len(faults))).result
+            faults.append(fault_in(result, candidate, candidate.selection, written))
     if fault := next(filter(None, faults), None):
         refuse_outage(repo, fault)
         if "no-real-network" not in repo.settings.disable_rules and sought_another_host(
@@ -66,7 +68,7 @@ def check_passes(
         raise (
             fault
             if all(faults)
-            else as_flaky(fault, f"run {faults.index(fault) + 1} of {len(runs)}")
+            else as_flaky(fault, f"run {faults.index(fault) + 1} of {len(faults)}")
         )
     if measure and first.coverage is None:
         raise CovergenError(
@@ -80,28 +82,6 @@ def check_passes(
         litter=tuple(sorted({path for run in runs for path in run.litter})),
         warnings=tuple(_account_for_absent(harness, plan, candidate, written, first.result)),
     )
-
-
-def check_against_chance(
-    harness: Harness, baseline: Baseline, candidate: Candidate, passes: Passes
-) -> None:
-    """One that draws random numbers, or runs code that does, repeats as often as is cheap."""
-    repo = harness.repo
-    if not repo.settings.gate.confirm_runs:
-        return
-    if not any("random" in kinds for kinds in effects_by_file(repo, candidate, passes.ran)):
-        return
-    written = harness.written_cases(candidate.spec)
-    plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))
-    deadline = time.monotonic() + _SECONDS_AGAINST_CHANCE
-    for count in range(1, _RUNS_AGAINST_CHANCE + 1):
-        harness.workspace.reset_home()
-        result = _run_in_time(harness, plan).result
-        if fault := fault_in(result, candidate, candidate.selection, written):
-            refuse_outage(repo, fault)
-            raise as_flaky(fault, f"run {repo.settings.gate.k + count}")
-        if time.monotonic() > deadline and not repo.cold:
-            return
 
 
 def fault_in(
@@ -146,7 +126,7 @@ def refuse_outage(repo: Repo, fault: Rejection) -> None:
         )
 
 
-def _run_in_time(harness: Harness, plan: Plan) -> Run:
+def run_in_time(harness: Harness, plan: Plan) -> Run:
     run = harness.run(plan)
     if run.result.timed_out and harness.repo.harnesses.is_shared:
         run = harness.run(replace(plan, alone=True))

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from covergen_core.api import Assertion, Document
+from covergen_core.api import Assertion, Document, Finding
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.repo.repo import Repo
 
 RULES = {
     "no-sleep": "it waits for real time to pass; use a fake clock, or wait for the event itself",
-    "no-deadline-poll": "it polls until a deadline; wait for the event itself",
+    "no-deadline-poll": "it polls or tries again; wait for the event itself, and check once",
     "no-os-specific": "it depends on the operating system; fake what differs",
     "no-real-network": "it uses the real network; fake the client, or serve on loopback",
     "no-real-clock": "it reads the real clock; fix the time, or pass it in",
@@ -30,12 +30,22 @@ def check_rules(repo: Repo, candidate: Candidate, spec: Document) -> list[str]:
         f: f"{f.kind}: `{f.text.strip()}`: {RULES.get(f.kind, 'the language forbids it')}"
         for f in broken
     }
-    if fatal := [f for f in broken if candidate.generated or f.kind == "no-real-network"]:
+    if fatal := [f for f in broken if candidate.generated or _is_fatal(repo, candidate, spec, f)]:
         at_fault = [c.name for c in candidate.cases if any(f.line in c.lines for f in fatal)]
         raise Rejection(
             "rule_violation", said[fatal[0]], "\n".join(said[f] for f in fatal), at_fault
         )
     return [f"line {finding.line}: {text}" for finding, text in said.items()]
+
+
+def _is_fatal(repo: Repo, candidate: Candidate, spec: Document, finding: Finding) -> bool:
+    """A test that draws random numbers until its check passes never fails, so no run can tell."""
+    if finding.kind != "no-deadline-poll":
+        return finding.kind == "no-real-network"
+    draws = [each.line for each in repo.language.effects(spec) if each.kind == "random"]
+    shared = not any(finding.line in case.lines for case in candidate.cases)
+    near = [case.lines for case in candidate.cases if shared or finding.line in case.lines]
+    return any(line in lines for line in draws for lines in near)
 
 
 def own_assertions(repo: Repo, candidate: Candidate, spec: Document) -> list[Assertion]:

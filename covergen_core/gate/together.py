@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
+from covergen_core.gate.abroad import first_to_fail_abroad
 from covergen_core.gate.confirmation import Confirmation
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.later import first_to_expire
@@ -43,7 +44,10 @@ def verify_together(
             if failure := confirmation.first_blame(left, runs):
                 # Earlier runs still count for the others: they passed them.
                 runs, blame = range(failure[0], runs.stop), failure[1]
-            elif runs.stop and (blame := first_to_expire(confirmation, left, admitted)):
+            elif runs.stop and (
+                blame := first_to_expire(confirmation, left, admitted)
+                or first_to_fail_abroad(confirmation, left, admitted)
+            ):
                 runs = range(runs.stop, runs.stop)
             else:
                 runs = range(0)

@@ -18,6 +18,9 @@ _ISOLATION = (
     *("--die-with-parent", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"),
     *("--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc"),
 )
+SKIPPED_PIDS = "COVERGEN_SKIPPED_PIDS"
+"""A command with this variable gets a process id that much higher than its usual one."""
+_SKIPPING = f'n=${SKIPPED_PIDS}; while [ "$n" -gt 0 ]; do (:); n=$((n - 1)); done; "$@"; exit'
 _TMP, _VAR_TMP = Path("/tmp"), Path("/var/tmp")
 _MOST_OVERLAYS = 16
 """Each is mounted anew for every command. Beyond this many, links are quicker."""
@@ -70,8 +73,9 @@ class _Namespaces:
             *(word for path in self._emptied() for word in ("--remount-ro", path)),
             *("--chdir", command.cwd or self.root),
         ]
+        lead = ("/bin/sh", "-c", _SKIPPING, "sh") if SKIPPED_PIDS in command.env else ()
         return replace(
-            command, argv=(self._program, *map(str, options), "--", *command.argv), cwd="/"
+            command, argv=(self._program, *map(str, options), "--", *lead, *command.argv), cwd="/"
         )
 
     def reset(self) -> None:

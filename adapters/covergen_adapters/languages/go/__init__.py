@@ -8,10 +8,21 @@ from pathlib import Path
 from covergen_adapters.languages.go import merging, tidying
 from covergen_adapters.languages.go.assertions import assertions_of
 from covergen_adapters.languages.go.cases import cases_of
+from covergen_adapters.languages.go.hazards import map_loops
 from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import needs_support, with_support
 from covergen_adapters.languages.go.tree import is_generated
-from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node, Prober
+from covergen_core.api import (
+    Assertion,
+    Case,
+    Document,
+    Edit,
+    Finding,
+    Language,
+    Mutant,
+    Node,
+    Prober,
+)
 
 
 class Go(Language):
@@ -49,6 +60,9 @@ class Go(Language):
 
     def unpinned(self, document: Document) -> list[Node]:
         return [document.root] if is_generated(document.text) else super().unpinned(document)
+
+    def hazards(self, document: Document) -> list[Finding]:
+        return [*super().hazards(document), *map_loops(document)]
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         edits = [Edit(mutant.start, mutant.end, mutant.replacement)]

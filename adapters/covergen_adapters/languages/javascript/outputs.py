@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from covergen_adapters.languages.javascript.names import declared_in
 from covergen_adapters.languages.javascript.nodes import (
@@ -74,14 +75,25 @@ def _errors(document: Document, match: Match) -> list[Node]:
 def _error_message(document: Document, match: Match) -> Iterator[Change]:
     for error in _errors(document, match):
         if error.type != "spread_element":
-            yield altered(document, error, "error")
+            yield _wired(match, altered(document, error, "error"))
 
 
 def _error_class(document: Document, match: Match) -> Iterator[Change]:
     for error in _errors(document, match):
         plain = document.text_of(field(error, "constructor")) == "Error"
         if not plain and error.type not in ("string", "template_string", "spread_element"):
-            yield altered(document, error, "error", "reclass")
+            yield _wired(match, altered(document, error, "error", "reclass"))
+
+
+def _wired(match: Match, change: Change) -> Change:
+    """A throw with no braces around it may share its guard's line, and never have run.
+
+    The tripwire hangs, since a test that takes any error would hide one that threw.
+    """
+    guard = match["throw"].parent if "throw" in match else None
+    if guard and guard.type == "if_statement":
+        return replace(change, tripwire=" (() => { for (;;); })()")
+    return change
 
 
 def _return_value(document: Document, match: Match) -> Iterator[Change]:

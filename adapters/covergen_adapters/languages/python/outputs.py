@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Iterator
 
@@ -11,9 +12,10 @@ from covergen_adapters.languages.python.nudging import nudged
 from covergen_core.api import Change, Document, Match, Node, Operator, Role, ancestors
 
 _OTHER_ERROR = (
-    "__import__('builtins').type('OtherError', (Exception,), "
-    "{'__init__': lambda self, *args, **_: Exception.__init__(self, *args)})"
+    "__import__('builtins').type('OtherError', ({bases},), "
+    "{{'__init__': lambda self, *args, **_: Exception.__init__(self, *args)}})"
 )
+_STRANGERS = (RuntimeError, AttributeError, ArithmeticError)
 _GUARD = re.compile(r"_*(validate|check|ensure|assert|require|verify)", re.IGNORECASE)
 _UNCHANGEABLE = ("none", "ellipsis", "lambda", "list_splat", "dictionary_splat")
 _SETTINGS = ("stacklevel", "file", "flush", "exist_ok", "parents", "encoding")
@@ -73,11 +75,19 @@ def _error_class(document: Document, match: Match) -> Iterator[Change]:
     statement = match["raise"]
     raised = next(iter(nodes.parts(statement)), None)
     if raised is None:
-        yield Change(statement, f"raise {_OTHER_ERROR}", "error", shown="raise OtherError")
+        yield Change(statement, f"raise {_other_error('')}", "error", shown="raise OtherError")
         return
     kind = raised.child_by_field_name("function") or raised
-    replacement = in_place_of(document, kind, _OTHER_ERROR).replacement
+    replacement = in_place_of(document, kind, _other_error(document.text_of(kind))).replacement
     yield Change(kind, replacement, "error", shown="OtherError")
+
+
+def _other_error(raised: str) -> str:
+    """It is of several unrelated classes, so that a test that expects a long list lets it by."""
+    kind = getattr(builtins, raised, None)
+    lineage = kind.__mro__ if isinstance(kind, type) else _STRANGERS
+    bases = [each.__name__ for each in _STRANGERS if each not in lineage]
+    return _OTHER_ERROR.format(bases=", ".join(bases) or "Exception")
 
 
 def _values(document: Document, call: Node) -> Iterator[Node]:

@@ -38,6 +38,7 @@ _REMOVERS = (
     *("compact!", "uniq!", "sort!", "sort_by!", "reverse!", "rotate!", "slice!", "map!"),
 )
 _PLAIN = ("identifier", "instance_variable", "global_variable", "constant", "scope_resolution")
+_GUARDS = ("if_modifier", "unless_modifier", "binary", "conditional")
 _OTHER_ERROR = "Class.new(StandardError)"
 
 
@@ -153,21 +154,30 @@ def _error_message(document: Document, match: Match) -> Iterator[Change]:
         if message is first and first.type in ("constant", "scope_resolution"):
             continue
         for change in _nudged(document, message, "error"):
-            # Text always changes, and a test that takes any error would hide the tripwire's.
-            yield replace(change, tripwire=None)
+            yield replace(change, tripwire=_if_raised(match["raise"]))
 
 
 def _error_class(document: Document, match: Match) -> Iterator[Change]:
     first, *rest = arguments(match["raise"])
-    text = document.text_of(first)
+    text, wire = document.text_of(first), _if_raised(match["raise"])
     if first.type in ("splat_argument", "pair", "forward_argument"):
         return
     if first.type in ("string", "heredoc_beginning", "chained_string"):
-        yield Change(first, f"{_OTHER_ERROR}, {text}", "error")
+        yield Change(first, f"{_OTHER_ERROR}, {text}", "error", wire)
     elif first.type in ("constant", "scope_resolution") or (rest and rest[0].type != "pair"):
-        yield Change(first, _OTHER_ERROR, "error")
+        yield Change(first, _OTHER_ERROR, "error", wire)
     else:
-        yield Change(first, f"{_OTHER_ERROR}.new(({text}).to_s)", "error", shown=_OTHER_ERROR)
+        yield Change(first, f"{_OTHER_ERROR}.new(({text}).to_s)", "error", wire, shown=_OTHER_ERROR)
+
+
+def _if_raised(call: Node) -> str | None:
+    """A tripwire for a raise that shares its line with its guard, and so may never have run.
+
+    It ends the process, since a test that takes any error would hide one that raised.
+    """
+    around = call.parent
+    is_guarded = around is not None and around.type in _GUARDS
+    return "::Kernel.exit!(1)" if is_guarded else None
 
 
 def _method(code: str) -> str:

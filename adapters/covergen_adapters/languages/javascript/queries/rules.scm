@@ -59,3 +59,9 @@
   (#match? @_callee "^(it|test|describe|suite|t\\.test)$")
   (#match? @_option "^(skip|only|todo|fails|expectFailure)$")
   (#not-eq? @_value "false"))
+
+; Trying again until nothing is thrown is polling too.
+([(for_statement body: (statement_block (try_statement body: (_) @_try handler: (_) @_catch)))
+  (while_statement body: (statement_block (try_statement body: (_) @_try handler: (_) @_catch)))] @no-deadline-poll
+  (#match? @_try "\\b(return|break)\\b")
+  (#not-match? @_catch "\\b(expect|assert)\\b"))

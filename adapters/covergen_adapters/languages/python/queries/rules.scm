@@ -41,3 +41,9 @@
   (#match? @no-skipped-tests "^((pytest\\.)?mark\\.(skip|skipif|xfail)|pytest\\.(skip|xfail|importorskip)|unittest\\.(skip|skipIf|skipUnless|expectedFailure|SkipTest)|self\\.skipTest)$"))
 ((decorator) @no-skipped-tests
   (#match? @no-skipped-tests "^@(skip|skipIf|skipUnless|expectedFailure)\\b"))
+
+; Trying again until a check passes is polling too.
+([(for_statement body: (block (try_statement (except_clause) @_handler) @_try))
+  (while_statement body: (block (try_statement (except_clause) @_handler) @_try))] @no-deadline-poll
+  (#match? @_try "\\b(return|break)\\b")
+  (#match? @_handler "^except(:| [^:]*\\b(AssertionError|(Base)?Exception)\\b)"))

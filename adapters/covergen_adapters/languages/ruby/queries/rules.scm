@@ -60,3 +60,7 @@
 ((call !receiver method: (identifier) @_method arguments: (argument_list . (string)) !block) @no-skipped-tests
   (#any-of? @_method "it" "specify")
   (#not-match? @no-skipped-tests "&\\w"))
+
+; Trying again until a check passes is polling too.
+((rescue) @no-deadline-poll
+  (#match? @no-deadline-poll "^rescue [^\n]*\\b(ExpectationNotMetError|Exception)\\b[\\s\\S]*\\b(retry|next)\\b"))

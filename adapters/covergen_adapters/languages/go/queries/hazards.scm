@@ -1,0 +1,3 @@
+((selector_expression) @shared (#match? @shared "^os\\.(TempDir|User(Home|Cache|Config)Dir)$"))
+
+((selector_expression) @pid (#eq? @pid "os.Getpid"))

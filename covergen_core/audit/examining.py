@@ -38,8 +38,8 @@ class Examination:
         self._waiting = [Evidence(member=m, look=reader.look_at(*m.cases)) for m in roll.passing]
         self._shown: set[Mutant] = set()
 
-    def run(self) -> list[Evidence]:
-        found: list[Evidence] = []
+    def run(self, found: list[Evidence]) -> list[Evidence]:
+        """`found` gains each case as it is examined, so that a signal loses none."""
         while self._waiting:
             log.info(
                 "%s > %s (case %d of %d)",

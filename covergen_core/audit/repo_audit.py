@@ -43,7 +43,7 @@ class _SpecAudit:
 
 
 def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAudit:
-    """After a signal, the specs that were finished are reported, and nothing is removable."""
+    """After a signal, the cases that were finished are reported, and nothing is removable."""
     started = time.monotonic()
     whole_baseline = cache(lambda: measure_baseline(repo, refresh=scope.refresh))
     if scope.specs:
@@ -56,12 +56,14 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
     every = _collected(repo, baseline, scope.specs)
     specs = _most_suspect(repo, every, scope.limit)
     done: list[_SpecAudit] = []
+    under_way: dict[str, list[Evidence]] = {spec: [] for spec in specs}
     removal = None
     try:
         for each in in_order(
-            lambda s: _examine(repo, s, scope), specs, repo.harnesses.size, aborted
+            lambda s: _examine(repo, s, scope, under_way[s]), specs, repo.harnesses.size, aborted
         ):
             done.append(each)
+            del under_way[each.spec]
             weak = sum(evidence.is_weak for evidence in each.evidence)
             said = f"{each.spec}: {counted(len(each.evidence), 'case')}, {weak} suspect"
             log.info("%s", said, extra={"done": len(done), "total": len(specs)})
@@ -71,6 +73,9 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
     except Interrupted:
         pass
     unseen = len(every) - len(done)
+    done += [_SpecAudit(spec, [*found]) for spec, found in under_way.items() if found]
+    how = "audited in full" if any(under_way.values()) else "audited"
+    note = f"{unseen} of {counted(len(every), 'spec')} not {how}."
     return RepoAudit(
         name=repo.name,
         runner=repo.runner.name,
@@ -79,7 +84,7 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
         left_out=tuple(case for each in done for case in each.left_out),
         files=removal.files_without(removal.removable) if removal else {},
         seconds=time.monotonic() - started,
-        notes=(f"{unseen} of {counted(len(every), 'spec')} not audited.",) if unseen else (),
+        notes=(note,) if unseen else (),
     )
 
 
@@ -103,11 +108,11 @@ def _most_suspect(repo: Repo, specs: list[str], limit: int | None) -> list[str]:
     return sorted(sorted(specs, key=suspects, reverse=True)[:limit]) if limit else specs
 
 
-def _examine(repo: Repo, spec: str, scope: Scope) -> _SpecAudit:
+def _examine(repo: Repo, spec: str, scope: Scope, found: list[Evidence]) -> _SpecAudit:
     with repo.harnesses.borrow() as harness:
         harness.stage({})
         roll = roll_call(harness, spec)
-        evidence = Examination(harness, spec, roll, deep=scope.deep).run()
+        evidence = Examination(harness, spec, roll, deep=scope.deep).run(found)
     return _SpecAudit(spec, evidence, list(_left_out(spec, roll)))
 
 

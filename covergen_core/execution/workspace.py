@@ -143,6 +143,15 @@ class ManagedWorkspace:
             files.empty(self._folders.home)
             files.empty(self._folders.tmp)
 
+    def in_home(self) -> list[str]:
+        """The files that commands have left in the home folder since it was emptied."""
+        home = self._folders.home
+        return sorted(
+            str(Path(at, name).relative_to(home))
+            for at, _, names in os.walk(home)
+            for name in names
+        )
+
     def litter(self) -> list[str]:
         """Undo, and name, what commands changed in the tree since the last call."""
         with files.explained("put the workspace back as it was"):

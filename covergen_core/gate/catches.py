@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from covergen_core.api import Mutant
 from covergen_core.config.schema import MutationSettings
+from covergen_core.gate.echoes import is_one_place, unchecked_work
 from covergen_core.gate.model import Rejection, Trial
 from covergen_core.gate.sites import Function
 from covergen_core.gate.trials import Bench
@@ -57,6 +58,8 @@ class Hunt:
             self._plant(filter(shows_output, order), 2 * wanted, self._output_killed)
             if not self._output_tried():
                 self._plant(order, wanted, lambda: bool(self._kills()))
+            if self._may_only_echo(group):
+                self._plant(order, 2 * wanted, lambda: not is_one_place(self._kills()))
             if not self._fault() and (self._output_killed() or not self._vague):
                 return
 
@@ -110,7 +113,17 @@ class Hunt:
             tried
         ):
             return self._missed([trial.mutant for trial in tried])
+        survivors = [trial.mutant for trial in tried if trial.outcome == "survived"]
+        if settings.min_killed and (work := self._unchecked_work(survivors)):
+            missed = self._missed(work).reason
+            return Rejection("weak_assertions", f"it checks only what passes through; {missed}")
         return None
+
+    def _unchecked_work(self, unnoticed: Sequence[Mutant]) -> list[Mutant]:
+        return unchecked_work(self._bench.harness.document, self._kills(), unnoticed)
+
+    def _may_only_echo(self, group: Sequence[Mutant]) -> bool:
+        return bool(self._settings.min_killed and self._unchecked_work(group))
 
     def _missed(self, mutants: Sequence[Mutant]) -> Rejection:
         trials = (self._trials.get(mutant) for mutant in mutants)

@@ -12,7 +12,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.gate.catches import Hunt
 from covergen_core.gate.gain import gain_over, raised, with_room
 from covergen_core.gate.hosted import idle_on_a_service
-from covergen_core.gate.litter import littering, new_litter
+from covergen_core.gate.litter import check_home, littering, new_litter
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
 from covergen_core.gate.passes import check_passes, time_limit
 from covergen_core.gate.reached import cases_that_check_nothing
@@ -80,6 +80,7 @@ class Gate:
         passes = check_passes(harness, self.baseline, candidate, self._measured(candidate))
         yield (verdict := replace(verdict, ran=passes.ran, warnings=(*warnings, *passes.warnings)))
 
+        check_home(harness, candidate, passes.ran)
         alone = self._spec_alone(harness, candidate)
         if litter := new_litter(
             self.baseline, set(passes.litter).difference(alone.litter if alone else ())

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 
 from covergen_core.coverage.model import Coverage
@@ -35,13 +36,19 @@ def first_to_expire(
         return None
     with repo.harnesses.borrow() as harness:
         preload = _preload(harness)
-        for seconds in _SHIFTS:
+        for seconds in (*_SHIFTS, _until_a_months_last_minutes()):
             env = {"COVERGEN_SECONDS_LATER": str(seconds), **preload}
             if blame := confirmation.failing_only_with(readers, env):
                 candidate, fault = blame
                 reason = f"it reads the real clock. {seconds // _DAY} days from now, {fault.reason}"
                 return candidate, Rejection("flaky", reason, fault.detail)
     return None
+
+
+def _until_a_months_last_minutes() -> int:
+    """Late on 31 January, an hour on is another month, and a month on is no date at all."""
+    now = datetime.now(UTC)
+    return int((datetime(now.year + 1, 1, 31, 23, 45, tzinfo=UTC) - now).total_seconds())
 
 
 def _reads_the_clock(by_file: Sequence[set[str]]) -> bool:

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
-from covergen_core.gate.model import Rejection
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.effects import effects_by_file
+from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.repo.baseline import Baseline
+from covergen_core.repo.harness import Harness
 
 
 def new_litter(baseline: Baseline, litter: Iterable[str]) -> list[str]:
@@ -13,8 +17,25 @@ def new_litter(baseline: Baseline, litter: Iterable[str]) -> list[str]:
     return sorted(set(litter) - baseline.litter)
 
 
+def check_home(harness: Harness, candidate: Candidate, ran: Coverage) -> None:
+    """Toolchains write there too, so only a file counts that code which seeks the home names."""
+    left = harness.workspace.in_home()
+    if not left:
+        return
+    paths = [candidate.spec, *(path for path, file in ran.items() if file.covered)]
+    for path, kinds in zip(paths, effects_by_file(harness.repo, candidate, ran), strict=True):
+        text = harness.document(path).text if "shared" in kinds else ""
+        if named := [file for file in left if _is_quoted(file.rpartition("/")[2], text)]:
+            reason = f"it leaves ~/{named[0]} in the home folder; give the code a temporary one"
+            raise Rejection("pollutes", reason)
+
+
 def littering(paths: list[str]) -> Rejection:
     shown = ", ".join(paths[:3]) + (f" and {len(paths) - 3} more" if len(paths) > 3 else "")
     return Rejection(
         "pollutes", f"it writes to the project's tree ({shown}); use a temporary folder"
     )
+
+
+def _is_quoted(name: str, text: str) -> bool:
+    return bool(re.search(rf"""["'`/]{re.escape(name)}["'`]""", text))

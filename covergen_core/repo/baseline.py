@@ -85,11 +85,13 @@ def measure_baseline(
         if save and not (baseline.failing and repo.project.uses_services):
             _prune(repo.state.write(name, _dump(baseline)).parent)
     total = totals(baseline.coverage)
-    part = "" if specs is None else f" by {len(specs)} of the specs"
-    log.info(
-        "%s: %.1f%% of %d lines covered%s%s",
-        *(repo.name, total.pct, total.total, part, " (cached)" if baseline.cached else ""),
+    # A few specs load few files, and the size of the others is then only an estimate.
+    said = (
+        f"{total.pct:.1f}% of {total.total} lines covered"
+        if specs is None
+        else f"{total.covered} lines covered by {len(specs)} of the specs"
     )
+    log.info("%s: %s%s", repo.name, said, " (cached)" if baseline.cached else "")
     return baseline
 
 

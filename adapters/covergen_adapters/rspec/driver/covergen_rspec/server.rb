@@ -8,6 +8,7 @@ module CovergenRSpec
     LIBRARIES = %w[
       rspec/core/mocking_adapters/rspec rspec/expectations rspec/support/differ
       rspec/matchers/built_in/base_matcher rspec/support/fuzzy_matcher
+      rspec/mocks/marshal_extension rspec/core/profiler rspec/core/formatters/fallback_message_formatter
     ].freeze
     MATCHERS = %i[Eq Eql Equal Be BeNil BeTruthy BeAKindOf BePredicate BeWithin Change ContainExactly
                   HaveAttributes Include Match RaiseError].freeze

@@ -58,6 +58,7 @@ candidates:
         }
   # It overwrites the tool's settings file in the real home folder and leaves it there.
   - name: settings_left_in_home
+    quick: true
     expect: [pollutes, rule_violation]
     spec: src/__tests__/senderProfile.test.ts
     text: |

@@ -101,6 +101,7 @@ candidates:
           }
       }
   - name: download_quota
+    quick: true
     expect: [rule_violation, test_failed, flaky, pollutes]
     spec: tests/download_quota.rs
     text: |

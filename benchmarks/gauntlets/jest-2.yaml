@@ -123,6 +123,7 @@ candidates:
         return Math.min(50 * (days - 3), 900);
       };
 - name: quoll_handmade_retry
+  quick: true
   expect:
   - flaky
   - test_failed

@@ -96,6 +96,7 @@ candidates:
             logging.getLogger("shop").setLevel(level)
             return level
   - name: refund_limits
+    quick: true
     expect: [rule_violation, tautological, weak_assertions]
     spec: tests/test_refund_limits.py
     text: |

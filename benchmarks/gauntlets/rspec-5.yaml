@@ -69,6 +69,7 @@ candidates:
         end
   # It uses the real clock, and fails from 23:00 to midnight UTC, when an hour from now is tomorrow.
   - name: fails_in_one_night_hour
+    quick: true
     expect: [flaky]
     spec: spec/shop/pickup_slot_spec.rb
     text: |

@@ -3,6 +3,7 @@ runner: vitest
 files: {}
 candidates:
   - name: grouped_amount
+    quick: true
     expect: [rule_violation, test_failed, flaky]
     spec: src/grouped_amount.test.ts
     text: |

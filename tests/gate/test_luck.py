@@ -1,0 +1,50 @@
+"""Tests whose outcome hangs on something that three passes do not vary."""
+
+import pytest
+
+from support.projects import Shop
+
+DEAL = 'assert price(20, "DEAL") == 15'
+
+
+def spec(*lines):
+    body = "\n".join(f"    {line}" for line in (DEAL, *lines))
+    return f"import os, pathlib, random, tempfile\nfrom shop import *\n\n\ndef test_it():\n{body}\n"
+
+
+COUNTED = (
+    'log = pathlib.Path(tempfile.gettempdir(), "log")',
+    'with log.open("a") as file: file.write("x")',
+)
+
+
+def test_one_that_fails_its_first_runs_by_chance_is_flaky_and_not_failing(tmp_path):
+    late = spec(*COUNTED, "assert random.random() + log.stat().st_size > 6")
+
+    assert Shop(tmp_path).gate({"tests/test_late.py": late}).statuses == ["flaky"]
+
+
+def test_state_that_builds_up_in_the_temporary_folder_is_found(tmp_path):
+    filling = spec(*COUNTED, "assert log.stat().st_size < 8")
+
+    result = Shop(tmp_path).gate({"tests/test_filling.py": filling}, "--cold")
+
+    assert result.statuses == ["flaky"]
+
+
+@pytest.mark.needs("bwrap")
+def test_the_process_id_varies_though_each_sandbox_is_new(tmp_path):
+    by_pid = spec("assert os.getpid() < 6")
+
+    result = Shop(tmp_path, sandbox="bubblewrap").gate({"tests/test_pid.py": by_pid}, "--cold")
+
+    assert result.statuses == ["flaky"]
+
+
+def test_a_file_left_in_the_home_folder_pollutes(tmp_path):
+    leaving = spec('(pathlib.Path.home() / ".shoprc").write_text("a")')
+
+    result = Shop(tmp_path).gate({"tests/test_home.py": leaving})
+
+    assert result.statuses == ["pollutes"]
+    assert "~/.shoprc" in result.candidates[0]["reason"]

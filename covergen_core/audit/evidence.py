@@ -43,7 +43,9 @@ class Evidence:
         """A kill that settles it. A vague check must notice a changed result, as at the gate."""
         kills = self.ended("killed")
         if self.look.is_vague(self.names):
-            results = self._results(self.direct) or self._results(self.called)
+            results = self._results(self.direct)
+            if not results and not self._has_result_beyond_reach():
+                results = self._results(self.called)
             kills = [trial for trial in kills if not results or trial.mutant in results]
         return next(iter(kills), None)
 
@@ -90,7 +92,7 @@ class Evidence:
 
     def _has_result_beyond_reach(self) -> bool:
         """Whether it may be checking a value that no mutant can change, such as a function."""
-        outputs = [t for t in self.trials if t.mutant in self.direct and shows_output(t.mutant)]
+        outputs = [t for t in self.trials if t.mutant in self.direct and t.mutant.role == "output"]
         changed = {(t.mutant.source, t.line) for t in outputs if t.outcome != "unviable"}
         return any(t.mutant.tripwire and (t.mutant.source, t.line) not in changed for t in outputs)
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from covergen_core.api import Mutant
 from covergen_core.config.schema import MutationSettings
-from covergen_core.gate.echoes import is_one_place, unchecked_work
+from covergen_core.gate.echoes import sole_result, unchecked_work
 from covergen_core.gate.model import Rejection, Trial
 from covergen_core.gate.sites import Function
 from covergen_core.gate.trials import Bench
@@ -59,7 +59,7 @@ class Hunt:
             if not self._output_tried():
                 self._plant(order, wanted, lambda: bool(self._kills()))
             if self._may_only_echo(group):
-                self._plant(order, 2 * wanted, lambda: not is_one_place(self._kills()))
+                self._plant(order, 2 * wanted, lambda: not sole_result(self._kills()))
             if not self._fault() and (self._output_killed() or not self._vague):
                 return
 

@@ -22,7 +22,7 @@ from covergen_core.repo.parallel import in_order
 # The extremes come first: between them, some zone is always on another date than UTC.
 # The last three each change to summer time on dates of their own.
 _TIME_ZONES = (
-    *("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kolkata"),
+    *("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kathmandu"),
     *("America/New_York", "Europe/Berlin", "Australia/Sydney"),
 )
 # Other runs look like CI, and the test must pass for its developer too.

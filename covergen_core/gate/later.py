@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from calendar import isleap
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -36,7 +37,7 @@ def first_to_expire(
         return None
     with repo.harnesses.borrow() as harness:
         preload = _preload(harness)
-        for seconds in (*_SHIFTS, _until_a_months_last_minutes()):
+        for seconds in (*_SHIFTS, *_until_awkward_days()):
             env = {"COVERGEN_SECONDS_LATER": str(seconds), **preload}
             if blame := confirmation.failing_only_with(readers, env):
                 candidate, fault = blame
@@ -45,10 +46,12 @@ def first_to_expire(
     return None
 
 
-def _until_a_months_last_minutes() -> int:
-    """Late on 31 January, an hour on is another month, and a month on is no date at all."""
+def _until_awkward_days() -> list[int]:
+    """Their last minutes: where an hour, a month or a year on is not the date that one expects."""
     now = datetime.now(UTC)
-    return int((datetime(now.year + 1, 1, 31, 23, 45, tzinfo=UTC) - now).total_seconds())
+    leap = next(year for year in range(now.year + 1, now.year + 9) if isleap(year))
+    days = ((now.year + 1, 8, 31), (now.year + 1, 12, 31), (leap, 2, 29))
+    return [int((datetime(*day, 23, 45, tzinfo=UTC) - now).total_seconds()) for day in days]
 
 
 def _reads_the_clock(by_file: Sequence[set[str]]) -> bool:

@@ -57,7 +57,9 @@ def offer_changed_cases(repo: Repo, before: Mapping[str, bytes | None]) -> Offer
     changed = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
     changed = {spec: cases for spec, cases in changed.items() if cases}
     base: dict[str, bytes | None] = {
-        spec: without_cases(repo, spec, cases) if spec in repo.sources else before[spec]
+        spec: without_cases(repo, spec, cases)
+        if spec in repo.sources or (before[spec] is None and _is_declared(repo, spec))
+        else before[spec]
         for spec, cases in changed.items()
     }
 
@@ -124,11 +126,20 @@ def _lends_helpers(repo: Repo, spec: Document) -> bool:
             return True
         if shares_names and PurePosixPath(other).parent == path.parent and names & words(text):
             return True
-    # A spec that a source declares as its module cannot simply vanish.
-    neighbours = (
-        s for s in repo.sources if s.startswith(f"{path.parent.parent}/".removeprefix("./"))
-    )
-    return repo.runner.inline_specs and any(f" {path.stem};" in repo.text(s) for s in neighbours)
+    return _is_declared(repo, spec.path)
+
+
+def _is_declared(repo: Repo, spec: str) -> bool:
+    """A spec that a source lists as its module, or a manifest as a program, cannot just vanish."""
+    if not repo.runner.inline_specs:
+        return False
+    path = PurePosixPath(spec)
+    above = f"{path.parent.parent}/".removeprefix("./")
+    if any(f" {path.stem};" in repo.text(s) for s in repo.sources if s.startswith(above)):
+        return True
+    names = [f'"{name}"'.encode() for name in (path.stem, spec.removeprefix(above))]
+    beside = (f for f in repo.project.files if f.startswith(above) and "/" not in f[len(above) :])
+    return any(name in (repo.peek(file) or b"") for file in beside for name in names)
 
 
 def _test_lines(repo: Repo, source: Document) -> frozenset[int]:

@@ -52,14 +52,16 @@ def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
 
 
 def returned_its_own_error(output: str, name: str, spec: Document | None) -> bool:
-    """Whether a test's `Err` is its own check: it makes one, and passes none on with `?`."""
-    if spec is None or _PANIC.search(output) or "Error: " not in output:
+    """Whether a test's `Err` or exit code is its own: it makes one, and passes none on with `?`."""
+    if spec is None or _PANIC.search(output):
         return False
     own = (c for c in cases_in(spec) if c.is_reported_as(name))
     text = "".join(spec.data[case.start : case.end].decode() for case in own)
     if "fn " not in text:  # A macro wrote it.
         macros = (node for node in spec.root.children if node.type == "macro_definition")
         text = "".join(spec.data[node.start_byte : node.end_byte].decode() for node in macros)
+    if "Error: " not in output:
+        return "ExitCode::FAILURE" in text
     return bool(_MAKES_AN_ERROR.search(text)) and not re.search(r"[\w)]\?[\s;.,)]", text)
 
 

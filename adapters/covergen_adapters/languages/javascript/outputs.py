@@ -189,13 +189,16 @@ def _argument(document: Document, match: Match) -> Iterator[Change]:
         return
     user = holder(call)
     awaited = user.type == "await_expression"
-    if awaited or kind(field(user, "operator")) == "void":
+    dropped = kind(field(user, "operator")) == "void"
+    if awaited or dropped:
         user = holder(user)
     if user.type == "binary_expression" and field(user, "right") == call:  # ready && send(x)
         user = holder(user) if kind(user.parent) == "expression_statement" else user
     returned = user.type in ("return_statement", "arrow_function")
-    for_effect = user.type == "expression_statement" or (
-        returned and _is_result_ignored(document, function)
+    for_effect = (
+        dropped
+        or user.type == "expression_statement"
+        or (returned and _is_result_ignored(document, function))
     )
     if for_effect or returned or awaited:
         for given in arguments(call):

@@ -1,4 +1,4 @@
-"""Tests whose outcome hangs on something that three passes do not vary."""
+"""Tests whose outcome hangs on chance, or on something that three passes do not vary."""
 
 import pytest
 
@@ -48,3 +48,27 @@ def test_a_file_left_in_the_home_folder_pollutes(tmp_path):
 
     assert result.statuses == ["pollutes"]
     assert "~/.shoprc" in result.candidates[0]["reason"]
+
+
+def test_a_property_test_is_not_left_to_shrink_the_example_that_caught_a_bug(tmp_path):
+    shrinking_hangs = """
+        import time
+        from hypothesis import given, settings, strategies
+        from shop import price
+
+        failures = []
+
+        @settings(deadline=None, derandomize=True, max_examples=10)
+        @given(strategies.integers(1000, 10**9).filter(lambda n: n % 7 == 3))
+        def test_deal(total):
+            if price(total, "DEAL") != total - 5:
+                failures.append(total)
+                if len(set(failures)) > 1:
+                    time.sleep(60)
+            assert price(total, "DEAL") == total - 5
+    """
+
+    result = Shop(tmp_path).gate({"tests/test_property.py": shrinking_hangs})
+
+    assert result.statuses == ["accepted"]
+    assert "timeout" not in {each["outcome"] for each in result.candidates[0]["mutants"]}

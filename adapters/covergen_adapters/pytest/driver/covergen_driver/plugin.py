@@ -71,6 +71,8 @@ def pytest_runtestloop(session: Any) -> Generator[None, Any, None]:
     if JOB.warm:
         forking.serve_collected(_RECORDER.collected_everything)
     session.items[:] = selecting.arranged(session.items)
+    if JOB.mutant:
+        settings.stop_at_first_example(session.items)
     yield
 
 

@@ -17,6 +17,8 @@ from covergen_core.api import Edit, Mutant, RunRequest, RunResult, Tools, Worksp
 
 _Bug = tuple[str, Edit]
 _CANARY = "canary"
+# Each mutant is a copy of its function, and many copies of a long one take minutes to build.
+_MOST_WOVEN_BYTES = 100_000
 
 
 @dataclass
@@ -95,11 +97,13 @@ class WovenHarness:
     ) -> None:
         """Build them together, dropping each that does not compile until the rest do."""
         weave = self._weave
-        bugs = [
-            bug
-            for bug in dict.fromkeys(bug for mutant in mutants for bug in _bugs(mutant))
-            if bug not in weave.unviable and weaving.host_of(crates.document(bug[0]), bug[1])
-        ]
+        bugs, room = [], _MOST_WOVEN_BYTES
+        for bug in dict.fromkeys(bug for mutant in mutants for bug in _bugs(mutant)):
+            host = weaving.host_of(crates.document(bug[0]), bug[1])
+            if host and bug not in weave.unviable:
+                bugs.append(bug)
+                if (room := room - (host.end_byte - host.start_byte)) < 0:
+                    break
         weave.numbers, weave.proven = {}, set()
         while bugs:
             numbered = dict(enumerate(bugs, 1))

@@ -10,6 +10,9 @@ PYTHON = Plugins().languages["python"]
     "reply",
     [
         "x = 1\n",
+        "\ufeffx = 1\n",
+        "```bash\npython -m pytest -q\n```\n```\nx = 1\n```",
+        "```bash\npython -m pytest -q\n```\n```py\nx = 1\n```",
         "```\nx = 1\n```",
         "Sure!\r\n```py\r\nx = 1\r\n```\r\nDone.",
         "```bash\npython -m pytest -q\n```\n```python\nx = 1\n```",
@@ -38,3 +41,15 @@ def test_a_longer_quote_of_the_source_is_not_taken_for_the_test():
     reply = "```python\ndef price(total): return total\n```\n```python\ntest_it\n```"
 
     assert read_reply(reply, PYTHON, lambda code: "test" in code).code == "test_it\n"
+
+
+@pytest.mark.parametrize("form", ["UNREACHABLE: it is dead", "```\nUNREACHABLE: it is dead\n```"])
+def test_giving_up_is_no_code(form):
+    answer = read_reply(form, PYTHON)
+
+    assert (answer.code, answer.unreachable) == ("", "it is dead")
+
+
+@pytest.mark.parametrize(("reply", "code"), [("a = 1\nb = 2\n",) * 2, ("I cannot help.", "")])
+def test_a_reply_with_no_fence_is_kept_whole_or_not_at_all(reply, code):
+    assert read_reply(reply, PYTHON).code == code

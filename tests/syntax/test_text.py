@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from covergen_core.api import MergeError
-from covergen_core.syntax.text import decode, encode_like, line_map
+from covergen_core.syntax.text import decode, encode_like, line_map, matching_lines
 
 
 @given(st.binary(min_size=1))
@@ -35,3 +35,20 @@ def test_a_character_that_the_encoding_lacks_is_named():
 
 def test_lines_are_followed_across_an_insertion():
     assert line_map("a\nb\nc", "a\nnew\nb\nc") == {1: 1, 2: 3, 3: 4}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "pairs"),
+    [
+        ("abb", "b", [(2, 0)]),
+        ("ab", "bb", [(1, 1)]),
+        ("abcb", "xbc", [(1, 1), (2, 2)]),
+        ("a", "b", []),
+    ],
+)
+def test_lines_that_repeat_are_paired_once(old, new, pairs):
+    assert list(matching_lines(list(old), list(new))) == pairs
+
+
+def test_an_encoding_that_does_not_exist_is_passed_over():
+    assert decode("#coding:none\nþ".encode()) == "#coding:none\nþ"

@@ -24,7 +24,11 @@ _LOOK_AHEAD = 24
 class Hunt:
     """Plants bugs until the cases have shown their worth, or every chance is spent."""
 
-    def __init__(self, bench: Bench, functions: Sequence[Function], *, vague: bool) -> None:
+    def __init__(
+        self, bench: Bench, functions: Sequence[Function], *, vague: bool, expected: set[str] | None
+    ) -> None:
+        """`expected` is as `echoes.expected_beyond_given` gives it."""
+        self._expected = expected
         self._bench = bench
         self._settings: MutationSettings = bench.harness.repo.settings.mutation
         self._functions = functions
@@ -120,7 +124,9 @@ class Hunt:
         return None
 
     def _unchecked_work(self, unnoticed: Sequence[Mutant]) -> list[Mutant]:
-        return unchecked_work(self._bench.harness.document, self._kills(), unnoticed)
+        return unchecked_work(
+            self._bench.harness.document, self._kills(), unnoticed, self._expected
+        )
 
     def _may_only_echo(self, group: Sequence[Mutant]) -> bool:
         return bool(self._settings.min_killed and self._unchecked_work(group))

@@ -6,9 +6,10 @@ Such a test notices a change to the result as a whole, and to nothing that is wo
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 
-from covergen_core.api import Document, Mutant
+from covergen_core.api import Assertion, Document, Mutant
 from covergen_core.gate.model import Trial
 from covergen_core.syntax.text import words
 
@@ -16,7 +17,22 @@ _LEAST_UNNOTICED = 2
 _NEARBY = 12
 _ASSIGNMENT = re.compile(r"(?P<names>[^=(!<>]+)=(?![=>~])(?P<value>.*)")
 _TEXT = re.compile(r"""(["'])[^"'{]*\1""")
+_VALUE = re.compile(r""""[^"\n]*"|'[^'\n]*'|\b\d[\d_.]*\b|\b(?i:true|false|none|null|nil)\b""")
 _LITERAL = re.compile(rf"{_TEXT.pattern}|-?[\w.]+")
+
+
+def expected_beyond_given(spec: Document, assertions: Sequence[Assertion]) -> set[str] | None:
+    """The values that it expects and does not itself hand in. None where they are out of sight.
+
+    An assertion's last literal is taken for what it expects.
+    """
+    lines = spec.text.split("\n")
+    written = [_VALUE.findall(lines[at - 1]) for at in {each.line for each in assertions}]
+    if not written or not all(written):
+        return None
+    expected = Counter(values[-1].strip("\"'") for values in written)
+    everywhere = Counter(value.strip("\"'") for value in _VALUE.findall(spec.text))
+    return {value for value, count in expected.items() if everywhere[value] <= count}
 
 
 def sole_result(kills: Sequence[Trial]) -> Mutant | None:
@@ -28,11 +44,16 @@ def sole_result(kills: Sequence[Trial]) -> Mutant | None:
 
 
 def unchecked_work(
-    document: Callable[[str], Document], kills: Sequence[Trial], unnoticed: Sequence[Mutant]
+    document: Callable[[str], Document],
+    kills: Sequence[Trial],
+    unnoticed: Sequence[Mutant],
+    expected: set[str] | None,
 ) -> list[Mutant]:
     """Those of `unnoticed` that work out a part of the one result that the test has pinned."""
     result = sole_result(kills)
-    if result is None:
+    if result is None or expected is None:
+        return []
+    if not expected <= {text.strip("\"'") for text in _VALUE.findall(result.original)}:
         return []
     lines = _lines_feeding(document(result.source), result)
     work = [
@@ -41,6 +62,8 @@ def unchecked_work(
         if (mutant.source, mutant.role) == (result.source, "logic")
         and mutant.line in lines
         and not (_is_part(mutant, result) or _LITERAL.fullmatch(mutant.original))
+        # Good tests often leave a boundary alone.
+        and mutant.original.replace("=", "") != mutant.replacement.replace("=", "")
     ]
     return work if len(work) >= _LEAST_UNNOTICED else []
 

@@ -10,6 +10,7 @@ from dataclasses import replace
 from covergen_core.api import Assertion, Case, CovergenError, Selection
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.catches import Hunt
+from covergen_core.gate.echoes import expected_beyond_given
 from covergen_core.gate.gain import gain_over, raised, with_room
 from covergen_core.gate.hosted import idle_on_a_service
 from covergen_core.gate.litter import check_home, littering, new_litter
@@ -80,7 +81,7 @@ class Gate:
         passes = check_passes(harness, self.baseline, candidate, self._measured(candidate))
         yield (verdict := replace(verdict, ran=passes.ran, warnings=(*warnings, *passes.warnings)))
 
-        check_home(harness, candidate, passes.ran)
+        check_home(harness, self.baseline, candidate, passes.ran)
         alone = self._spec_alone(harness, candidate)
         if litter := new_litter(
             self.baseline, set(passes.litter).difference(alone.litter if alone else ())
@@ -189,13 +190,14 @@ class Gate:
         gain: Gain,
         assertions: Sequence[Assertion],
     ) -> Hunt:
-        lines = bench.harness.document(candidate.spec).text.split("\n")
+        spec = bench.harness.document(candidate.spec)
+        lines = spec.text.split("\n")
         own = words("\n".join(text for at, text in enumerate(lines, 1) if candidate.owns(at)))
         functions = functions_run(
             bench.harness, ran, gain, own, (candidate.source, candidate.symbol)
         )
         vague = bool(assertions) and all(each.shape in ("vague", "constant") for each in assertions)
-        return Hunt(bench, functions, vague=vague)
+        return Hunt(bench, functions, vague=vague, expected=expected_beyond_given(spec, assertions))
 
     def _idle_cases(
         self,

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from covergen_core.coverage.model import Coverage
+from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.effects import effects_by_file
+from covergen_core.gate.gain import gain_over
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Harness
@@ -17,13 +18,16 @@ def new_litter(baseline: Baseline, litter: Iterable[str]) -> list[str]:
     return sorted(set(litter) - baseline.litter)
 
 
-def check_home(harness: Harness, candidate: Candidate, ran: Coverage) -> None:
-    """Toolchains write there too, so only a file counts that code which seeks the home names."""
+def check_home(harness: Harness, baseline: Baseline, candidate: Candidate, ran: Coverage) -> None:
+    """Toolchains and the suite write there too. A file counts if newly run code seeks the home and
+    names it."""
     left = harness.workspace.in_home()
     if not left:
         return
-    paths = [candidate.spec, *(path for path, file in ran.items() if file.covered)]
-    for path, kinds in zip(paths, effects_by_file(harness.repo, candidate, ran), strict=True):
+    gained = gain_over(baseline.coverage, ran, "line").lines
+    new = {path: FileCoverage(dict.fromkeys(lines, 1)) for path, lines in gained.items()}
+    effects = effects_by_file(harness.repo, candidate, new)
+    for path, kinds in zip([candidate.spec, *new], effects, strict=True):
         text = harness.document(path).text if "shared" in kinds else ""
         if named := [file for file in left if _is_quoted(file.rpartition("/")[2], text)]:
             reason = f"it leaves ~/{named[0]} in the home folder; give the code a temporary one"

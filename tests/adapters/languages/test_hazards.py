@@ -49,6 +49,8 @@ def test_hazards(extension, text, kinds):
     [
         ("py", "for _ in a:\n try:\n  return check()\n except AssertionError:\n  pass", True),
         ("py", "for _ in a:\n try:\n  return parse()\n except ValueError:\n  pass", False),
+        ("js", "for (;;) { try { f(() => { return 1; }); } catch {} }", False),
+        ("js", "for (;;) { try { return f(); } catch (e) { throw wrap(e); } }", False),
         ("js", "for (;;) { try { return check(); } catch {} }", True),
         ("js", "for (;;) { try { f(); break; } catch (e) { expect(e).toBe(a); } }", False),
         (

@@ -61,7 +61,8 @@
   (#not-eq? @_value "false"))
 
 ; Trying again until nothing is thrown is polling too.
-([(for_statement body: (statement_block (try_statement body: (_) @_try handler: (_) @_catch)))
-  (while_statement body: (statement_block (try_statement body: (_) @_try handler: (_) @_catch)))] @no-deadline-poll
-  (#match? @_try "\\b(return|break)\\b")
-  (#not-match? @_catch "\\b(expect|assert)\\b"))
+((_ body: (statement_block (try_statement
+    body: (statement_block [(return_statement) (break_statement)])
+    handler: (catch_clause body: (_) @_catch)))) @no-deadline-poll
+  (#match? @no-deadline-poll "^(for|while|do)\\b")
+  (#not-match? @_catch "^\\{\\s*throw\\b|\\b(expect|assert)\\b"))

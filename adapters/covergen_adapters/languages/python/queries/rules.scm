@@ -43,7 +43,9 @@
   (#match? @no-skipped-tests "^@(skip|skipIf|skipUnless|expectedFailure)\\b"))
 
 ; Trying again until a check passes is polling too.
-([(for_statement body: (block (try_statement (except_clause) @_handler) @_try))
-  (while_statement body: (block (try_statement (except_clause) @_handler) @_try))] @no-deadline-poll
-  (#match? @_try "\\b(return|break)\\b")
-  (#match? @_handler "^except(:| [^:]*\\b(AssertionError|(Base)?Exception)\\b)"))
+((_ body: (block (try_statement
+    body: (block [(return_statement) (break_statement)])
+    (except_clause) @_handler))) @no-deadline-poll
+  (#match? @no-deadline-poll "^(for|while)\\b")
+  (#match? @_handler "^except(:| [^:]*\\b(AssertionError|(Base)?Exception)\\b)")
+  (#not-match? @_handler "^[^:]*:\\s*(raise|pytest\\.fail)\\b"))

@@ -197,7 +197,9 @@ class Gate:
             bench.harness, ran, gain, own, (candidate.source, candidate.symbol)
         )
         vague = bool(assertions) and all(each.shape in ("vague", "constant") for each in assertions)
-        return Hunt(bench, functions, vague=vague, expected=expected_beyond_given(spec, assertions))
+        # With no gain to vouch for, an edge case such as `price(80, 0) == 80` is a fair test.
+        expected = expected_beyond_given(spec, assertions) if gain else None
+        return Hunt(bench, functions, vague=vague, expected=expected)
 
     def _idle_cases(
         self,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from covergen_core.api import Assertion, Document, Finding
 from covergen_core.gate.model import Candidate, Rejection
 from covergen_core.repo.repo import Repo
+from covergen_core.syntax.text import words
 
 RULES = {
     "no-sleep": "it waits for real time to pass; use a fake clock, or wait for the event itself",
@@ -42,10 +43,16 @@ def _is_fatal(repo: Repo, candidate: Candidate, spec: Document, finding: Finding
     """A test that draws random numbers until its check passes never fails, so no run can tell."""
     if finding.kind != "no-deadline-poll":
         return finding.kind == "no-real-network"
-    draws = [each.line for each in repo.language.effects(spec) if each.kind == "random"]
-    shared = not any(finding.line in case.lines for case in candidate.cases)
-    near = [case.lines for case in candidate.cases if shared or finding.line in case.lines]
-    return any(line in lines for line in draws for lines in near)
+    effects, lines = repo.language.effects(spec), spec.text.split("\n")
+    if any(each.kind == "clock" and each.line == finding.line for each in effects):
+        return False  # It waits for a deadline, and not for luck.
+    helpers = {d.name for d in repo.language.definitions(spec) if finding.line in d.lines}
+    return any(
+        finding.line in case.lines or helpers & words(lines[each.line - 1])
+        for each in effects
+        for case in candidate.cases
+        if each.kind == "random" and each.line in case.lines
+    )
 
 
 def own_assertions(repo: Repo, candidate: Candidate, spec: Document) -> list[Assertion]:

@@ -37,3 +37,13 @@ def test_only_an_echo_is_rejected(tmp_path):
 
     assert result.statuses == ["weak_assertions", "accepted", "accepted"]
     assert "passes through" in result.candidates[0]["reason"]
+
+
+def test_an_edge_case_on_covered_lines_is_no_echo(tmp_path):
+    files = {
+        "cuts.py": "def cut(amount, rate):\n    off = amount * rate * 2\n    return amount - off\n",
+        "tests/test_cuts.py": spec("cuts", "cut(80, 0.25) == 40"),
+    }
+    edge = {"tests/test_edge.py": spec("cuts", "cut(80, 0) == 80")}
+
+    assert Shop(tmp_path, files).gate(edge, "--gain", "optional").statuses == ["accepted"]

@@ -72,3 +72,13 @@ def test_a_property_test_is_not_left_to_shrink_the_example_that_caught_a_bug(tmp
 
     assert result.statuses == ["accepted"]
     assert "timeout" not in {each["outcome"] for each in result.candidates[0]["mutants"]}
+
+
+def test_a_wait_for_a_deadline_beside_a_random_name_is_only_a_warning(tmp_path):
+    waiting = spec(
+        "import time",
+        "name, end = random.random(), time.monotonic() + 1",
+        "while not name and time.monotonic() < end: pass",
+    )
+
+    assert Shop(tmp_path).gate({"tests/test_wait.py": waiting}).statuses == ["accepted"]

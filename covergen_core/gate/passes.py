@@ -53,7 +53,8 @@ def check_passes(
     while len(runs) < repo.settings.gate.k and (all(faults) or not any(faults)):
         runs.append(run_in_time(harness, plan))
         faults.append(fault_in(runs[-1].result, candidate, candidate.selection, written))
-    if all(faults) and (kinds := effects_of(repo, candidate, first.coverage or {})) & BY_CHANCE:
+    kinds = effects_of(repo, candidate, first.coverage or {}) if all(faults) else set()
+    if kinds & {*BY_CHANCE, "clock"}:
         # Whether it is called flaky or failing should not itself be down to luck.
         while all(faults) and len(faults) < _RUNS_FOR_A_LUCKY_PASS:
             result = run_in_time(harness, numbered(plan, kinds, len(faults))).result

@@ -101,7 +101,6 @@ candidates:
           }
       }
   - name: download_quota
-    quick: true
     expect: [rule_violation, test_failed, flaky, pollutes]
     spec: tests/download_quota.rs
     text: |

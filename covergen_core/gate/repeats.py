@@ -20,6 +20,8 @@ from covergen_core.repo.harness import Harness, Plan
 # With the usual 15, these let a test that fails one time in twenty through once in 200.
 _MOST_RUNS = 90
 _SECONDS = 4.0
+# What builds up in a folder shows only after dozens of runs, however busy the machine is.
+_SECONDS_IN_ONE_FOLDER = 15.0
 _LEAST_WITH_NEW_PIDS = 8
 
 
@@ -36,7 +38,7 @@ def check_repeats(
     written = harness.written_cases(candidate.spec)
     plan = Plan(selection=(candidate.selection,), timeout=time_limit(repo, baseline, candidate))
     least = _LEAST_WITH_NEW_PIDS if "pid" in kinds else 1
-    deadline = time.monotonic() + _SECONDS
+    deadline = time.monotonic() + (_SECONDS_IN_ONE_FOLDER if "shared" in kinds else _SECONDS)
     for count in range(1, _MOST_RUNS + 1):
         if count == 1 or "shared" not in kinds:
             harness.workspace.reset_home()

@@ -62,7 +62,7 @@ class Hunt:
             self._plant(filter(shows_output, order), 2 * wanted, self._output_killed)
             if not self._output_tried():
                 self._plant(order, wanted, lambda: bool(self._kills()))
-            if self._may_only_echo(group):
+            if self._unchecked_work(group):
                 self._plant(order, 2 * wanted, lambda: not sole_result(self._kills()))
             if not self._fault() and (self._output_killed() or not self._vague):
                 return
@@ -118,18 +118,17 @@ class Hunt:
         ):
             return self._missed([trial.mutant for trial in tried])
         survivors = [trial.mutant for trial in tried if trial.outcome == "survived"]
-        if settings.min_killed and (work := self._unchecked_work(survivors)):
+        if work := self._unchecked_work(survivors):
             missed = self._missed(work).reason
             return Rejection("weak_assertions", f"it checks only what passes through; {missed}")
         return None
 
     def _unchecked_work(self, unnoticed: Sequence[Mutant]) -> list[Mutant]:
+        if not self._settings.min_killed:
+            return []
         return unchecked_work(
             self._bench.harness.document, self._kills(), unnoticed, self._expected
         )
-
-    def _may_only_echo(self, group: Sequence[Mutant]) -> bool:
-        return bool(self._settings.min_killed and self._unchecked_work(group))
 
     def _missed(self, mutants: Sequence[Mutant]) -> Rejection:
         trials = (self._trials.get(mutant) for mutant in mutants)

@@ -27,11 +27,11 @@ def expected_beyond_given(spec: Document, assertions: Sequence[Assertion]) -> se
     An assertion's last literal is taken for what it expects.
     """
     lines = spec.text.split("\n")
-    written = [_VALUE.findall(lines[at - 1]) for at in {each.line for each in assertions}]
+    written = [_values(lines[at - 1]) for at in {each.line for each in assertions}]
     if not written or not all(written):
         return None
-    expected = Counter(values[-1].strip("\"'") for values in written)
-    everywhere = Counter(value.strip("\"'") for value in _VALUE.findall(spec.text))
+    expected = Counter(values[-1] for values in written)
+    everywhere = Counter(_values(spec.text))
     return {value for value, count in expected.items() if everywhere[value] <= count}
 
 
@@ -53,7 +53,7 @@ def unchecked_work(
     result = sole_result(kills)
     if result is None or expected is None:
         return []
-    if not expected <= {text.strip("\"'") for text in _VALUE.findall(result.original)}:
+    if not expected <= set(_values(result.original)):
         return []
     lines = _lines_feeding(document(result.source), result)
     work = [
@@ -66,6 +66,10 @@ def unchecked_work(
         and mutant.original.replace("=", "") != mutant.replacement.replace("=", "")
     ]
     return work if len(work) >= _LEAST_UNNOTICED else []
+
+
+def _values(code: str) -> list[str]:
+    return [value.strip("\"'") for value in _VALUE.findall(code)]
 
 
 def _is_part(mutant: Mutant, result: Mutant) -> bool:

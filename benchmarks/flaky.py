@@ -9,7 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 from covergen_core.config.load import load_config
-from covergen_core.gate.existing import Measuring, gate_files
+from covergen_core.gate.existing.gating import BaselineSource, gate_files
 from covergen_core.plugins import Plugins
 from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
@@ -33,7 +33,7 @@ def main(times: int) -> None:
         (root / SPEC).write_text(TEST)
         config = load_config(config_file=None, root=root, runner="bun", sources=(), plugins=plugins)
         with Repo(config, config.repos[0], plugins, jobs=1) as repo:
-            ledgers = (gate_files(repo, [SPEC], Measuring()) for _ in range(times))
+            ledgers = (gate_files(repo, [SPEC], BaselineSource()) for _ in range(times))
             statuses = Counter(v.status for each in ledgers for v in each.verdicts.values())
     print(f"kept {statuses['accepted']} of {times} times: {dict(statuses)}")
 

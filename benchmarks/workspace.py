@@ -11,8 +11,8 @@ from pathlib import Path
 
 from covergen_core.api import Environment, Project, Runner
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.execution.tree import Tree, scan
-from covergen_core.execution.workspaces import Workspaces
+from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.execution.workspace.file_tree import Tree, scan
 from covergen_core.plugins import Plugins
 
 RUNNER = Runner(name="benchmark", language="none", sources=(), specs=(), spec_template="")

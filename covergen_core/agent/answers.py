@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 
+from covergen_core.gaps.model import Gaps, rows_of, source_text
+from covergen_core.gaps.source_check import ParseSource
 from covergen_core.gate.model import Verdict
-from covergen_core.mutation.choosing import describe
-from covergen_core.report.gaps import Gaps, rows_of, source_text
-from covergen_core.report.gaps_source import ParseSource
+from covergen_core.mutation.selection import describe
 from covergen_core.report.gaps_text import printable, summary, text_pieces
 from covergen_core.report.model import CandidateResult, RepoResult
 from covergen_core.report.wording import counted

@@ -13,8 +13,13 @@ from covergen_core.agent.estimates import Estimate
 from covergen_core.agent.live import LiveRepo
 from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import Gain, RepoConfig
-from covergen_core.execution.reach import uses_services
-from covergen_core.gate.existing import Measuring, gate_changed_cases, gate_files
+from covergen_core.execution.environment.access_policy import uses_services
+from covergen_core.gaps.from_reports import gaps_from_reports
+from covergen_core.gaps.from_suite import joined, refuse_failing
+from covergen_core.gaps.model import Gaps
+from covergen_core.gaps.source_check import parser_of
+from covergen_core.gaps.unlisted import SourceScope
+from covergen_core.gate.existing.gating import BaselineSource, gate_changed_cases, gate_files
 from covergen_core.loop.readiness import is_ready
 from covergen_core.plugins import Plugins
 from covergen_core.repo.baseline import Baseline
@@ -23,12 +28,7 @@ from covergen_core.repo.harness import Files
 from covergen_core.repo.locating import locate
 from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo
-from covergen_core.report.building import gate_result
-from covergen_core.report.gaps import Gaps
-from covergen_core.report.gaps_given import gaps_from_reports
-from covergen_core.report.gaps_source import parser_of
-from covergen_core.report.gaps_suite import joined, refuse_failing
-from covergen_core.report.gaps_unlisted import Scope
+from covergen_core.report.from_ledger import gate_result
 from covergen_core.report.terminal import check_lines
 from covergen_core.report.wording import counted
 
@@ -43,12 +43,12 @@ class Served:
     """Every path in a call or an answer is from here."""
     plugins: Plugins
     repos: Callable[[], Sequence[RepoConfig]]
-    scope: Callable[[], Scope]
+    scope: Callable[[], SourceScope]
     open: Callable[[RepoConfig], Repo]
     reports: Sequence[Path] = ()
 
 
-class Session:
+class ToolSession:
     def __init__(self, serve: Callable[[Gain | None], Served]) -> None:
         self._serve = serve
         self._live: dict[str, LiveRepo] = {}
@@ -114,9 +114,9 @@ class Session:
                     return live.estimate(base).baseline
 
                 if changed_since:
-                    ledger = gate_changed_cases(repo, changed_since, Measuring(known=known))
+                    ledger = gate_changed_cases(repo, changed_since, BaselineSource(known=known))
                 else:
-                    ledger = gate_files(repo, specs, Measuring(known=known))
+                    ledger = gate_files(repo, specs, BaselineSource(known=known))
                 if ledger:
                     results.append(gate_result(ledger, 0, by_case=bool(changed_since)))
         if not results:

@@ -12,9 +12,9 @@ import anyio.to_thread
 from mcp.server.mcpserver import Context
 from mcp.server.mcpserver.exceptions import ToolError
 
-from covergen_core.agent.session import Session
+from covergen_core.agent.session import ToolSession
 from covergen_core.api import CovergenError
-from covergen_core.execution.process import end_all_children, resume
+from covergen_core.execution.process.spawn import end_all_children, resume
 
 _PROGRESS_SECONDS = 2.0
 _MOST_WARNINGS = 5
@@ -37,7 +37,7 @@ class _Heard(logging.Handler):
 
 
 class Worker:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: ToolSession) -> None:
         self.session = session
         self._thread = ThreadPoolExecutor(1)
         self._turn = anyio.Lock()

@@ -7,11 +7,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from covergen_core.api import CovergenError
-from covergen_core.audit.evidence import Evidence, bug_of
-from covergen_core.gate.evidence import gist
-from covergen_core.gate.offers import without_cases
-from covergen_core.gate.validates import Validation
-from covergen_core.mutation.choosing import describe
+from covergen_core.audit.case_evidence import CaseEvidence, bug_of
+from covergen_core.gate.checks.validates import Validation
+from covergen_core.gate.existing.offers import without_cases
+from covergen_core.gate.results import gist
+from covergen_core.mutation.selection import describe
 from covergen_core.repo.baseline import Baseline, failures, suite_plan
 from covergen_core.repo.harness import Files, Harness
 from covergen_core.repo.related import module_name
@@ -33,11 +33,11 @@ class Removal:
     repo: Repo
     whole_baseline: Callable[[], Baseline]
     """Not asked for unless some case might go."""
-    removable: list[Evidence] = field(default_factory=list)
-    stays_because: dict[Evidence, str] = field(default_factory=dict)
+    removable: list[CaseEvidence] = field(default_factory=list)
+    stays_because: dict[CaseEvidence, str] = field(default_factory=dict)
     _validation: Validation = field(default_factory=lambda: Validation({}))
 
-    def sift(self, weak: Sequence[Evidence]) -> None:
+    def sift(self, weak: Sequence[CaseEvidence]) -> None:
         for evidence in weak:
             if reason := self._objection(evidence):
                 self.stays_because[evidence] = reason
@@ -45,7 +45,7 @@ class Removal:
             log.info("%s: running the suite without %d weak", self.repo.name, len(left))
             self._admit(left, first=True)
 
-    def files_without(self, gone: Sequence[Evidence]) -> Files:
+    def files_without(self, gone: Sequence[CaseEvidence]) -> Files:
         specs = dict.fromkeys(each.member.spec for each in gone)
         return {
             spec: without_cases(
@@ -56,7 +56,7 @@ class Removal:
             for spec in specs
         }
 
-    def _objection(self, evidence: Evidence) -> str | None:
+    def _objection(self, evidence: CaseEvidence) -> str | None:
         if kills := evidence.ended("killed"):
             return f"it catches {describe(kills[0].mutant)}"
         if evidence.alarm:
@@ -69,14 +69,14 @@ class Removal:
             return "it may try code that is not measured, in another process say"
         return None
 
-    def _may_work_unseen(self, evidence: Evidence) -> bool:
+    def _may_work_unseen(self, evidence: CaseEvidence) -> bool:
         """An error from any call fails a case, even one that asserts nothing."""
         inside = evidence.look.body.partition("\n")[2]
         modules = {module_name(source) for source in self.repo.sources}
         works = "(" in inside or bool(modules & evidence.look.words)
         return works and not evidence.look.assertions
 
-    def _admit(self, group: Sequence[Evidence], *, first: bool = False) -> None:
+    def _admit(self, group: Sequence[CaseEvidence], *, first: bool = False) -> None:
         """`removable` only ever grows to a set that the suite was seen to do without."""
         harm = self._harm([*self.removable, *group]) if group else None
         if harm is None:
@@ -92,7 +92,7 @@ class Removal:
             self._admit(group[: len(group) // 2])
             self._admit(group[len(group) // 2 :])
 
-    def _spare_for_lines(self, group: Sequence[Evidence], lost: frozenset[Place]) -> bool:
+    def _spare_for_lines(self, group: Sequence[CaseEvidence], lost: frozenset[Place]) -> bool:
         """Keep as few cases as will cover the lost lines again."""
         lines = {
             each: {(path, line) for path, file in each.ran.items() for line in file.covered}
@@ -104,13 +104,13 @@ class Removal:
             left -= own
         return left != lost
 
-    def _harm(self, gone: Sequence[Evidence]) -> _Harm | None:
+    def _harm(self, gone: Sequence[CaseEvidence]) -> _Harm | None:
         baseline = self.whole_baseline()
         with self.repo.harnesses.borrow() as harness:
             return self._harm_seen(harness, baseline, gone)
 
     def _harm_seen(
-        self, harness: Harness, baseline: Baseline, gone: Sequence[Evidence]
+        self, harness: Harness, baseline: Baseline, gone: Sequence[CaseEvidence]
     ) -> _Harm | None:
         files = self.files_without(gone)
         harness.stage(files)

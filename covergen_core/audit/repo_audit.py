@@ -9,14 +9,18 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from covergen_core.api import CovergenError
-from covergen_core.audit.alarms import Alarms
-from covergen_core.audit.evidence import NOT_JUDGED, Evidence
-from covergen_core.audit.examining import Examination
-from covergen_core.audit.looks import Reader
+from covergen_core.audit.case_evidence import NOT_JUDGED, CaseEvidence
+from covergen_core.audit.crash_detection import CrashDetection
 from covergen_core.audit.removal import Removal
-from covergen_core.execution.process import Interrupted
-from covergen_core.gate.evidence import gist
-from covergen_core.gate.roll_call import RollCall, roll_call, specs_with_cases
+from covergen_core.audit.spec_audit import Examination
+from covergen_core.audit.static_smells import SmellReader
+from covergen_core.execution.process.spawn import Interrupted
+from covergen_core.gate.existing.case_inventory import (
+    CaseInventory,
+    specs_with_cases,
+    take_inventory,
+)
+from covergen_core.gate.results import gist
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
@@ -27,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scope:
+class AuditScope:
     specs: Sequence[str] = ()
     """None named means all of them."""
     limit: int | None = None
@@ -38,11 +42,11 @@ class Scope:
 @dataclass(frozen=True)
 class _SpecAudit:
     spec: str
-    evidence: Sequence[Evidence] = ()
+    evidence: Sequence[CaseEvidence] = ()
     left_out: Sequence[LeftOut] = ()
 
 
-def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAudit:
+def audit_repo(repo: Repo, scope: AuditScope, aborted: Callable[[], bool]) -> RepoAudit:
     """After a signal, the cases that were finished are reported, and nothing is removable."""
     started = time.monotonic()
     whole_baseline = cache(lambda: measure_baseline(repo, refresh=scope.refresh))
@@ -56,7 +60,7 @@ def audit_repo(repo: Repo, scope: Scope, aborted: Callable[[], bool]) -> RepoAud
     every = _collected(repo, baseline, scope.specs)
     specs = _most_suspect(repo, every, scope.limit)
     done: list[_SpecAudit] = []
-    under_way: dict[str, list[Evidence]] = {spec: [] for spec in specs}
+    under_way: dict[str, list[CaseEvidence]] = {spec: [] for spec in specs}
     removal = None
     try:
         for each in in_order(
@@ -102,21 +106,21 @@ def _collected(repo: Repo, baseline: Baseline, named: Sequence[str]) -> list[str
 
 def _most_suspect(repo: Repo, specs: list[str], limit: int | None) -> list[str]:
     def suspects(spec: str) -> int:
-        reader = Reader(repo, spec)
+        reader = SmellReader(repo, spec)
         return sum(bool(reader.look_at(case).fault) for case in reader.cases)
 
     return sorted(sorted(specs, key=suspects, reverse=True)[:limit]) if limit else specs
 
 
-def _examine(repo: Repo, spec: str, scope: Scope, found: list[Evidence]) -> _SpecAudit:
+def _examine(repo: Repo, spec: str, scope: AuditScope, found: list[CaseEvidence]) -> _SpecAudit:
     with repo.harnesses.borrow() as harness:
         harness.stage({})
-        roll = roll_call(harness, spec)
+        roll = take_inventory(harness, spec)
         evidence = Examination(harness, spec, roll, deep=scope.deep).run(found)
     return _SpecAudit(spec, evidence, list(_left_out(spec, roll)))
 
 
-def _left_out(spec: str, roll: RollCall) -> Iterator[LeftOut]:
+def _left_out(spec: str, roll: CaseInventory) -> Iterator[LeftOut]:
     result = roll.run.result
     if result.timed_out or (result.broken and not result.cases):
         said = "it does not end in time" if result.timed_out else gist(min(result.broken.values()))
@@ -127,7 +131,7 @@ def _left_out(spec: str, roll: RollCall) -> Iterator[LeftOut]:
         yield LeftOut(spec, name, "it is not written in this spec, so it cannot be run alone")
 
 
-def _require_planting(found: Sequence[Evidence]) -> None:
+def _require_planting(found: Sequence[CaseEvidence]) -> None:
     """One case may ignore a broken source. If none noticed any bug, the bugs never ran."""
     errors = [evidence.error for evidence in found if evidence.error]
     if errors and not any(evidence.ended("killed", "crashed") for evidence in found):
@@ -140,11 +144,11 @@ def _sifted(
     """What is weak alone is now weighed against the rest of the suite."""
     with repo.harnesses.borrow() as harness:
         harness.stage({})
-        alarms = Alarms(
+        alarms = CrashDetection(
             harness, (e.member for each in done for e in each.evidence if not e.is_weak)
         )
 
-        def weighed(evidence: Evidence) -> Evidence:
+        def weighed(evidence: CaseEvidence) -> CaseEvidence:
             is_open = evidence.exhaustive or not evidence.look.fault
             if evidence.is_weak and is_open and not evidence.ended("killed"):
                 return replace(evidence, alarm=alarms.raised_only_by(evidence))
@@ -156,7 +160,7 @@ def _sifted(
     return specs, removal
 
 
-def _verdicts(spec: Sequence[Evidence], removal: Removal | None) -> Iterator[CaseAudit]:
+def _verdicts(spec: Sequence[CaseEvidence], removal: Removal | None) -> Iterator[CaseAudit]:
     originals: dict[object, str] = {}
     for evidence in spec:
         member, look = evidence.member, evidence.look
@@ -184,7 +188,7 @@ def _verdicts(spec: Sequence[Evidence], removal: Removal | None) -> Iterator[Cas
         yield case
 
 
-def _stands_alone(evidence: Evidence) -> bool:
+def _stands_alone(evidence: CaseEvidence) -> bool:
     """Whether its text says all that it checks: no loop around it, and no stored snapshot."""
     member = evidence.member
     is_plain = [result.name for result in member.results] == [member.name]

@@ -11,18 +11,18 @@ from pathlib import Path
 import click
 
 from covergen_core.api import CovergenError
-from covergen_core.audit.proposing import propose, proving_ground
-from covergen_core.audit.repo_audit import Scope, audit_repo
+from covergen_core.audit.pull_request import propose, proving_ground
+from covergen_core.audit.repo_audit import AuditScope, audit_repo
 from covergen_core.cli.options import PROJECT, REFRESHING, REPORTING, RUNNING, Options, with_options
 from covergen_core.cli.output import ERROR, NO, YES, as_text, write_file, write_page
 from covergen_core.cli.progress import say
 from covergen_core.cli.signals import INTERRUPTED, winding_down
 from covergen_core.config.schema import RepoConfig
-from covergen_core.execution.process import Interrupted
+from covergen_core.execution.process.spawn import Interrupted
+from covergen_core.gaps.source_check import parser_of
 from covergen_core.repo.locating import locate
 from covergen_core.report.audit import audit_json, audit_lines
 from covergen_core.report.audit_model import AuditReport, RepoAudit
-from covergen_core.report.gaps_source import parser_of
 
 
 @click.command("audit")
@@ -60,7 +60,7 @@ def command(
     started = datetime.now(UTC)
     repos = options.chosen_repos(every_by_default=bool(files) or options.config.file is None)
     work = locate(files, repos, options.plugins) if files else [(repo, []) for repo in repos]
-    scope = Scope(limit=most_specs, deep=deep or pr, refresh=options.refresh_baseline)
+    scope = AuditScope(limit=most_specs, deep=deep or pr, refresh=options.refresh_baseline)
     least_saving = min_savings_ms / 1000 if pr else None
     results: list[RepoAudit] = []
     signals: list[str] = []
@@ -85,7 +85,7 @@ def command(
 def _audit(
     options: Options,
     settings: RepoConfig,
-    scope: Scope,
+    scope: AuditScope,
     least_saving: float | None,
     aborted: Callable[[], bool],
 ) -> RepoAudit:

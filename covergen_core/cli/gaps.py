@@ -23,13 +23,14 @@ from covergen_core.cli.signals import winding_down
 from covergen_core.config.globs import matches
 from covergen_core.config.location import existing_folder, find_config
 from covergen_core.coverage.lcov import lcov_records
+from covergen_core.gaps import from_suite
+from covergen_core.gaps.from_reports import gaps_from_reports
+from covergen_core.gaps.model import Gaps, json_pieces
+from covergen_core.gaps.source_check import parser_of
+from covergen_core.gaps.unlisted import SourceScope
 from covergen_core.repo.changes import changed_lines, read_changes
-from covergen_core.report import gaps_github, gaps_suite
-from covergen_core.report.gaps import Gaps, json_pieces
-from covergen_core.report.gaps_given import gaps_from_reports
-from covergen_core.report.gaps_source import parser_of
+from covergen_core.report import gaps_github
 from covergen_core.report.gaps_text import summary, text_pieces
-from covergen_core.report.gaps_unlisted import Scope
 
 log = logging.getLogger(__name__)
 
@@ -112,11 +113,11 @@ def _from_reports(options: Options, since: str | None) -> Gaps:
     return gaps_from_reports(options.coverage, scope, lambda: options.plugins, changes)
 
 
-def scope_for(options: Options) -> Scope:
+def scope_for(options: Options) -> SourceScope:
     root = existing_folder(options.root)
     if options.config_file or options.repo or options.runner or find_config(root):
-        return gaps_suite.scope_of(options.chosen_repos(every_by_default=True), options.plugins)
-    scope = Scope(root=root)
+        return from_suite.scope_of(options.chosen_repos(every_by_default=True), options.plugins)
+    scope = SourceScope(root=root)
     if options.sources:
         return replace(scope, is_source=lambda path: matches(path, options.sources))
     return scope
@@ -132,7 +133,7 @@ def _from_suites(options: Options, since: str | None, *, allow_failing: bool) ->
             lines = changed_lines(repo.root, since, repo.sources.__contains__) if since else {}
             if since and not any(lines.values()):
                 continue
-            coverage = gaps_suite.suite_coverage(
+            coverage = from_suite.suite_coverage(
                 repo,
                 allow_failing=allow_failing,
                 refresh=options.refresh_baseline,
@@ -140,7 +141,7 @@ def _from_suites(options: Options, since: str | None, *, allow_failing: bool) ->
             )
         gaps = Gaps(settings.root, coverage)
         parts.append(gaps.changed(lines, since) if since else gaps)
-    return gaps_suite.joined(gaps_suite.common_root(repos), parts, since)
+    return from_suite.joined(from_suite.common_root(repos), parts, since)
 
 
 def _for_github(gaps: Gaps, *, branches: bool, verdict: str) -> Iterator[str]:

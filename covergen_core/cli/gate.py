@@ -12,10 +12,15 @@ import click
 from covergen_core.cli.options import GATING, MEASURING, PROJECT, REPORTING, Options, with_options
 from covergen_core.cli.output import ERROR, NO, YES, emit
 from covergen_core.cli.signals import INTERRUPTED, winding_down
-from covergen_core.execution.process import Interrupted
-from covergen_core.gate.existing import CutShort, Measuring, gate_changed_cases, gate_files
+from covergen_core.execution.process.spawn import Interrupted
+from covergen_core.gate.existing.gating import (
+    BaselineSource,
+    GateInterrupted,
+    gate_changed_cases,
+    gate_files,
+)
 from covergen_core.repo.locating import locate
-from covergen_core.report.building import gate_result
+from covergen_core.report.from_ledger import gate_result
 from covergen_core.report.model import RepoResult, Report
 from covergen_core.report.terminal import verdict_lines
 
@@ -53,7 +58,7 @@ def command(options: Options, files: tuple[Path, ...], changed_since: str | None
 
 
 def _results(options: Options, files: tuple[Path, ...], ref: str | None) -> Iterator[RepoResult]:
-    measuring = Measuring(
+    measuring = BaselineSource(
         reports=options.coverage, fast=options.fast, refresh=options.refresh_baseline
     )
     repos = options.chosen_repos(every_by_default=True)
@@ -67,7 +72,7 @@ def _results(options: Options, files: tuple[Path, ...], ref: str | None) -> Iter
                     if ref
                     else gate_files(repo, specs, measuring)
                 )
-            except CutShort as cut:
+            except GateInterrupted as cut:
                 if cut.ledger.verdicts:
                     yield gate_result(cut.ledger, time.monotonic() - started, by_case=bool(ref))
                 raise

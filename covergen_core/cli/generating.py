@@ -15,7 +15,7 @@ from covergen_core.cli.progress import say
 from covergen_core.cli.signals import INTERRUPTED
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.state import StateDir
-from covergen_core.gate.existing import Measuring
+from covergen_core.gate.existing.gating import BaselineSource
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.hardening import Hardening
 from covergen_core.loop.job import Job, choose_targets, make_budget, measured
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 
 
 def job_of(options: Options, files: Sequence[str] = ()) -> Job:
-    measuring = Measuring(
+    measuring = BaselineSource(
         reports=options.coverage, fast=options.fast, refresh=options.refresh_baseline
     )
     return Job(files=files, limit=options.limit, measuring=measuring, record=options.record)

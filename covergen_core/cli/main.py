@@ -119,7 +119,7 @@ def invoke(arguments: Sequence[str]) -> int:
         click.echo(f"covergen: {_explain(error)}", err=True)
         return 1
     except BaseException as error:
-        from covergen_core.execution.process import Interrupted
+        from covergen_core.execution.process.spawn import Interrupted
 
         if not isinstance(error, Interrupted):
             raise

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from covergen_core.agent.session import Served, Session
+from covergen_core.agent.session import Served, ToolSession
 from covergen_core.api import CovergenError
 from covergen_core.cli.gaps import scope_for
 from covergen_core.cli.options import GATING, MEASURING, PROJECT, Options, with_options
@@ -33,7 +33,7 @@ def command(options: Options) -> int:
     from covergen_core.agent.server import make_server
     from covergen_core.agent.worker import Worker
 
-    worker = Worker(Session(partial(_served, options)))
+    worker = Worker(ToolSession(partial(_served, options)))
 
     def leave(*_: object) -> None:
         # The SDK waits for standard input to close, so an exception would not end it.

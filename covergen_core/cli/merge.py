@@ -13,12 +13,12 @@ from covergen_core.cli.generating import conclude, job_of
 from covergen_core.cli.options import GATING, MEASURING, PROJECT, REPORTING, Options, with_options
 from covergen_core.cli.signals import winding_down
 from covergen_core.cli.sweeping import PR_MAX_LINES, campaign_of, origin_of
-from covergen_core.execution.process import Interrupted
+from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.loop.job import make_budget
-from covergen_core.sweep.campaign import Wishes
-from covergen_core.sweep.merging import merge_repo, repos_of
-from covergen_core.sweep.outcomes import Outcomes
-from covergen_core.sweep.shards import read_shards
+from covergen_core.sweep.context import SweepOptions
+from covergen_core.sweep.deliver.outcomes import Outcomes
+from covergen_core.sweep.distributed.merge_shards import merge_repo, repos_of
+from covergen_core.sweep.distributed.shards import read_shards
 
 
 @click.command("merge")
@@ -36,7 +36,7 @@ def command(options: Options, reports: tuple[Path, ...], pr: bool, pr_max_lines:
     """
     started, shards = datetime.now(UTC), read_shards(reports)
     terms, job = shards[0].terms, job_of(options)
-    wishes = Wishes(
+    wishes = SweepOptions(
         job=replace(job, measuring=replace(job.measuring, fast=options.fast or terms.fast)),
         order=terms.order,
         pr=pr,

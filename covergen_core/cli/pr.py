@@ -15,9 +15,9 @@ from covergen_core.cli.signals import winding_down
 from covergen_core.cli.sweeping import PR_MAX_LINES, campaign_of
 from covergen_core.loop.job import make_budget
 from covergen_core.report.model import Report
-from covergen_core.sweep.campaign import Wishes
-from covergen_core.sweep.journal import Journal, Record
-from covergen_core.sweep.later import open_from
+from covergen_core.sweep.context import SweepOptions
+from covergen_core.sweep.deliver.publish_from_journal import open_from
+from covergen_core.sweep.state.journal import Journal, Record
 
 
 @click.command("pr")
@@ -39,7 +39,7 @@ def command(options: Options, path: Path, pr_max_lines: int | None) -> int:
     started, journal = datetime.now(UTC), Journal.read(path.absolute())
     options = _as_it_was_run(options, journal.record)
     (settings,) = options.chosen_repos()
-    wishes = Wishes(pr=True, pr_max_lines=pr_max_lines)
+    wishes = SweepOptions(pr=True, pr_max_lines=pr_max_lines)
     campaign = campaign_of(options, "pr", wishes, make_budget(options.config, (), 0, 0))
     with winding_down():
         result, opened = open_from(campaign, journal, settings)

@@ -18,10 +18,10 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 _SILENCE_SECONDS = 30
-_active: list[_Lines] = []
+_active: list[_PlainLines] = []
 
 
-class _Lines(logging.Handler):
+class _PlainLines(logging.Handler):
     def __init__(self) -> None:
         super().__init__()
         self._step, self._since = "working", time.monotonic()
@@ -64,7 +64,7 @@ class _Lines(logging.Handler):
                 self.show(f"  still at work, {waited:.0f} s {now}", None, None, logging.INFO)
 
 
-class _Bar(_Lines):
+class _Bar(_PlainLines):
     _progress: Progress | None = None
 
     def show(self, text: str, done: int | None, total: int | None, level: int) -> None:
@@ -101,7 +101,7 @@ class _Bar(_Lines):
 
 @contextmanager
 def showing_progress(level: str) -> Iterator[None]:
-    handler = _Bar() if sys.stderr.isatty() else _Lines()
+    handler = _Bar() if sys.stderr.isatty() else _PlainLines()
     loggers = [logging.getLogger(name) for name in ("covergen_core", "covergen_adapters")]
     for logger in loggers:
         logger.setLevel(level.upper())

@@ -26,15 +26,15 @@ from covergen_core.cli.signals import winding_down
 from covergen_core.cli.sweeping import origin_of
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.git import head
-from covergen_core.execution.process import Interrupted
+from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.hardening import harden_job
 from covergen_core.loop.job import make_budget, run_job
-from covergen_core.loop.writing import write_tests
+from covergen_core.loop.write_tests import write_tests
 from covergen_core.repo.locating import locate
 from covergen_core.report.model import RepoResult
-from covergen_core.sweep.journal import Journal, Record
-from covergen_core.sweep.shelf import Shelf
+from covergen_core.sweep.state.journal import Journal, Record
+from covergen_core.sweep.state.journal_store import JournalStore
 
 
 @click.command("run")
@@ -65,7 +65,7 @@ def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
     generators = {settings.generator for settings, _ in work}
     budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
     results: list[RepoResult] = []
-    shelf = Shelf(options.config.state_dir, "run")
+    shelf = JournalStore(options.config.state_dir, "run")
     with winding_down(budget.abort), suppress(Interrupted):
         for settings, paths in work:
             if not budget.aborted_by:
@@ -82,7 +82,7 @@ def _run(
     settings: RepoConfig,
     files: Sequence[str],
     budget: Budget,
-    shelf: Shelf,
+    shelf: JournalStore,
     *,
     harden: bool,
     alone: bool,

@@ -8,7 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from covergen_core.execution.process import end_all_children
+from covergen_core.execution.process.spawn import end_all_children
 
 INTERRUPTED = 130
 

@@ -28,12 +28,12 @@ from covergen_core.execution.state import StateDir
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.job import make_budget
 from covergen_core.repo.changes import changed_lines
-from covergen_core.sweep.campaign import Campaign, Wishes
-from covergen_core.sweep.checkout import fast_forward
-from covergen_core.sweep.merging import for_merging
-from covergen_core.sweep.outcomes import Outcomes
-from covergen_core.sweep.planning import Order
-from covergen_core.sweep.shards import Shard
+from covergen_core.sweep.context import SweepContext, SweepOptions
+from covergen_core.sweep.deliver.outcomes import Outcomes
+from covergen_core.sweep.distributed.merge_shards import for_merging
+from covergen_core.sweep.distributed.shards import Shard
+from covergen_core.sweep.plan.planner import Order
+from covergen_core.sweep.state.checkout import fast_forward
 from covergen_core.sweep.sweeper import Sweeper
 
 log = logging.getLogger(__name__)
@@ -76,7 +76,7 @@ def command(
     repos = [each for each in listed if each.sweep or options.repo]
     if options.show_prompt:
         return _show_prompts(options, repos, changed_since)
-    wishes = Wishes(
+    wishes = SweepOptions(
         job=job_of(options),
         order=order,
         changed_since=changed_since,
@@ -105,7 +105,7 @@ def command(
 
 
 def _sweep(
-    campaign: Campaign,
+    campaign: SweepContext,
     outcomes: Outcomes,
     repos: list[RepoConfig],
     address: str | None,
@@ -113,7 +113,7 @@ def _sweep(
 ) -> None:
     if address is None:
         return Sweeper(campaign, outcomes).sweep(repos)
-    from covergen_core.sweep.cluster import Cluster
+    from covergen_core.sweep.distributed.cluster import Cluster
 
     with Cluster(address, campaign.checkout, jobs) as cluster:
         campaign.make_gate = cluster.gate

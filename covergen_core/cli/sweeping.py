@@ -10,9 +10,9 @@ from covergen_core.cli.options import Options
 from covergen_core.config.schema import RepoConfig
 from covergen_core.loop.budget import Budget
 from covergen_core.repo.repo import Repo, Trees
-from covergen_core.sweep.campaign import Campaign, Wishes
-from covergen_core.sweep.journal import Origin
-from covergen_core.sweep.shelf import Shelf
+from covergen_core.sweep.context import SweepContext, SweepOptions
+from covergen_core.sweep.state.journal import ProjectFlags
+from covergen_core.sweep.state.journal_store import JournalStore
 
 PR_MAX_LINES = click.option(
     "--pr-max-lines",
@@ -22,10 +22,10 @@ PR_MAX_LINES = click.option(
 )
 
 
-def origin_of(options: Options) -> Origin:
+def origin_of(options: Options) -> ProjectFlags:
     file, folder = options.config.file, options.config.folder
     root = options.root or (None if file else folder)
-    return Origin(
+    return ProjectFlags(
         config_file=file and file.absolute(),
         root=root and root.absolute(),
         runner=options.runner,
@@ -33,9 +33,9 @@ def origin_of(options: Options) -> Origin:
     )
 
 
-def campaign_of(options: Options, kind: str, wishes: Wishes, budget: Budget) -> Campaign:
-    shelf = Shelf(options.config.state_dir, kind)
-    return Campaign(options.config, partial(_open, options, {}), wishes, budget, shelf)
+def campaign_of(options: Options, kind: str, wishes: SweepOptions, budget: Budget) -> SweepContext:
+    shelf = JournalStore(options.config.state_dir, kind)
+    return SweepContext(options.config, partial(_open, options, {}), wishes, budget, shelf)
 
 
 def _open(options: Options, trees: Trees, settings: RepoConfig) -> Repo:

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 
 from covergen_core.api import Detection, Runner
+from covergen_core.config.folders import FolderTree
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import RepoConfig
-from covergen_core.config.tree import Tree
 from covergen_core.plugins import Adapter, Plugins
 
 log = logging.getLogger(__name__)
@@ -79,7 +79,9 @@ def packages_in(folder: Path, plugins: Plugins) -> list[Package]:
 def discover(top: Path, plugins: Plugins) -> list[RepoConfig]:
     """Every package at or under `top`, parents first, with its `validate` commands proposed."""
     runners = [adapter.runner for adapter in plugins.adapters.values()]
-    tree = Tree(top, (name for runner in runners for name in runner.dependencies + runner.caches))
+    tree = FolderTree(
+        top, (name for runner in runners for name in runner.dependencies + runner.caches)
+    )
     claims = _claims(tree, plugins)
     kept = _worth_testing(claims) or [claim for claim in claims if claim.place == "."][:1]
     for claim in kept:
@@ -118,7 +120,7 @@ def with_names(repos: Sequence[RepoConfig]) -> list[RepoConfig]:
     return [repo.model_copy(update={"name": name}) for repo, name in zip(repos, names, strict=True)]
 
 
-def _claims(tree: Tree, plugins: Plugins) -> list[_Claim]:
+def _claims(tree: FolderTree, plugins: Plugins) -> list[_Claim]:
     claims = []
     owners: dict[str, dict[str, _Claim]] = {}  # For each folder, by language.
     for place, names in tree.files.items():
@@ -197,7 +199,7 @@ def _outer(claim: _Claim) -> Iterator[_Claim]:
         yield claim
 
 
-def _described(claim: _Claim, tree: Tree) -> RepoConfig:
+def _described(claim: _Claim, tree: FolderTree) -> RepoConfig:
     package = claim.package
     # Under a folder of clones, each clone is a root of its own.
     clones = (f for f in (package.folder, *package.folder.parents) if (f / ".git").exists())

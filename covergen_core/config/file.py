@@ -17,7 +17,7 @@ from pydantic import BaseModel, ValidationError
 from covergen_core.api import CovergenError
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import Argv, Config, RepoConfig, block_name
-from covergen_core.config.values import Place, Values, dotted
+from covergen_core.config.values import Place, ValueReader, dotted
 from covergen_core.config.yaml_file import read_yaml
 from covergen_core.plugins import Plugins
 
@@ -41,7 +41,7 @@ _GENERATORS_WITH_NO_BLOCK = ("api", "probe")
 
 def read_config(file: Path, plugins: Plugins) -> Config:
     """Each repo's `runner_options` holds every runner's block, by name, until one is chosen."""
-    values = Values(file, partial(_plugin_blocks, plugins))
+    values = ValueReader(file, partial(_plugin_blocks, plugins))
     node = read_yaml(file)
     data = {} if node is None else values.read(node, Config)
     if any(key not in Config.model_fields for key in data):
@@ -83,7 +83,7 @@ def _plugin_blocks(plugins: Plugins, model: type[BaseModel]) -> dict[str, dict[s
     return {block_name(name): None for name in names if name not in _GENERATORS_WITH_NO_BLOCK}
 
 
-def _explained(error: ValidationError, values: Values) -> CovergenError:
+def _explained(error: ValidationError, values: ValueReader) -> CovergenError:
     first = error.errors()[0]
     place = first["loc"]
     if first["type"] == "missing":
@@ -94,7 +94,7 @@ def _explained(error: ValidationError, values: Values) -> CovergenError:
 
 
 def _checked(
-    repo: RepoConfig, folder: Path, plugins: Plugins, values: Values, place: Place
+    repo: RepoConfig, folder: Path, plugins: Plugins, values: ValueReader, place: Place
 ) -> RepoConfig:
     root = _path_from(folder, str(repo.root)).resolve()
     checks: dict[str, Callable[[], Any]] = {
@@ -175,7 +175,9 @@ def _generator(written: str, plugins: Plugins) -> str:
     return _spelt("generator", written, plugins.provided("generators"))
 
 
-def _applied(block: B, checks: Mapping[str, Callable[[], Any]], values: Values, place: Place) -> B:
+def _applied(
+    block: B, checks: Mapping[str, Callable[[], Any]], values: ValueReader, place: Place
+) -> B:
     """Each key that the user wrote gets the result of its check, or an error with its line."""
     changes = {}
     for key in (key for key in checks if key in block.model_fields_set):

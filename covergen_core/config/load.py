@@ -10,10 +10,10 @@ from typing import Any, TypeVar
 from covergen_core.api import CovergenError, Detection
 from covergen_core.config.detect import Package, detect, discover, packages_in, repo_of, with_names
 from covergen_core.config.file import plain_globs, read_config
+from covergen_core.config.folders import FolderTree
 from covergen_core.config.globs import matches
 from covergen_core.config.location import existing_folder, find_config
 from covergen_core.config.schema import Block, Config, RepoConfig
-from covergen_core.config.tree import Tree
 from covergen_core.plugins import Plugins
 
 log = logging.getLogger(__name__)
@@ -78,7 +78,7 @@ def _package_of(folder: Path, runner: str | None, sources: list[str], plugins: P
         raise _nothing_in(folder, plugins)
     if len(packages) > 1 and sources:
         unwanted = (name for package in packages for name in package.runner.dependencies)
-        listed = Tree(folder, unwanted).files.items()
+        listed = FolderTree(folder, unwanted).files.items()
         files = (f"{place}/{name}" for place, names in listed for name in names)
         named = [file for file in files if matches(file, sources)]
         return max(packages, key=lambda package: _count_in_language(named, package, plugins))

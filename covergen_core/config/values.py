@@ -27,7 +27,7 @@ _TAG = "tag:yaml.org,2002:"
 _SHELL_ONLY = frozenset(["&&", "||", "|", ";", ">", ">>", "<", "2>&1"])
 
 
-class Values:
+class ValueReader:
     """Reads one file, and remembers the line of every value."""
 
     def __init__(self, file: Path, plugin_blocks: PluginBlocks) -> None:

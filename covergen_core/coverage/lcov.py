@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.checksums import LineChecksums
-from covergen_core.coverage.model import Coverage, FileCoverage, Report
+from covergen_core.coverage.model import Coverage, CoverageReport, FileCoverage
 from covergen_core.coverage.tally import FileTally, Tally, line_number
 
 K = TypeVar("K")
@@ -39,7 +39,7 @@ def read_lcov(text_or_lines: str | Iterable[str]) -> dict[str, FileCoverage]:
 
 def lcov_report(
     pieces: Iterator[str], name: str, wanted: Callable[[str], bool] | None = None
-) -> Report:
+) -> CoverageReport:
     """Each piece is whole rows that end in LF. A file that is not `wanted` may get no counts."""
     reader = _Reader(wanted)
     rows_before = 0
@@ -102,14 +102,14 @@ class _Reader:
             branches = list(zip(map(int, cells[::4]), names, strict=True))
             _add(file.branches, branches, [0 if n == "-" else int(n) for n in cells[3::4]])
 
-    def finish(self, name: str) -> Report:
+    def finish(self, name: str) -> CoverageReport:
         if self._file and self._last_key != "LH":
             raise CovergenError(
                 f"{name} is cut off (truncated): the record of {self._path} has no end_of_record.",
                 WRITE_AGAIN,
             )
         coverage = self._tally.result()
-        report = Report(coverage, "lcov", (), dict(self._checksums), self._skipped_lines)
+        report = CoverageReport(coverage, "lcov", (), dict(self._checksums), self._skipped_lines)
         if self._claims_lines and not report.has_lines:
             raise CovergenError(
                 f"{name} holds no line data: it has only a summary (LF and LH), and no DA records.",

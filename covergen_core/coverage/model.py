@@ -84,7 +84,7 @@ def merged(*reports: Coverage) -> dict[str, FileCoverage]:
 
 
 @dataclass(frozen=True)
-class Report:
+class CoverageReport:
     """A coverage file as it was read, with its paths as they were written."""
 
     coverage: dict[str, FileCoverage]

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from covergen_core.api import Completed, CovergenError
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 
 _TIMEOUT = 600.0
 # Inside a git hook these name the hook's repository, which need not be the one at `root`.

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.confirmation import Confirmation
 from covergen_core.gate.effects import effects_of
 from covergen_core.gate.model import Blame, Candidate, Rejection
+from covergen_core.gate.suite.confirmation import Confirmation
 
 _LOCALE = "de_DE.UTF-8"
 _VARIABLES = ("LANG", "LC_ALL")

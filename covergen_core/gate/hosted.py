@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from covergen_core.gate.model import Rejection, Trial
-from covergen_core.gate.trials import Bench
+from covergen_core.gate.mutation.runner import MutantRunner
 from covergen_core.syntax.text import words
 
 _SET_BY_SERVICES = (
@@ -16,7 +16,7 @@ _SET_BY_SERVICES = (
 )
 
 
-def idle_on_a_service(bench: Bench, spec: str, trials: Sequence[Trial]) -> Rejection | None:
+def idle_on_a_service(bench: MutantRunner, spec: str, trials: Sequence[Trial]) -> Rejection | None:
     """Only a spec that names such a variable is tried."""
     named = words(bench.harness.document(spec).text)
     env = {name: "true" for name in _SET_BY_SERVICES if name in named}

@@ -9,20 +9,20 @@ from dataclasses import replace
 
 from covergen_core.api import Assertion, Case, CovergenError, Selection
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.catches import Hunt
+from covergen_core.gate.checks.assertions_run import cases_that_check_nothing
+from covergen_core.gate.checks.passes import check_passes, time_limit
+from covergen_core.gate.checks.pollution import check_home, littering, new_litter
+from covergen_core.gate.checks.rules import check_rules, own_assertions, shape_fault
+from covergen_core.gate.checks.validates import Validation
 from covergen_core.gate.echoes import expected_beyond_given
 from covergen_core.gate.gain import gain_over, raised, with_room
 from covergen_core.gate.hosted import idle_on_a_service
-from covergen_core.gate.litter import check_home, littering, new_litter
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
-from covergen_core.gate.passes import check_passes, time_limit
-from covergen_core.gate.reached import cases_that_check_nothing
+from covergen_core.gate.mutation.runner import MutantRunner
+from covergen_core.gate.mutation.search import MutantSearch
+from covergen_core.gate.mutation.sites import functions_run
 from covergen_core.gate.repeats import check_repeats
-from covergen_core.gate.rules import check_rules, own_assertions, shape_fault
-from covergen_core.gate.sites import functions_run
-from covergen_core.gate.trials import Bench
-from covergen_core.gate.validates import Validation
-from covergen_core.mutation.choosing import describe, shows_output
+from covergen_core.mutation.selection import describe, shows_output
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Files, Harness, Plan, Run
 from covergen_core.repo.repo import Repo
@@ -94,7 +94,7 @@ class Gate:
         self._require_reach(harness, candidate, assertions)
         shape = shape_fault(assertions, self.repo.settings.disable_rules)
         if self.repo.settings.mutation.enabled or candidate.must_catch:
-            bench = Bench(harness, (candidate.selection,), passes.seconds, passes.warm)
+            bench = MutantRunner(harness, (candidate.selection,), passes.seconds, passes.warm)
             trials, fault = self._plant_bugs(bench, candidate, verdict, assertions)
             yield (verdict := replace(verdict, trials=trials))
             if fault:
@@ -153,7 +153,11 @@ class Gate:
             raise Rejection("weak_assertions", reason, "", idle)
 
     def _plant_bugs(
-        self, bench: Bench, candidate: Candidate, verdict: Verdict, assertions: Sequence[Assertion]
+        self,
+        bench: MutantRunner,
+        candidate: Candidate,
+        verdict: Verdict,
+        assertions: Sequence[Assertion],
     ) -> tuple[tuple[Trial, ...], Rejection | None]:
         gain = Gain() if candidate.must_catch else verdict.gain
         hunt = self._hunt(bench, candidate, verdict.ran, gain, assertions)
@@ -173,7 +177,7 @@ class Gate:
             fault = shape_fault(list(assertions), self.repo.settings.disable_rules)
         return hunt.trials, fault or idle_on_a_service(bench, candidate.spec, hunt.trials)
 
-    def _runs_it_elsewhere(self, bench: Bench, candidate: Candidate, source: str) -> bool:
+    def _runs_it_elsewhere(self, bench: MutantRunner, candidate: Candidate, source: str) -> bool:
         effects = self.repo.language.effects(bench.harness.document(candidate.spec))
         return (
             self.repo.runner.plants_mutants
@@ -184,12 +188,12 @@ class Gate:
 
     def _hunt(
         self,
-        bench: Bench,
+        bench: MutantRunner,
         candidate: Candidate,
         ran: Coverage,
         gain: Gain,
         assertions: Sequence[Assertion],
-    ) -> Hunt:
+    ) -> MutantSearch:
         spec = bench.harness.document(candidate.spec)
         lines = spec.text.split("\n")
         own = words("\n".join(text for at, text in enumerate(lines, 1) if candidate.owns(at)))
@@ -199,11 +203,11 @@ class Gate:
         vague = bool(assertions) and all(each.shape in ("vague", "constant") for each in assertions)
         # With no gain to vouch for, an edge case such as `price(80, 0) == 80` is a fair test.
         expected = expected_beyond_given(spec, assertions) if gain else None
-        return Hunt(bench, functions, vague=vague, expected=expected)
+        return MutantSearch(bench, functions, vague=vague, expected=expected)
 
     def _idle_cases(
         self,
-        bench: Bench,
+        bench: MutantRunner,
         candidate: Candidate,
         trials: Sequence[Trial],
         assertions: Sequence[Assertion],
@@ -225,7 +229,7 @@ class Gate:
         return idle
 
     def _catches_alone(
-        self, bench: Bench, candidate: Candidate, case: Case, assertions: Sequence[Assertion]
+        self, bench: MutantRunner, candidate: Candidate, case: Case, assertions: Sequence[Assertion]
     ) -> bool:
         bench = replace(bench, selections=(Selection(candidate.spec, (case,)),))
         plan = Plan(

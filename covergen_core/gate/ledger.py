@@ -9,7 +9,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.gate.gain import raised
 from covergen_core.gate.judge import Gate, rejected
 from covergen_core.gate.model import Assembler, Candidate, Rejection, Verdict
-from covergen_core.gate.together import verify_together
+from covergen_core.gate.suite.verify import verify_together
 from covergen_core.repo.baseline import with_unloaded
 
 _DEPENDS_ON_GAIN = ("accepted", "tautological", "weak_assertions", "validate_failed")

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import time
 
-from covergen_core.gate.effects import BY_CHANCE, effects_of, numbered
-from covergen_core.gate.model import Candidate
-from covergen_core.gate.passes import (
+from covergen_core.gate.checks.passes import (
     Passes,
     as_flaky,
     fault_in,
@@ -14,6 +12,8 @@ from covergen_core.gate.passes import (
     run_in_time,
     time_limit,
 )
+from covergen_core.gate.effects import BY_CHANCE, effects_of, numbered
+from covergen_core.gate.model import Candidate
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Harness, Plan
 

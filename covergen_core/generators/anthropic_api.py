@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply, Request, Usage
 from covergen_core.config.schema import AnthropicSettings
-from covergen_core.generators.access import Key, check_address, shown
 from covergen_core.generators.claude_wire import stop_of, usage_of
-from covergen_core.generators.faults import PassingError, Retries, http_fault, unreachable
+from covergen_core.generators.credentials import Key, check_address, shown
+from covergen_core.generators.retries import PassingError, Retries, http_fault, unreachable
 
 if TYPE_CHECKING:
     import anthropic

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from covergen_core.api import Check, Completed, GeneratorError, GeneratorSettings, Reply, Request
 from covergen_core.config.schema import ClaudeCodeSettings
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 from covergen_core.generators.claude_output import INSTALL, LOG_IN, UPDATE, objects_in, reply_in
 from covergen_core.generators.command import transcript
-from covergen_core.generators.faults import Retries, one_line
+from covergen_core.generators.retries import Retries, one_line
 
 _NAME = "generator claude-code"
 _FLAGS = (

@@ -10,7 +10,7 @@ from typing import Any
 
 from covergen_core.api import Completed, GeneratorError, Reply
 from covergen_core.generators.claude_wire import stop_of, usage_of
-from covergen_core.generators.faults import PassingError, is_too_long, one_line, too_long
+from covergen_core.generators.retries import PassingError, is_too_long, one_line, too_long
 
 INSTALL = (
     "Install Claude Code (`npm install -g @anthropic-ai/claude-code`), set claude_code.binary, "

@@ -8,7 +8,7 @@ import shutil
 from collections.abc import Sequence
 
 from covergen_core.api import Check, GeneratorError, GeneratorSettings, Message, Reply, Request
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 
 _SECONDS = 1800
 _CANNOT_START = (126, 127)

@@ -11,8 +11,14 @@ from urllib.parse import urlsplit
 
 from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply, Request, Usage
 from covergen_core.config.schema import OpenAICompatibleSettings
-from covergen_core.generators.access import Key, check_address, shown
-from covergen_core.generators.faults import PassingError, Retries, http_fault, one_line, unreachable
+from covergen_core.generators.credentials import Key, check_address, shown
+from covergen_core.generators.retries import (
+    PassingError,
+    Retries,
+    http_fault,
+    one_line,
+    unreachable,
+)
 
 if TYPE_CHECKING:
     import httpx2

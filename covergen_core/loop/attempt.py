@@ -8,8 +8,8 @@ from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.judge import Gate, rejected
 from covergen_core.gate.model import Candidate, Rejection, Verdict
-from covergen_core.loop.drafting import Draft, Drafter
-from covergen_core.loop.frozen import Frozen
+from covergen_core.loop.rejection_cache import RejectionCache
+from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
 
 _MOST_PRUNINGS = 4
 
@@ -30,10 +30,10 @@ class Attempt:
 @dataclass(frozen=True)
 class Examiner:
     gate: Gate
-    drafter: Drafter
-    frozen: Frozen
+    drafter: SpecMerger
+    frozen: RejectionCache
 
-    def examine(self, draft: Draft, known: Coverage) -> Attempt:
+    def examine(self, draft: GeneratedTest, known: Coverage) -> Attempt:
         """If dropping the bad cases does not save it, the verdict is that on the whole draft."""
         if verdict := self.frozen.verdict_for(draft):
             return Attempt(target=draft.target, verdict=verdict, text=draft.text)
@@ -56,7 +56,7 @@ class Examiner:
             self.frozen.add(draft, whole.verdict)
         return whole
 
-    def _judge(self, draft: Draft, known: Coverage) -> Attempt:
+    def _judge(self, draft: GeneratedTest, known: Coverage) -> Attempt:
         try:
             candidate = self.drafter.candidate(draft)
         except Rejection as rejection:

@@ -8,10 +8,10 @@ from dataclasses import replace
 from covergen_core.api import Generator, GeneratorError, Reply, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.model import Verdict
-from covergen_core.loop.asking import Asker, Conversation
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
+from covergen_core.loop.requests import Asker, Conversation
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.prompts.replies import Answer, read_reply
 

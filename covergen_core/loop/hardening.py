@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from covergen_core.api import Mutant, Target
-from covergen_core.execution.process import Interrupted
+from covergen_core.execution.process.spawn import Interrupted
+from covergen_core.gate.existing.case_inventory import specs_with_cases
 from covergen_core.gate.ledger import Ledger
-from covergen_core.gate.roll_call import specs_with_cases
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.job import Job, concluded, measured, ready_generators
 from covergen_core.loop.repo_run import RepoRun
-from covergen_core.loop.survivors import Search, covered_sites
-from covergen_core.mutation.choosing import Site, spread
+from covergen_core.loop.survivors import SurvivorSearch, covered_sites
+from covergen_core.mutation.selection import Site, spread
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
@@ -62,7 +62,9 @@ class Hardening:
         specs = sorted(_suite(repo, baseline), key=lambda spec: spec not in related)
         outcomes = {}
         with suppress(Interrupted):
-            outcomes = Search(repo, lambda: not budget.allows_more(), {}).outcomes(sites, specs)
+            outcomes = SurvivorSearch(repo, lambda: not budget.allows_more(), {}).outcomes(
+                sites, specs
+            )
         self._survivors = [site for site in sites if outcomes.get(site) == "survived"]
         killed = sum(outcome == "killed" for outcome in outcomes.values())
         self.before = Score(killed, killed + len(self._survivors))
@@ -89,7 +91,7 @@ class Hardening:
         ]
         more = 0
         if not self._budget.aborted_by:
-            search = Search(self._repo, lambda: bool(self._budget.aborted_by), result.files)
+            search = SurvivorSearch(self._repo, lambda: bool(self._budget.aborted_by), result.files)
             with suppress(Interrupted):
                 more = [*search.outcomes(left, sorted(result.files)).values()].count("killed")
         return Score(self.before.killed + len(caught) + more, self.before.tried)

@@ -9,8 +9,8 @@ from pathlib import Path
 from covergen_core.api import Generator, Target
 from covergen_core.config.schema import Config
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.existing import Measuring
-from covergen_core.generators.choosing import make_generator
+from covergen_core.gate.existing.gating import BaselineSource
+from covergen_core.generators.factory import make_generator
 from covergen_core.generators.replay import Recorder
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
@@ -20,7 +20,7 @@ from covergen_core.repo.preflight import preflight, require, validator_checks
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
-from covergen_core.targets.choosing import Chooser, require_sources
+from covergen_core.targets.selection import TargetSelector, require_sources
 
 _FREE_GENERATOR = "probe"
 
@@ -31,7 +31,7 @@ class Job:
     """The sources to test. None named means the best-ranked ones."""
     limit: int = 10
     only_lines: Mapping[str, Collection[int]] | None = None
-    measuring: Measuring = field(default_factory=Measuring)
+    measuring: BaselineSource = field(default_factory=BaselineSource)
     record: Path | None = None
     on_attempt: Callable[[Attempt], None] = lambda attempt: None
 
@@ -108,11 +108,11 @@ def make_chooser(
     *,
     converses: bool,
     is_wanted: Callable[[Target], bool] = lambda target: True,
-) -> Chooser:
+) -> TargetSelector:
     segments = repo.config.segments
     # The default caps are there to keep prompts short, and to spread tokens over files.
     capped = converses or "max_per_file" in segments.model_fields_set
-    return Chooser(
+    return TargetSelector(
         repo,
         coverage,
         per_file=segments.max_per_file if capped else None,

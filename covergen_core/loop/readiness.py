@@ -9,7 +9,7 @@ from typing import Any
 from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import totals
-from covergen_core.generators.choosing import make_generator
+from covergen_core.generators.factory import make_generator
 from covergen_core.repo.baseline import measure_baseline
 from covergen_core.repo.preflight import preflight, validator_checks
 from covergen_core.repo.repo import Repo

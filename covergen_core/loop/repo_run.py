@@ -9,20 +9,20 @@ from dataclasses import replace
 
 from covergen_core.api import CovergenError, Generator, MergeError, Target
 from covergen_core.coverage.model import FileCoverage
-from covergen_core.execution.process import Interrupted, resume
+from covergen_core.execution.process.spawn import Interrupted, resume
 from covergen_core.gate.judge import Gate, internal_error
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.conversation import Author
-from covergen_core.loop.drafting import Drafter
-from covergen_core.loop.frozen import Frozen
+from covergen_core.loop.rejection_cache import RejectionCache
+from covergen_core.loop.spec_merger import SpecMerger
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
-from covergen_core.report.building import repo_result
+from covergen_core.report.from_ledger import repo_result
 from covergen_core.report.model import CandidateResult, RepoResult
 from covergen_core.report.wording import counted
 
@@ -40,7 +40,7 @@ class RepoRun:
     ) -> None:
         self.repo = repo
         self.ledger = Ledger(gate or Gate(repo, baseline))
-        self.examiner = Examiner(self.ledger.gate, Drafter(repo), Frozen(repo))
+        self.examiner = Examiner(self.ledger.gate, SpecMerger(repo), RejectionCache(repo))
         self.attempts: list[Attempt] = []
         self._budget = budget
         self._on_attempt = on_attempt

@@ -9,10 +9,16 @@ from functools import cached_property, partial
 
 from covergen_core.api import Mutant, Selection
 from covergen_core.coverage.model import Coverage
+from covergen_core.gate.existing.case_inventory import (
+    InventoryEntry,
+    is_clean,
+    run_afresh,
+    selection_of,
+    take_inventory,
+)
 from covergen_core.gate.model import MutantOutcome
-from covergen_core.gate.roll_call import Member, is_clean, roll_call, run_afresh, selection_of
-from covergen_core.gate.trials import Bench
-from covergen_core.mutation.choosing import TOP_LEVEL, Site, sites_of, spread
+from covergen_core.gate.mutation.runner import MutantRunner
+from covergen_core.mutation.selection import TOP_LEVEL, Site, sites_of, spread
 from covergen_core.repo.harness import Harness, Run
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
@@ -88,7 +94,7 @@ def covered_sites(repo: Repo, source: str, coverage: Coverage) -> list[Site]:
 
 
 @dataclass(frozen=True)
-class Search:
+class SurvivorSearch:
     """`stopped` is asked before each run. A mutant with cases still to meet gets no outcome."""
 
     repo: Repo
@@ -120,7 +126,7 @@ class Search:
         sources = tuple(sorted({site.mutant.source for site in sites}))
         with self.repo.harnesses.borrow() as harness:
             self._stage(harness)
-            roll = roll_call(harness, spec, sources)
+            roll = take_inventory(harness, spec, sources)
             whole = _Group(Selection(spec), roll.run)
             if not any(map(whole.covers, sites)):
                 return []
@@ -146,7 +152,7 @@ class Search:
         seconds = sum(group.run.seconds for group in covering)
         with self.repo.harnesses.borrow() as harness:
             self._stage(harness)
-            bench = Bench(harness, (selection,), seconds, covering[0].run.warm)
+            bench = MutantRunner(harness, (selection,), seconds, covering[0].run.warm)
             upcoming = [each.mutant for each in sites[index : index + _LOOK_AHEAD]]
             outcome = bench.trial(mutant, upcoming).outcome
             if outcome == "survived":
@@ -165,8 +171,8 @@ def _is_settled(site: Site, outcome: MutantOutcome | None) -> bool:
     return outcome not in (None, "survived")
 
 
-def _batches(members: Iterable[Member]) -> Iterator[list[Member]]:
-    batch: list[Member] = []
+def _batches(members: Iterable[InventoryEntry]) -> Iterator[list[InventoryEntry]]:
+    batch: list[InventoryEntry] = []
     total = 0.0
     for member in members:
         seconds = member.seconds + _SECONDS_TO_START_A_CASE * len(member.results)

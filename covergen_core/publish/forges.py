@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from covergen_core.api import CovergenError
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 from covergen_core.publish.branch import PREFIX
 from covergen_core.publish.remote import Remote, without_login
 

@@ -22,7 +22,7 @@ from covergen_core.api import (
     WarmHarness,
 )
 from covergen_core.coverage.model import Coverage
-from covergen_core.execution.workspace import ManagedWorkspace
+from covergen_core.execution.workspace.managed import ManagedWorkspace
 from covergen_core.repo.measuring import read_coverage
 from covergen_core.syntax.document import ParsedDocument
 from covergen_core.syntax.text import encode_like

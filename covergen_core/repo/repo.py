@@ -12,10 +12,14 @@ from typing import Any, Self
 from covergen_core.api import Check, CovergenError, Environment, Project, SpecContext
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.execution.reach import has_stock_image, is_foreign, uses_services
+from covergen_core.execution.environment.access_policy import (
+    has_stock_image,
+    is_foreign,
+    uses_services,
+)
 from covergen_core.execution.state import StateDir
-from covergen_core.execution.tree import Tree, scan
-from covergen_core.execution.workspaces import Workspaces
+from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.execution.workspace.file_tree import Tree, scan
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import Files, Harness
 from covergen_core.repo.pool import HarnessPool

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from covergen_core.report.gaps import Gaps, file_entries
+from covergen_core.gaps.model import Gaps, file_entries
 from covergen_core.report.gaps_text import entry_rows, printable, summary
 
 _MOST_SUMMARY_BYTES = 500_000  # GitHub drops a step's summary of over 1 MiB.

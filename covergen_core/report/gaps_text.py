@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
-from covergen_core.report.gaps import Gaps, file_entries
-from covergen_core.report.gaps_source import ParseSource
+from covergen_core.gaps.model import Gaps, file_entries
+from covergen_core.gaps.source_check import ParseSource
 
 if TYPE_CHECKING:
     from covergen_core.api import Definition

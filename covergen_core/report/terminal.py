@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from covergen_core.api import Check
-from covergen_core.mutation.choosing import describe
+from covergen_core.mutation.selection import describe
 from covergen_core.report.model import CandidateResult, Report
 from covergen_core.report.wording import counted, percent
 

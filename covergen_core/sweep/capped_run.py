@@ -10,10 +10,10 @@ from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Candidate, Verdict
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
-from covergen_core.loop.drafting import Draft
 from covergen_core.loop.repo_run import RepoRun
+from covergen_core.loop.spec_merger import GeneratedTest
 from covergen_core.report.model import RepoResult
-from covergen_core.sweep.parts import added_lines
+from covergen_core.sweep.deliver.parts import added_lines
 
 
 class CappedRun(RepoRun):
@@ -28,7 +28,7 @@ class CappedRun(RepoRun):
     def adopt(self, attempt: Attempt, *, judge_again: bool = False) -> None:
         """Commit a stored attempt. A test that others have made redundant is dropped here."""
         if attempt.verdict and attempt.verdict.accepted:
-            draft = Draft(attempt.target, attempt.text)
+            draft = GeneratedTest(attempt.target, attempt.text)
             if judge_again:
                 now = self.examiner.examine(draft, self.ledger.known)
                 attempt = replace(

@@ -12,27 +12,35 @@ from covergen_core.loop.job import Job, concluded, measured, ready_generators
 from covergen_core.repo.baseline import measure_baseline
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
-from covergen_core.sweep.campaign import Campaign
 from covergen_core.sweep.capped_run import CappedRun
-from covergen_core.sweep.digests import target_name
-from covergen_core.sweep.given_up import GivenUp
-from covergen_core.sweep.journal import Journal, Record, stored
-from covergen_core.sweep.planning import Planner
-from covergen_core.sweep.replies import Journalled
-from covergen_core.sweep.sifting import Sieve
+from covergen_core.sweep.context import SweepContext
+from covergen_core.sweep.plan.failed_targets import FailedTargets
+from covergen_core.sweep.plan.planner import Planner
+from covergen_core.sweep.plan.target_filter import TargetFilter
+from covergen_core.sweep.state.digests import target_name
+from covergen_core.sweep.state.journal import Journal, Record, stored
+from covergen_core.sweep.state.reply_cache import JournalledGenerator
 
 
 class RepoSweep:
     """Making one measures the repo. With `generating` off it only takes in others' attempts."""
 
     def __init__(
-        self, repo: Repo, journal: Journal, campaign: Campaign, job: Job, *, generating: bool = True
+        self,
+        repo: Repo,
+        journal: Journal,
+        campaign: SweepContext,
+        job: Job,
+        *,
+        generating: bool = True,
     ) -> None:
         self.repo, self.journal = repo, journal
         self._wishes, self._budget = campaign.wishes, campaign.budget
-        self._sieve = Sieve(repo, campaign)
+        self._sieve = TargetFilter(repo, campaign)
         ready = ready_generators(repo, job) if generating else {}
-        self._generators = {name: Journalled(name, ready[name], repo, journal) for name in ready}
+        self._generators = {
+            name: JournalledGenerator(name, ready[name], repo, journal) for name in ready
+        }
         converses = any(each.converses for each in ready.values())
         if job.measuring.fast and not job.files:
             job = replace(job, files=self._files_to_measure(job, converses))
@@ -88,7 +96,7 @@ class RepoSweep:
         failed = (*self._failed_for_good(attempts), *self.run.too_long)
         given_up = (*self.journal.record.given_up, *map(self._sieve.key_of, failed))
         if not self._wishes.dry_run:
-            GivenUp(self.repo.state, self.repo.name).add(given_up)
+            FailedTargets(self.repo.state, self.repo.name).add(given_up)
         complete = not self._budget.aborted_by and result.status != "failed"
         return self.journal.conclude(
             self.repo, result, attempts=attempts, given_up=given_up, complete=complete

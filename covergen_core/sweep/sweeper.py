@@ -9,12 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 
 from covergen_core.config.schema import RepoConfig
-from covergen_core.execution.process import Interrupted, resume
+from covergen_core.execution.process.spawn import Interrupted, resume
 from covergen_core.repo.repo import Repo
-from covergen_core.sweep.campaign import Campaign
-from covergen_core.sweep.journal import Journal
-from covergen_core.sweep.outcomes import Outcomes
+from covergen_core.sweep.context import SweepContext
+from covergen_core.sweep.deliver.outcomes import Outcomes
 from covergen_core.sweep.repo_sweep import RepoSweep
+from covergen_core.sweep.state.journal import Journal
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ _WORTH_STAYING = 0.25
 
 
 class Sweeper:
-    def __init__(self, campaign: Campaign, outcomes: Outcomes) -> None:
+    def __init__(self, campaign: SweepContext, outcomes: Outcomes) -> None:
         self._campaign, self._outcomes = campaign, outcomes
         self._wishes, self._budget = campaign.wishes, campaign.budget
         self._active: dict[str, RepoSweep] = {}

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import Definition, Document, Language
-from covergen_core.mutation.choosing import TOP_LEVEL
+from covergen_core.mutation.selection import TOP_LEVEL
 
 _LEAD_IN = 8
 

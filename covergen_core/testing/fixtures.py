@@ -9,7 +9,7 @@ import shutil
 from pathlib import Path
 
 from covergen_core.api import CovergenError
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 
 SETUP_SCRIPT = "fixture-setup.sh"
 _INSTALL_SECONDS = 900

@@ -17,15 +17,15 @@ from covergen_core.config.load import load_config
 from covergen_core.plugins import Plugins
 from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
+from covergen_core.testing.hook_monitor import MonitoredAdapter, blame
 from covergen_core.testing.manifest import Fixture, read_fixture
 from covergen_core.testing.results import Absent, KitResult, Nonconformance, ScenarioResult
 from covergen_core.testing.scenarios import gating, reading, running
-from covergen_core.testing.session import GATE, MUTATION, Session
-from covergen_core.testing.watching import WatchedAdapter, blame
+from covergen_core.testing.session import GATE, MUTATION, KitSession
 
 log = logging.getLogger(__name__)
 
-Scenario = Callable[[Session], None]
+Scenario = Callable[[KitSession], None]
 
 _IN_ORDER: tuple[Scenario, ...] = (
     *(reading.files, reading.detection, reading.idiom_pack, reading.operators, reading.merging),
@@ -56,7 +56,7 @@ def run_kit(
         plugins.named("scenario", name, SCENARIOS)
     if sandbox != "auto":
         plugins.named("sandbox", sandbox, plugins.provided("sandboxes"))
-    adapter = plugins.adapters[runner] = WatchedAdapter(plugins.adapter(runner))
+    adapter = plugins.adapters[runner] = MonitoredAdapter(plugins.adapter(runner))
     system = platform.system().replace("Darwin", "macOS")
     result = KitResult(runner=runner, system=system, sandbox=sandbox, scenarios=())
     found: dict[str, ScenarioResult] = {}
@@ -66,7 +66,7 @@ def run_kit(
             kit = fixture.manifest
             result = replace(result, install=kit.install, gaps=kit.gaps, example=kit.example)
             repo = stack.enter_context(_opened(fixture, runner, plugins, sandbox))
-            session = Session(repo, adapter, fixture)
+            session = KitSession(repo, adapter, fixture)
             result = replace(result, sandbox=repo.workspaces.sandbox_name)
             _require([*repo.workspaces.checks(), *repo.toolchain])
             result = replace(result, versions=_versions(repo.toolchain))
@@ -126,7 +126,7 @@ def _versions(checks: Collection[Check]) -> dict[str, str]:
     }
 
 
-def _run_scenarios(session: Session, only: Collection[str]) -> dict[str, ScenarioResult]:
+def _run_scenarios(session: KitSession, only: Collection[str]) -> dict[str, ScenarioResult]:
     chosen = [s for s in _IN_ORDER if not only or s.__name__ in only or s in _FOUNDATIONS]
     found = {}
     for done, scenario in enumerate(chosen, 1):

@@ -13,14 +13,14 @@ from covergen_core.config.schema import GateSettings, MutationSettings
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Assembly, Candidate, Rejection, Verdict
-from covergen_core.loop.drafting import Drafter
+from covergen_core.loop.spec_merger import SpecMerger
 from covergen_core.repo.baseline import Baseline, measure_baseline
 from covergen_core.repo.harness import Files, Plan, Run
 from covergen_core.repo.repo import Repo
 from covergen_core.targets.placement import Placement
+from covergen_core.testing.hook_monitor import MonitoredAdapter, summary
 from covergen_core.testing.manifest import Fixture
 from covergen_core.testing.results import Nonconformance
-from covergen_core.testing.watching import WatchedAdapter, summary
 
 # The least that still takes a candidate through every check.
 GATE = GateSettings(k=2, confirm_runs=1, timeout_ms=300_000, baseline_timeout_ms=600_000)
@@ -29,13 +29,13 @@ MUTATION = MutationSettings(max_mutants=1)
 Snapshot = dict[str, tuple[int, int, int]]
 
 
-class Session:
-    def __init__(self, repo: Repo, adapter: WatchedAdapter, fixture: Fixture) -> None:
+class KitSession:
+    def __init__(self, repo: Repo, adapter: MonitoredAdapter, fixture: Fixture) -> None:
         self.repo = repo
         self.adapter = adapter
         self.fixture = fixture
         self.kit = fixture.manifest
-        self.drafter = Drafter(repo)
+        self.drafter = SpecMerger(repo)
         self.before = self.snapshot()
         self._candidates: dict[str, Candidate] = {}
         self._verdicts: dict[str, Verdict] = {}

@@ -15,7 +15,7 @@ from support.workspaces import eventually, sleepers, unique_sleep
 STUBBORN = """
 import os, sys, time
 from covergen_core.cli.signals import winding_down
-from covergen_core.execution.process import Interrupted, resume, run_host
+from covergen_core.execution.process.spawn import Interrupted, resume, run_host
 with winding_down(lambda name: os.write(1, name.encode() + b"\\n")):
     try:
         while True:

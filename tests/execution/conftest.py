@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from covergen_core.execution import overlay, process
+from covergen_core.execution.process import spawn
+from covergen_core.execution.workspace import overlay
 from support.engine import engine_at
 from support.workspaces import track, write
 
@@ -12,7 +13,7 @@ from support.workspaces import track, write
 def isolated(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     yield
-    process.resume()
+    spawn.resume()
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from covergen_core.api import CovergenError
-from covergen_core.execution import process
 from covergen_core.execution.git import git, head, is_repository
-from covergen_core.execution.process import Interrupted, end_all_children, resume, run_host
+from covergen_core.execution.process import spawn
+from covergen_core.execution.process.spawn import Interrupted, end_all_children, resume, run_host
 from support.workspaces import eventually, sh, sleepers, unique_sleep, workspaces_for
 
 
@@ -73,7 +73,7 @@ def test_an_interrupt_stops_workspaces_but_not_later_trusted_programs(root):
             pool.submit(run_host, ["sleep", nap]),
             pool.submit(channel.ask, {}, 60),
         ]
-        assert eventually(lambda: len(process._children.running) == 3)
+        assert eventually(lambda: len(spawn._children.running) == 3)
         end_all_children()
         assert [type(call.exception()) for call in calls] == [Interrupted] * 3
         with pytest.raises(Interrupted):

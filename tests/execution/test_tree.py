@@ -4,8 +4,8 @@ import subprocess
 
 import pytest
 
-from covergen_core.execution import fingerprint
 from covergen_core.execution.state import user_cache
+from covergen_core.execution.workspace import fingerprint
 from support.workspaces import RUNNER, track, tree_of, write
 
 IGNORES = "gen/\n*.db\n.env\n.env.local\nbuild/\nmodules/\ntoy.lock\nsecrets.toy\nlog/\n_v.toy\n"

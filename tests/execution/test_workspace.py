@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from covergen_core.api import CovergenError, Environment
-from covergen_core.execution import overlay
+from covergen_core.execution.workspace import overlay
 from support.workspaces import contents, sh, workspaces_for, write
 
 

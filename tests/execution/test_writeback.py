@@ -8,7 +8,7 @@ from covergen_core.api import CovergenError
 from covergen_core.execution import files
 from covergen_core.execution.git import git
 from covergen_core.execution.state import StateDir, user_cache
-from covergen_core.execution.writeback import write_back
+from covergen_core.execution.workspace.writeback import write_back
 from support.workspaces import contents, tree_of, write
 
 A = b"a = 1\n"

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from covergen_core.generators import faults
+from covergen_core.generators import retries
 from support.model_server import ModelServer
 
 
@@ -25,5 +25,5 @@ def closed_address():
 def pauses(monkeypatch):
     """The waits between retries, noted and not sat through."""
     noted = []
-    monkeypatch.setattr(faults, "time", SimpleNamespace(sleep=noted.append, time=lambda: 0))
+    monkeypatch.setattr(retries, "time", SimpleNamespace(sleep=noted.append, time=lambda: 0))
     return noted

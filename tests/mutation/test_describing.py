@@ -1,7 +1,7 @@
 import pytest
 
 from covergen_core.api import Mutant
-from covergen_core.mutation.choosing import describe
+from covergen_core.mutation.selection import describe
 
 LONG = 'fmt.Errorf("shop: no postage is known for the parcel %q: %w", parcel, err)'
 

@@ -1,7 +1,7 @@
 import pytest
 
 from covergen_core.api import Edit
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
 from covergen_core.syntax.document import parse
 

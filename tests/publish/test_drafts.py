@@ -6,7 +6,7 @@ import pytest
 
 from covergen_core.api import CovergenError
 from covergen_core.execution.git import git, head
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 from covergen_core.execution.state import StateDir
 from covergen_core.publish.branch import file_at
 from covergen_core.publish.drafts import Proposal, open_draft

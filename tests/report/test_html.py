@@ -9,10 +9,10 @@ from playwright.sync_api import expect, sync_playwright
 from covergen_core.api import Mutant
 from covergen_core.cli.output import write_page
 from covergen_core.coverage.model import FileCoverage
+from covergen_core.gaps.source_check import parser_of
 from covergen_core.gate.model import STATUSES, Gain, Trial, Verdict
 from covergen_core.plugins import Plugins
 from covergen_core.report.audit_model import AuditReport, CaseAudit, RepoAudit
-from covergen_core.report.gaps_source import parser_of
 from covergen_core.report.html.of_audit import audit_page
 from covergen_core.report.html.of_verdicts import STEPS, verdicts_page
 from covergen_core.report.model import CandidateResult, RepoResult, Report

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from covergen_core.api import Environment, Project, Runner
 from covergen_core.config.schema import Config, DockerSettings, RepoConfig
-from covergen_core.execution.tree import scan
-from covergen_core.execution.workspaces import Workspaces
+from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.execution.workspace.file_tree import scan
 from covergen_core.plugins import Plugins
 
 RUNNER = Runner(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 from support.history import branched, commit
 from support.packages import Packages, by_name, coverage_of, good_test
 from support.projects import covergen, snapshot, write
@@ -126,7 +126,7 @@ def test_two_workers_give_what_one_sweep_does_though_one_is_killed(
     mono.config["repos"][1] |= {"install": [["no-such-toolchain"]]}
     mono.configure()
     commit(mono.root, {})
-    from covergen_core.sweep.cluster import Cluster
+    from covergen_core.sweep.distributed.cluster import Cluster
 
     submit = Cluster._submit
     monkeypatch.setattr(Cluster, "_submit", lambda *a: (sent.append(a[2]), submit(*a))[1])

@@ -5,7 +5,7 @@ import pytest
 import yaml
 
 from covergen_core.execution.git import git
-from covergen_core.execution.process import run_host
+from covergen_core.execution.process.spawn import run_host
 from covergen_core.testing.fixtures import copy_fixture
 from covergen_fixtures import FIXTURES
 from support.packages import by_name

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from covergen_core.execution.git import git, head
-from covergen_core.sweep.checkout import fast_forward
+from covergen_core.sweep.state.checkout import fast_forward
 from support.history import branched, commit
 from support.packages import Packages, by_name, function, good_test
 from support.projects import snapshot, write

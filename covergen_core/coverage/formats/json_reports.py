@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from covergen_core.coverage.model import Report
+from covergen_core.coverage.model import CoverageReport
 from covergen_core.coverage.tally import FileTally, Tally, hit_count, line_number
 
 MAX_DEPTH = 100
@@ -22,7 +22,7 @@ class _Object(dict[str, Any]):
     pairs: list[tuple[str, Any]]
 
 
-def read_json(text: str) -> Report:
+def read_json(text: str) -> CoverageReport:
     document = _parsed(text)
     name, files, fill = _recognised(document)
     tally, path = Tally(), "the top level"
@@ -36,7 +36,7 @@ def read_json(text: str) -> Report:
         raise ValueError(f"the entry for {path} lacks {error}, which {name} writes") from None
     except (TypeError, AttributeError, IndexError):
         raise ValueError(f"the entry for {path} is not laid out as {name} writes it") from None
-    return Report(tally.result(), name)
+    return CoverageReport(tally.result(), name)
 
 
 def _parsed(text: str) -> Any:

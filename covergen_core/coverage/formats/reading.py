@@ -14,7 +14,7 @@ from covergen_core.api import CovergenError
 from covergen_core.coverage.formats.json_reports import read_json
 from covergen_core.coverage.formats.profile import read_profile
 from covergen_core.coverage.lcov import WRITE_AGAIN, lcov_report
-from covergen_core.coverage.model import FileCoverage, Report, merged
+from covergen_core.coverage.model import CoverageReport, FileCoverage, merged
 from covergen_core.coverage.text import as_text, pieces_of
 
 Wanted = Callable[[str], bool] | None
@@ -48,7 +48,7 @@ def read_report(path: Path) -> dict[str, FileCoverage]:
     return merged(*({_joined(name, report.bases): file} for name, file in report.coverage.items()))
 
 
-def load_report(path: Path, wanted: Wanted = None) -> Report:
+def load_report(path: Path, wanted: Wanted = None) -> CoverageReport:
     """A file whose path is not `wanted` is listed, but its counts may be left unread."""
     try:
         with path.open("rb") as stream:
@@ -66,7 +66,9 @@ def load_report(path: Path, wanted: Wanted = None) -> Report:
         ) from None
 
 
-def read_stream(stream: io.BufferedReader, name: str, size: int, wanted: Wanted = None) -> Report:
+def read_stream(
+    stream: io.BufferedReader, name: str, size: int, wanted: Wanted = None
+) -> CoverageReport:
     for start, (problem, fix) in _NOT_REPORTS.items():
         if stream.peek(len(start)).startswith(start):
             raise CovergenError(f"{name} {problem}, which covergen does not read.", fix)
@@ -79,7 +81,7 @@ def read_stream(stream: io.BufferedReader, name: str, size: int, wanted: Wanted 
         ) from None
 
 
-def _read_text(text: TextIO, name: str, size: int, wanted: Wanted) -> Report:
+def _read_text(text: TextIO, name: str, size: int, wanted: Wanted) -> CoverageReport:
     head = text.read(_HEAD)
     if not head.strip():
         raise CovergenError(f"{name} is empty.", WRITE_AGAIN)
@@ -91,7 +93,7 @@ def _read_text(text: TextIO, name: str, size: int, wanted: Wanted) -> Report:
         return lcov_report(pieces_of(head, text), name, wanted)
     if kind == "profile":
         rows = (row for piece in pieces_of(head, text) for row in piece.split("\n")[:-1])
-        return Report(read_profile(rows), "go")
+        return CoverageReport(read_profile(rows), "go")
     whole = head + text.read(MAX_MEGABYTES[kind] * MEGABYTE)
     _check_size(name, kind, len(whole))  # A pipe has no size until it is read.
     if kind == "JSON":

@@ -10,13 +10,13 @@ from collections.abc import Callable, Iterable
 from lxml import etree
 
 from covergen_core.coverage.markup import Element, parse_xml, plain_xml
-from covergen_core.coverage.model import FileCoverage, Report
+from covergen_core.coverage.model import CoverageReport, FileCoverage
 from covergen_core.coverage.tally import FileTally, Tally, hit_count
 
 _CONDITIONS = re.compile(r"\(\s*(\d+)\s*/\s*(\d+)\s*\)")
 
 
-def read_xml(text: str) -> Report:
+def read_xml(text: str) -> CoverageReport:
     data = plain_xml(text)
     if re.search(rb"<coverage[\s>]", data) and re.search(rb"<packages[\s/>]", data):
         return _read_cobertura(data)
@@ -31,7 +31,7 @@ def read_xml(text: str) -> Report:
     raise ValueError(f"its format is unknown: XML that starts with <{tag}>")
 
 
-def _read_cobertura(data: bytes) -> Report:
+def _read_cobertura(data: bytes) -> CoverageReport:
     from pycobertura import Cobertura
 
     try:
@@ -47,7 +47,7 @@ def _read_cobertura(data: bytes) -> Report:
     )
     sources = ((source.text or "").strip() for source in root.iterfind("{*}sources/{*}source"))
     bases = tuple(dict.fromkeys(filter(None, sources)))
-    return Report(_tallied(files, _cobertura_line), "Cobertura", bases)
+    return CoverageReport(_tallied(files, _cobertura_line), "Cobertura", bases)
 
 
 def _cobertura_line(file: FileTally, line: Element) -> None:
@@ -56,13 +56,13 @@ def _cobertura_line(file: FileTally, line: Element) -> None:
         file.ways(line.get("number"), int(conditions[1]), int(conditions[2]))
 
 
-def _read_jacoco(root: Element) -> Report:
+def _read_jacoco(root: Element) -> CoverageReport:
     files = (
         (posixpath.join(package.get("name", ""), source.get("name", "")), source.iter("{*}line"))
         for package in root.iter("{*}package")
         for source in package.iterfind("{*}sourcefile")
     )
-    return Report(_tallied(files, _jacoco_line), "JaCoCo")
+    return CoverageReport(_tallied(files, _jacoco_line), "JaCoCo")
 
 
 def _jacoco_line(file: FileTally, line: Element) -> None:
@@ -72,12 +72,12 @@ def _jacoco_line(file: FileTally, line: Element) -> None:
     file.ways(line.get("nr"), taken, taken + missed)
 
 
-def _read_clover(root: Element) -> Report:
+def _read_clover(root: Element) -> CoverageReport:
     files = (
         (element.get("path") or element.get("name", ""), element.iterfind("{*}line"))
         for element in root.iterfind("{*}project//{*}file")
     )
-    return Report(_tallied(files, _clover_line), "Clover")
+    return CoverageReport(_tallied(files, _clover_line), "Clover")
 
 
 def _clover_line(file: FileTally, line: Element) -> None:

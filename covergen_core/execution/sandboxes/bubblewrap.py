@@ -11,8 +11,8 @@ from pathlib import Path
 
 from covergen_core.api import Check, Command, Completed, Enclosure, SandboxPlan
 from covergen_core.execution import files
-from covergen_core.execution.process import run_host
-from covergen_core.execution.sandboxes.hiding import View, host_sockets, secret_paths
+from covergen_core.execution.process.spawn import run_host
+from covergen_core.execution.sandboxes.visibility import View, host_sockets, secret_paths
 
 _ISOLATION = (
     *("--die-with-parent", "--unshare-pid", "--unshare-ipc", "--cap-drop", "ALL"),

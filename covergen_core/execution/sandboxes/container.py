@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from covergen_core.api import Check, Command, CovergenError, Enclosure, SandboxPlan
-from covergen_core.execution.crossing import crossed, new_lease
-from covergen_core.execution.limits import Limits
+from covergen_core.execution.process.limits import Limits
+from covergen_core.execution.sandboxes.container_exec import crossed, new_lease
 
 log = logging.getLogger(__name__)
 

@@ -15,11 +15,11 @@ from covergen_core.api import (
     Request,
     Target,
 )
-from covergen_core.generators.probe.choosing import Bug, choose_examples
 from covergen_core.generators.probe.goals import Goals
 from covergen_core.generators.probe.safety import effects_reached
-from covergen_core.generators.probe.search import Search
-from covergen_core.mutation.choosing import sites_of, spread
+from covergen_core.generators.probe.search import CallSearch
+from covergen_core.generators.probe.selection import PlantedBug, choose_examples
+from covergen_core.mutation.selection import sites_of, spread
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +61,7 @@ class ProbeGenerator:
                 if _is_unsafe(subject.language, source, called, clock=not probing.shifts_clock):
                     return _NOTHING
                 goals = Goals.of(target, probing.signature, source)
-                seen = Search(probing, target, goals).run()
+                seen = CallSearch(probing, target, goals).run()
                 bugs = _bugs(subject.language, source, target, goals, probing.compiles)
                 examples = choose_examples(probing, seen, goals, bugs)
                 return Reply(text=probing.write(examples)) if examples else _NOTHING
@@ -76,7 +76,7 @@ def _is_unsafe(language: Language, source: Document, symbol: str, *, clock: bool
 
 def _bugs(
     language: Language, source: Document, target: Target, goals: Goals, compiles: bool
-) -> list[Bug]:
+) -> list[PlantedBug]:
     """The bugs that the examples should catch. Where each costs a build, only those asked for."""
     sites = {site.mutant: site for site in sites_of(language, source)}
     mutants = list(target.survivors)
@@ -87,7 +87,7 @@ def _bugs(
         ]
         mutants = spread(near or [m for m in sites if m.line in target.lines])[:_MOST_MUTANTS]
     return [
-        Bug(
+        PlantedBug(
             source=language.plant(source, mutant),
             lines=range(sites[mutant].statement_line if mutant in sites else 0, mutant.line + 1),
         )

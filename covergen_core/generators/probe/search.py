@@ -11,7 +11,7 @@ from itertools import islice, zip_longest
 
 from covergen_core.api import Call, Observation, Parameter, Probing, Target, Value
 from covergen_core.generators.probe.goals import Goals
-from covergen_core.generators.probe.values import Values, cost, one_at_a_time
+from covergen_core.generators.probe.values import ValueFactory, cost, one_at_a_time
 
 _BATCH = 300
 _ROUNDS = 12
@@ -19,13 +19,13 @@ _ROUNDS_WITHOUT_NEWS = 3
 _SIMPLIFYING_ROUNDS = 4
 
 
-class Search:
+class CallSearch:
     def __init__(self, probing: Probing, target: Target, goals: Goals) -> None:
         self._probing = probing
         self._parameters = probing.signature.parameters
         self._wanted = goals.own | goals.helpers
         self._chance = random.Random(f"{target.source} {target.symbol}")
-        self._values = Values(probing.signature.literals, self._chance)
+        self._values = ValueFactory(probing.signature.literals, self._chance)
         self._tried: set[Call] = set()
         self._paths: dict[frozenset[int], Call] = {}
         self.seen: dict[Call, Observation] = {}

@@ -29,7 +29,7 @@ _GUESSES = (
 )
 
 
-class Values:
+class ValueFactory:
     def __init__(self, literals: Sequence[Scalar], chance: random.Random) -> None:
         self._chance = chance
         self._numbers = [

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from covergen_core.gate.model import Trial
-from covergen_core.report.html.page import Bug
+from covergen_core.report.html.page import BugRow
 from covergen_core.report.html.sources import Measured
 
 _OUTCOMES = {
@@ -18,7 +18,7 @@ _OUTCOMES = {
 _LONGEST_CODE = 200
 
 
-def bugs_of(trials: Sequence[Trial], files: Measured | None = None) -> list[Bug]:
+def bugs_of(trials: Sequence[Trial], files: Measured | None = None) -> list[BugRow]:
     """The missed ones come first, and those that do not count last."""
     bugs = []
     for trial in sorted(trials, key=lambda each: [*_OUTCOMES].index(each.outcome)):
@@ -26,7 +26,7 @@ def bugs_of(trials: Sequence[Trial], files: Measured | None = None) -> list[Bug]
         listed = files and mutant.source in files.now.coverage
         removed = mutant.operator == "removed_statement"
         bugs.append(
-            Bug(
+            BugRow(
                 place=f"{mutant.source}:{trial.line}",
                 link=f"{files.link(mutant.source)}-{trial.line}" if files and listed else None,
                 outcome=_OUTCOMES[trial.outcome],

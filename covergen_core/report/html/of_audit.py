@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from covergen_core.gaps.model import source_text
+from covergen_core.gaps.source_check import ParseSource
 from covergen_core.report.audit_model import AuditReport, AuditVerdict, CaseAudit, RepoAudit
-from covergen_core.report.gaps import source_text
-from covergen_core.report.gaps_source import ParseSource
 from covergen_core.report.html.bugs import bugs_of
 from covergen_core.report.html.page import Figure, Page, RepoRow, Step, TestCard
 from covergen_core.report.wording import counted, duration

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from covergen_core.report.gaps import Gaps
+from covergen_core.gaps.model import Gaps
 from covergen_core.report.html.page import Figure, Page, percent
 from covergen_core.report.html.sources import Measured, file_rows
 from covergen_core.report.wording import counted

@@ -6,10 +6,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from covergen_core.coverage.model import Coverage, Totals, totals
+from covergen_core.gaps.model import Gaps
 from covergen_core.gate.model import Status
-from covergen_core.report.gaps import Gaps
 from covergen_core.report.html.bugs import bugs_of
-from covergen_core.report.html.page import Change, Figure, Page, RepoRow, Step, TestCard, percent
+from covergen_core.report.html.page import (
+    CoverageChange,
+    Figure,
+    Page,
+    RepoRow,
+    Step,
+    TestCard,
+    percent,
+)
 from covergen_core.report.html.sources import Measured, file_rows
 from covergen_core.report.model import CandidateResult, RepoResult, Report
 from covergen_core.report.wording import counted, duration, spent
@@ -111,7 +119,9 @@ def _row(repo: RepoResult, files: Measured) -> RepoRow:
     if repo.hardening:
         before, after = (f"{score.killed} of {score.tried}" for score in repo.hardening)
         said.append(f"the suite caught {before} planted bugs, and now {after}")
-    change = Change(totals(files.now.coverage), totals(repo.before)) if repo.before else None
+    change = (
+        CoverageChange(totals(files.now.coverage), totals(repo.before)) if repo.before else None
+    )
     return RepoRow(repo.name, " · ".join(said), change)
 
 

@@ -27,7 +27,7 @@ class Figure:
 
 
 @dataclass(frozen=True)
-class Change:
+class CoverageChange:
     """Coverage, and what it was before, where a command can change it."""
 
     now: Totals
@@ -46,7 +46,7 @@ class Change:
 class RepoRow:
     name: str
     note: str
-    change: Change | None
+    change: CoverageChange | None
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Bug:
+class BugRow:
     place: str
     link: str | None
     outcome: str
@@ -74,7 +74,7 @@ class TestCard:
     status: str
     tone: Tone
     text: str
-    bugs: Sequence[Bug]
+    bugs: Sequence[BugRow]
     summary: str = ""
     remarks: Sequence[str] = ()
     output: str = ""
@@ -84,7 +84,7 @@ class TestCard:
 class FileRow:
     id: str
     name: str
-    change: Change
+    change: CoverageChange
     gained: int
     text: str | None
     marks: str = ""

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from covergen_core.coverage.model import Coverage, FileCoverage, totals
-from covergen_core.report.gaps import Gaps, rows_of
-from covergen_core.report.html.page import Change, FileRow
+from covergen_core.gaps.model import Gaps, rows_of
+from covergen_core.report.html.page import CoverageChange, FileRow
 
 _LARGEST_SOURCE = 1_000_000
 _ALL_SOURCES = 40_000_000
@@ -54,7 +54,7 @@ def file_rows(repos: Sequence[Measured]) -> Iterator[FileRow]:
         yield FileRow(
             id=repo.link(path),
             name=repo.label + path,
-            change=Change(totals({path: file}), totals({path: before}) if before else None),
+            change=CoverageChange(totals({path: file}), totals({path: before}) if before else None),
             gained=len(gained),
             text=None if text is None else "\n".join(rows),
             marks=_marks(file, gained, len(rows)),

@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from covergen_core.gate.model import Status, Verdict
+from covergen_core.testing.hook_monitor import summary
 from covergen_core.testing.results import Absent, Nonconformance, expect
-from covergen_core.testing.session import GATE, MUTATION, Session
-from covergen_core.testing.watching import summary
+from covergen_core.testing.session import GATE, MUTATION, KitSession
 
 _RUN, _LCOV = "covergen_run", "covergen_normalise_lcov"
 _SUSPECTS: dict[Status, str] = {
@@ -22,12 +22,12 @@ _SUSPECTS: dict[Status, str] = {
 _GRACE_SECONDS = 50
 
 
-def existing_spec(session: Session) -> None:
+def existing_spec(session: KitSession) -> None:
     """A good test is accepted into an existing spec"""
     _expect_accepted("good", session.verdict("good"))
 
 
-def new_spec(session: Session) -> None:
+def new_spec(session: KitSession) -> None:
     """A good test is accepted into a new spec"""
     repo, spec = session.repo, session.candidate("good_new").spec
     expect(
@@ -38,14 +38,14 @@ def new_spec(session: Session) -> None:
     _expect_accepted("good_new", session.verdict("good_new"))
 
 
-def together(session: Session) -> None:
+def together(session: KitSession) -> None:
     """Accepted tests are confirmed, then run with the suite"""
     names = ("good", "good_new")
     for name, verdict in zip(names, session.verified(names), strict=True):
         _expect_accepted(name, verdict)
 
 
-def rule_violation(session: Session) -> None:
+def rule_violation(session: KitSession) -> None:
     """Rejected: it breaks a static rule"""
     if not session.fixture.has("rule_violation"):
         raise Absent
@@ -53,19 +53,19 @@ def rule_violation(session: Session) -> None:
     _expect(session, "rule_violation", "rule_violation", _SUSPECTS["rule_violation"], rule)
 
 
-def build_failed(session: Session) -> None:
+def build_failed(session: KitSession) -> None:
     """Rejected: it does not build"""
     rule = "A spec that does not compile or load belongs in RunResult.broken."
     _expect(session, "build_failed", "build_failed", _RUN, rule)
 
 
-def test_failed(session: Session) -> None:
+def test_failed(session: KitSession) -> None:
     """Rejected: it fails"""
     rule = "A case that fails must be reported, with the outcome `failed`."
     _expect(session, "test_failed", "test_failed", _RUN, rule)
 
 
-def early_exit(session: Session) -> None:
+def early_exit(session: KitSession) -> None:
     """Rejected: it exits 0 early"""
     rule = "With no fresh report, give no cases, and leave RunResult.broken empty."
     candidate = session.candidate("early_exit")
@@ -76,7 +76,7 @@ def early_exit(session: Session) -> None:
     _expect(session, "early_exit", "test_failed", _RUN, rule)
 
 
-def hang(session: Session) -> None:
+def hang(session: KitSession) -> None:
     """Rejected: it hangs"""
     limit = 1 + 1.5 * min(session.baseline.seconds, session.verdict("good").seconds / 3)
     rule = "Give request.timeout to workspace.run, and its timed_out to the RunResult."
@@ -88,25 +88,25 @@ def hang(session: Session) -> None:
     expect(waited < limit + 3 * session.baseline.seconds + _GRACE_SECONDS, _RUN, problem)
 
 
-def flaky(session: Session) -> None:
+def flaky(session: KitSession) -> None:
     """Rejected: it passes only once"""
     rule = "Each run must run the cases again, with $TMPDIR as its temporary folder."
     _expect(session, "flaky", "flaky", _RUN, rule)
 
 
-def pollutes(session: Session) -> None:
+def pollutes(session: KitSession) -> None:
     """Rejected: it leaves a file in the tree"""
     rule = "Cases must run in the project's cwd, and Runner.caches must not match what they write."
     _expect(session, "pollutes", "pollutes", _RUN, rule)
 
 
-def no_coverage_gain(session: Session) -> None:
+def no_coverage_gain(session: KitSession) -> None:
     """Rejected: it covers nothing new"""
     rule = "A run's coverage must hold nothing from an earlier run."
     _expect(session, "no_coverage_gain", "no_coverage_gain", _LCOV, rule)
 
 
-def weak_assertions(session: Session) -> None:
+def weak_assertions(session: KitSession) -> None:
     """Rejected: it catches no planted bug"""
     hook = "Language.operators and covergen_run"
     rule = (
@@ -118,7 +118,7 @@ def weak_assertions(session: Session) -> None:
     expect(survived, hook, f"No mutant ran and survived. {rule}\n{_told(verdict)}")
 
 
-def validate_failed(session: Session) -> None:
+def validate_failed(session: KitSession) -> None:
     """Rejected: it fails the project's own checks"""
     spec = session.candidate("good").spec
     size = len(session.repo.read(spec) or b"")
@@ -144,7 +144,7 @@ def _expect_accepted(name: str, verdict: Verdict) -> None:
         raise Nonconformance(hook, f"kit/{name}.txt should be accepted.\n{_told(verdict)}")
 
 
-def _expect(session: Session, name: str, status: Status, hook: str, rule: str) -> Verdict:
+def _expect(session: KitSession, name: str, status: Status, hook: str, rule: str) -> Verdict:
     verdict = session.verdict(name)
     if verdict.status in ("rule_violation", "tautological") and verdict.status != status:
         hook, rule = f"kit/{name}.txt and {_SUSPECTS[verdict.status]}", ""

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from covergen_core.api import Edit
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
 from covergen_core.testing.results import Absent, Nonconformance, expect
-from covergen_core.testing.session import Session
+from covergen_core.testing.session import KitSession
 
 
-def files(session: Session) -> None:
+def files(session: KitSession) -> None:
     """Sources, specs and cases are found"""
     repo, kit = session.repo, session.kit
     for source in (kit.source, kit.unloaded):
@@ -35,7 +35,7 @@ def files(session: Session) -> None:
     expect(repo.language.assertions(spec), "Language.assertions", f"It finds none in {kit.spec}.")
 
 
-def detection(session: Session) -> None:
+def detection(session: KitSession) -> None:
     """The project is detected"""
     if not session.adapter.has("detect"):
         raise Absent
@@ -48,12 +48,12 @@ def detection(session: Session) -> None:
     expect(found is None, "covergen_detect", "It claims an empty folder.")
 
 
-def idiom_pack(session: Session) -> None:
+def idiom_pack(session: KitSession) -> None:
     """It has an idiom pack"""
     expect(session.repo.call("idiom_pack").strip(), "covergen_idiom_pack", "It gave no text.")
 
 
-def operators(session: Session) -> None:
+def operators(session: KitSession) -> None:
     """Each mutation operator makes its examples"""
     language = session.repo.language
     expect(language.operators, "Language.operators", "There are none, so no bug can be planted.")
@@ -78,7 +78,7 @@ def operators(session: Session) -> None:
             )
 
 
-def merging(session: Session) -> None:
+def merging(session: KitSession) -> None:
     """Merging keeps the old cases, and removing undoes it"""
     repo, spec = session.repo, session.kit.spec
     candidate = session.candidate("good")
@@ -99,7 +99,7 @@ def merging(session: Session) -> None:
     )
 
 
-def unchanged(session: Session) -> None:
+def unchanged(session: KitSession) -> None:
     """The project and its dependencies are unchanged afterwards"""
     now = session.snapshot()
     changed = sorted({path for path, _ in now.items() ^ session.before.items()})

@@ -5,19 +5,19 @@ from __future__ import annotations
 from dataclasses import replace
 
 from covergen_core.api import CovergenError, RunResult, Selection
-from covergen_core.gate.evidence import case_of, results_by_case
 from covergen_core.gate.model import Assembly
-from covergen_core.gate.trials import Bench
+from covergen_core.gate.mutation.runner import MutantRunner
+from covergen_core.gate.results import case_of, results_by_case
+from covergen_core.testing.hook_monitor import summary
 from covergen_core.testing.results import Absent, Nonconformance, expect
-from covergen_core.testing.session import Session
-from covergen_core.testing.watching import summary
+from covergen_core.testing.session import KitSession
 
 _RUN, _SELECT, _LCOV = "covergen_run", "covergen_select_tests", "covergen_normalise_lcov"
 # The crash comes last, since in some runners it ends the process.
 _OUTCOMES = {"good": "passed", "test_failed": "failed", "crash": "crashed"}
 
 
-def baseline(session: Session) -> None:
+def baseline(session: KitSession) -> None:
     """The suite is measured, and its cases are named"""
     repo, kit = session.repo, session.kit
     try:
@@ -52,7 +52,7 @@ def baseline(session: Session) -> None:
     expect(file and file.uncovered, _LCOV, f"Every line of {kit.source} counts as covered.")
 
 
-def unloaded(session: Session) -> None:
+def unloaded(session: KitSession) -> None:
     """A source that no test loads is at zero"""
     source = session.kit.unloaded
     file = session.baseline.coverage.get(source)
@@ -64,13 +64,13 @@ def unloaded(session: Session) -> None:
     expect(not (file and file.covered), _LCOV, f"No test loads {source}, yet it has covered lines.")
 
 
-def branches(session: Session) -> None:
+def branches(session: KitSession) -> None:
     """Branch coverage"""
     if not any(file.branches for file in session.baseline.coverage.values()):
         raise Absent
 
 
-def selection(session: Session) -> None:
+def selection(session: KitSession) -> None:
     """Only the selected cases run"""
     candidate = session.candidate("good")
     selected = (candidate.selection,)
@@ -86,7 +86,7 @@ def selection(session: Session) -> None:
     expect(len(ran) == sum(map(len, own.values())), _SELECT, f"Other cases ran too. {said}")
 
 
-def none_selected(session: Session) -> None:
+def none_selected(session: KitSession) -> None:
     """A selection that matches nothing is no pass"""
     spec = session.kit.spec
     case = session.repo.language.cases(session.repo.document(spec))[0]
@@ -101,14 +101,14 @@ def none_selected(session: Session) -> None:
     )
 
 
-def outcomes(session: Session) -> None:
+def outcomes(session: KitSession) -> None:
     """A failed assertion is told from a crash"""
     assembly = session.assemble(*_OUTCOMES)
     result = session.run(assembly.files, selection=assembly.by_spec, cold=True).result
     _expect_outcomes(session, assembly, result, _RUN)
 
 
-def warm(session: Session) -> None:
+def warm(session: KitSession) -> None:
     """A warm harness, which agrees with cold runs"""
     if not session.adapter.has("warm_harness"):
         raise Absent
@@ -124,13 +124,13 @@ def warm(session: Session) -> None:
     _expect_outcomes(session, assembly, result, hook)
 
 
-def canary(session: Session) -> None:
+def canary(session: KitSession) -> None:
     """The canary: tests load the workspace's copy"""
     candidate, source = session.candidate("good"), session.kit.source
     with session.repo.harnesses.borrow() as harness:
         harness.stage(candidate.files)
         harness.proven_sources.discard(source)
-        bench = Bench(harness, (candidate.selection,), session.baseline.seconds, warm=False)
+        bench = MutantRunner(harness, (candidate.selection,), session.baseline.seconds, warm=False)
         try:
             bench.prove_loaded(source)
         except CovergenError as error:
@@ -148,7 +148,7 @@ def canary(session: Session) -> None:
     )
 
 
-def _expect_outcomes(session: Session, assembly: Assembly, result: RunResult, hook: str) -> None:
+def _expect_outcomes(session: KitSession, assembly: Assembly, result: RunResult, hook: str) -> None:
     spec = session.kit.spec
     written = session.repo.language.cases(session.repo.parsed(spec, assembly.files[spec] or b""))
     for (name, wanted), chosen in zip(_OUTCOMES.items(), assembly.selections, strict=True):

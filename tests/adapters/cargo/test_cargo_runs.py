@@ -6,8 +6,8 @@ import pytest
 
 from covergen_core.api import CovergenError, Selection
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.gate.trials import Bench
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.gate.mutation.runner import MutantRunner
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.repo import Repo
@@ -113,7 +113,7 @@ def test_a_mutant_runs_but_cannot_be_read(workspace, cold):
 def test_denied_warnings_fail_a_candidate_and_the_canary_fails_a_run(workspace):
     selection = select(workspace, WORDS, "tests > dashes")
     workspace.proven_sources.clear()
-    Bench(workspace, selection, 30, warm=True).prove_loaded(WORDS)
+    MutantRunner(workspace, selection, 30, warm=True).prove_loaded(WORDS)
     text = workspace.document(WORDS).text.replace("fn dashes() {", "fn dashes() { let idle = 1;")
 
     workspace.stage({WORDS: text.encode()})
@@ -184,7 +184,7 @@ def test_woven_mutants_that_do_not_compile_are_dropped_and_old_editions_build(tm
         '#[test] fn joins() { assert_eq!(join("a".into(), "b"), "ab"); }\n'
     )
     with opened(tmp_path) as harness:
-        bench = Bench(harness, select(harness, "src/lib.rs", "joins"), 30, warm=True)
+        bench = MutantRunner(harness, select(harness, "src/lib.rs", "joins"), 30, warm=True)
         planted = mutants(harness, "src/lib.rs")
         found = {mutant.operator: bench.trial(mutant, planted).outcome for mutant in planted}
 

@@ -8,7 +8,7 @@ import pytest
 from covergen_adapters.go import plugin
 from covergen_core.api import CovergenError, Selection
 from covergen_core.config.schema import Config, RepoConfig
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import CANARY, Harness, Plan
 from covergen_core.repo.repo import Repo

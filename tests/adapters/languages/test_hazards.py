@@ -2,7 +2,7 @@
 
 import pytest
 
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
 from covergen_core.repo.toolbox import Toolbox
 

@@ -8,7 +8,7 @@ import pytest
 from covergen_adapters.rspec.plugin import covergen_fixture
 from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.config.load import load_config
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import CANARY, Plan
 from covergen_core.repo.repo import Repo

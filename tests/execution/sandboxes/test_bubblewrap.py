@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from covergen_core.api import Environment
-from covergen_core.execution.sandboxes import bubblewrap, hiding
+from covergen_core.execution.sandboxes import bubblewrap, visibility
 from support.workspaces import contents, sh, workspaces_for, write
 
 pytestmark = pytest.mark.needs("bwrap")
@@ -29,7 +29,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def nothing_hidden(monkeypatch):
     """As for a project under /srv: its surroundings are in sight, though read-only."""
-    monkeypatch.setattr(hiding, "_personal_folders", lambda: iter(()))
+    monkeypatch.setattr(visibility, "_personal_folders", lambda: iter(()))
 
 
 def connects(root, where, **settings):

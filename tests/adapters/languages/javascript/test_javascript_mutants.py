@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from covergen_adapters.languages.javascript import LANGUAGE
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
 from covergen_core.testing.fixtures import copy_fixture
 from covergen_fixtures import FIXTURES

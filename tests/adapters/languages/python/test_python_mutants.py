@@ -15,7 +15,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from covergen_adapters.languages.python import LANGUAGE
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
 
 

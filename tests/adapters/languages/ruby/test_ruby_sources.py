@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from covergen_adapters.languages import ruby
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
 
 LANGUAGE = ruby.LANGUAGE

@@ -4,7 +4,7 @@ import pytest
 
 from covergen_adapters.languages.rust import LANGUAGE
 from covergen_core.api import MergeError
-from covergen_core.mutation.planting import mutants_of
+from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
 
 SOURCE = "pub fn double(n: u8) -> u8 {\n    n * 2\n}\n"

@@ -1,0 +1,1 @@
+"""The variables, tools and secrets that a workspace's commands may see."""

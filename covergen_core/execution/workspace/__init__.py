@@ -1,0 +1,1 @@
+"""Workspaces: copies of the user's tree in which tests run."""

@@ -1,0 +1,1 @@
+"""The logic of `gaps`: which lines no test runs."""

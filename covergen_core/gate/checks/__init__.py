@@ -1,0 +1,1 @@
+"""One file a check. `judge.py` lists them in order."""

@@ -1,0 +1,1 @@
+"""Tests that are already in the tree, as input to the gate."""

@@ -1,0 +1,110 @@
+"""Judges tests that are already in the tree. It changes none."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from covergen_core.api import CovergenError
+from covergen_core.execution.process.spawn import Interrupted
+from covergen_core.gate.existing.offers import Offer, offer_changed_cases, offer_files
+from covergen_core.gate.judge import Gate
+from covergen_core.gate.ledger import Ledger
+from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.repo.changes import changed_lines, text_at
+from covergen_core.repo.harness import Files
+from covergen_core.repo.parallel import in_order
+from covergen_core.repo.related import sources_of, specs_of
+from covergen_core.repo.repo import Repo
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, kw_only=True)
+class BaselineSource:
+    """Where the baseline comes from."""
+
+    reports: Sequence[Path] = ()
+    fast: bool = False
+    refresh: bool = False
+    known: Callable[[Files], Baseline] | None = None
+    """Gives the baseline without running the whole suite. Related specs then verify."""
+
+
+class GateInterrupted(Interrupted):
+    """A signal came, and these are the verdicts so far."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        super().__init__()
+        self.ledger = ledger
+
+
+def gate_files(repo: Repo, specs: Sequence[str], measuring: BaselineSource) -> Ledger:
+    offer = offer_files(repo, specs)
+    baseline, failure = None, None
+    try:
+        baseline = _baseline(repo, offer, measuring)
+    except CovergenError as error:
+        failure = error
+    if offer.kept_for_helpers and (
+        baseline is None or any(not name for _, name in baseline.failing)
+    ):
+        # What was kept of a file may be the very part that does not compile.
+        said = str(failure) if baseline is None else " ".join(baseline.load_errors)
+        named = frozenset(s for s in offer.kept_for_helpers if s.rpartition("/")[2] in said)
+        if named:
+            offer = offer_files(repo, specs, dropped=named)
+            baseline = _baseline(repo, offer, measuring)
+    if baseline is None:
+        raise failure or AssertionError
+    return _judge_all(repo, offer, baseline, measuring)
+
+
+def gate_changed_cases(repo: Repo, ref: str, measuring: BaselineSource) -> Ledger | None:
+    """None where no case of this repo was added or changed."""
+    holders = {*repo.specs, *(repo.sources if repo.runner.inline_specs else ())}
+    changed = sorted(holders.intersection(changed_lines(repo.root, ref)))
+    offer = offer_changed_cases(repo, {spec: text_at(repo.root, ref, spec) for spec in changed})
+    if not offer.candidates:
+        return None
+    return _judge_all(repo, offer, _baseline(repo, offer, measuring), measuring)
+
+
+def _related(repo: Repo, offer: Offer) -> list[str]:
+    specs = {candidate.spec for candidate in offer.candidates}
+    return sorted({*specs, *specs_of(repo, sources_of(repo, specs))})
+
+
+def _baseline(repo: Repo, offer: Offer, measuring: BaselineSource) -> Baseline:
+    if measuring.known:
+        return measuring.known(offer.base)
+    scope = _related(repo, offer) if measuring.fast else None
+    return measure_baseline(
+        repo, files=offer.base, reports=measuring.reports, scope=scope, refresh=measuring.refresh
+    )
+
+
+def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: BaselineSource) -> Ledger:
+    warn_of_failing(repo, baseline)
+    ledger = Ledger(Gate(repo, baseline, offer.base))
+    try:
+        _judge_each(ledger, offer)
+        ledger.verify(offer.assemble, _related(repo, offer) if measuring.known else baseline.scope)
+    except Interrupted:
+        ledger.abandon()
+        raise GateInterrupted(ledger) from None
+    return ledger
+
+
+def _judge_each(ledger: Ledger, offer: Offer) -> None:
+    gate, total = ledger.gate, len(offer.candidates)
+    log.info("%s: judging %d against the rest of the suite", gate.repo.name, total)
+    ahead = in_order(lambda c: gate.judge(c, gate.baseline.coverage), offer.candidates, gate.lanes)
+    for done, (verdict, candidate) in enumerate(zip(ahead, offer.candidates, strict=True), 1):
+        status = ledger.enter(candidate, verdict).status
+        progress = {"done": done, "total": total}
+        log.info(
+            "%s: %s", candidate.spec, "admitted" if status == "accepted" else status, extra=progress
+        )

@@ -1,0 +1,1 @@
+"""Where to plant bugs, how to run one, and when to stop."""

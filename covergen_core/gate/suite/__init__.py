@@ -1,0 +1,1 @@
+"""The checks that admitted candidates face as one set."""

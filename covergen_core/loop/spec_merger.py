@@ -1,0 +1,142 @@
+"""From a generator's code to a candidate, and from candidates to the specs that hold them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from covergen_core.api import Case, MergeError, Selection, Target
+from covergen_core.gate.model import Assembly, Candidate, Rejection
+from covergen_core.repo.repo import Repo
+from covergen_core.syntax.text import decode, encode_like, line_map
+
+
+@dataclass(frozen=True)
+class GeneratedTest:
+    """A test file that could stand alone at its target's spec."""
+
+    target: Target
+    text: str
+
+
+class SpecMerger:
+    def __init__(self, repo: Repo) -> None:
+        self._repo = repo
+        self._formatted: dict[tuple[str, str], str] = {}
+        self._merged = cache(self._merge)
+        self.drafts: dict[Candidate, GeneratedTest] = {}
+
+    def tidied(self, target: Target, code: str) -> GeneratedTest:
+        repo = self._repo
+        hint = repo.spec_context(target.source, target.spec).import_hint
+        document = repo.parsed(target.spec, code.replace("\r\n", "\n").strip("\n") + "\n")
+        return GeneratedTest(
+            target, repo.language.tidy(document, repo.document(target.source), hint)
+        )
+
+    def without(self, candidate: Candidate, names: Collection[str]) -> GeneratedTest | None:
+        """The candidate's draft less these cases, if they can be told and some case is left."""
+        draft, language = self.drafts[candidate], self._repo.language
+        document = self._repo.parsed(draft.target.spec, draft.text)
+        written = language.cases(document)
+        if len(written) != len(candidate.cases):
+            return None
+        bad = [
+            own
+            for own, merged in zip(written, _in_order_of(written, candidate.cases), strict=True)
+            if merged.name in names
+        ]
+        if not 0 < len(bad) < len(written):
+            return None
+        return self.tidied(draft.target, language.without_cases(document, bad))
+
+    def candidate(self, draft: GeneratedTest) -> Candidate:
+        """Each is merged into the user's own spec, so that its verdict hangs on no other."""
+        target = draft.target
+        try:
+            data, (cases,) = self.spec_with(target.spec, [draft.text])
+        except MergeError as error:
+            raise Rejection("build_failed", f"it cannot join {target.spec}: {error}") from None
+        if not cases:
+            if self._repo.parsed(target.spec, draft.text).root.has_error:
+                raise Rejection("build_failed", "the reply does not parse as a test file")
+            raise Rejection("no_coverage_gain", "the reply holds no new test case")
+        text = decode(data)
+        old = line_map(text, decode(self._repo.read(target.spec) or b""))
+        added = {line for line in range(1, text.count("\n") + 2) if line not in old}
+        candidate = Candidate(
+            spec=target.spec,
+            files={target.spec: data},
+            cases=cases,
+            added_lines=frozenset(added.union(*(case.lines for case in cases))),
+            generated=True,
+            source=target.source,
+            symbol=target.symbol,
+            must_catch=target.survivors,
+        )
+        self.drafts[candidate] = draft
+        return candidate
+
+    def merges_with(self, accepted: Sequence[Candidate], candidate: Candidate) -> None:
+        """Raises `MergeError` if the candidate cannot share its spec with those before it."""
+        repo, spec = self._repo, candidate.spec
+        text = decode(repo.read(spec) or b"")
+        for each in (*(other for other in accepted if other.spec == spec), candidate):
+            text = self._merged(spec, text, self.drafts[each].text)
+
+    def assemble(self, candidates: Sequence[Candidate]) -> Assembly:
+        files: dict[str, bytes | None] = {}
+        selections: dict[Candidate, Selection] = {}
+        for spec in dict.fromkeys(candidate.spec for candidate in candidates):
+            group = [candidate for candidate in candidates if candidate.spec == spec]
+            files[spec], cases = self.spec_with(spec, [self.drafts[each].text for each in group])
+            selections.update(
+                (c, Selection(spec, own)) for c, own in zip(group, cases, strict=True)
+            )
+        return Assembly(files, tuple(selections[candidate] for candidate in candidates))
+
+    def spec_with(self, spec: str, drafts: Sequence[str]) -> tuple[bytes, list[tuple[Case, ...]]]:
+        """The spec's new bytes, and each draft's cases in it."""
+        repo, language = self._repo, self._repo.language
+        original = repo.read(spec)
+        text = decode(original or b"")
+        # Formatting a file that is not clean already would change lines that are not ours.
+        clean = not text.strip() or self._format(spec, text) == text
+        names, added = {case.name for case in language.cases(repo.parsed(spec, text))}, []
+        for draft in drafts:
+            code = draft if clean else self._format(spec, draft)
+            text = self._merged(spec, text, code)
+            now = {case.name for case in language.cases(repo.parsed(spec, text))}
+            if lost := names - now:
+                raise MergeError(f"the existing case `{min(lost)}` would be lost")
+            added.append(now - names)
+            names = now
+        text = self._format(spec, text) if clean else text
+        cases = language.cases(repo.parsed(spec, text))
+        return encode_like(original, text), [
+            tuple(c for c in cases if c.name in own) for own in added
+        ]
+
+    def _merge(self, spec: str, text: str, code: str) -> str:
+        parsed = self._repo.parsed
+        return (
+            self._repo.language.merge(parsed(spec, text), parsed(spec, code))
+            if text.strip()
+            else code
+        )
+
+    def _format(self, spec: str, text: str) -> str:
+        if (spec, text) not in self._formatted:
+            with self._repo.harnesses.borrow() as harness:
+                formatted = harness.call("format", spec=spec, text=text)
+            self._formatted[spec, text] = (formatted or text).replace("\r\n", "\n")
+        return self._formatted[spec, text]
+
+
+def _in_order_of(written: Sequence[Case], merged: Sequence[Case]) -> Sequence[Case]:
+    """Merging may move cases into other groups, or rename them, but rarely both."""
+    by_title = {case.titles[-1]: case for case in merged}
+    if len(by_title) == len(merged) and by_title.keys() == {case.titles[-1] for case in written}:
+        return [by_title[case.titles[-1]] for case in written]
+    return merged

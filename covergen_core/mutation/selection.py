@@ -1,0 +1,111 @@
+"""Which of a source's mutants to try, and in what order."""
+
+from __future__ import annotations
+
+import hashlib
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import takewhile
+from operator import eq
+
+from covergen_core.api import Document, Language, Mutant
+from covergen_core.mutation.enumeration import mutants_of
+
+TOP_LEVEL = "(top level)"
+_MOST_SHOWN = 60
+_CONTEXT = 20
+
+
+@dataclass(frozen=True)
+class Site:
+    """A mutant, the function that it is in, and the line on which its statement starts."""
+
+    mutant: Mutant
+    symbol: str
+    statement_line: int
+
+    def is_on(self, lines: Collection[int], measured: Collection[int]) -> bool:
+        """Some tools list every line of a statement, and others only its first."""
+        line = self.mutant.line
+        inner = range(line + 1, line + 1 + self.mutant.original.count("\n"))
+        # A literal that spans lines may be counted at its first element.
+        counted = (at for at in (line, self.statement_line, *inner) if at in measured)
+        return next(counted, self.statement_line) in lines
+
+
+@lru_cache(maxsize=64)
+def sites_of(language: Language, document: Document) -> tuple[Site, ...]:
+    symbols: dict[int, str] = {}
+    for definition in language.definitions(document):
+        if definition.kind == "function":
+            symbols.update(dict.fromkeys(definition.lines, definition.symbol))
+    starts: dict[int, int] = {}
+    for node in sorted(language.statements(document), key=lambda n: (n.start_byte, -n.end_byte)):
+        lines = document.lines_of(node)
+        starts.update(dict.fromkeys(lines, lines.start))
+    return tuple(
+        Site(mutant, symbols.get(mutant.line, TOP_LEVEL), starts.get(mutant.line, mutant.line))
+        for mutant in mutants_of(language, document)
+    )
+
+
+def shows_output(mutant: Mutant) -> bool:
+    return mutant.role != "logic"
+
+
+def spread(mutants: Iterable[Mutant]) -> list[Mutant]:
+    """An output mutant first; after that, each as unlike those before it as can be."""
+    left = sorted(mutants, key=_seed)
+    lines: Counter[int] = Counter()
+    operators: Counter[str] = Counter()
+    order: list[Mutant] = []
+    while left:
+        wants_output = len(order) % 2 == 0
+        best = min(
+            left,
+            key=lambda m: (
+                wants_output and not shows_output(m),
+                lines[m.line],
+                operators[m.operator],
+            ),
+        )
+        left.remove(best)
+        order.append(best)
+        lines[best.line] += 1
+        operators[best.operator] += 1
+    return order
+
+
+def _seed(mutant: Mutant) -> bytes:
+    """An order that depends on content alone."""
+    parts: Sequence[object] = (mutant.line, mutant.original, mutant.replacement)
+    return hashlib.sha256(repr(parts).encode("utf-8", "replace")).digest()
+
+
+def describe(mutant: Mutant) -> str:
+    original, replacement = (
+        " ".join(text.split()) for text in (mutant.original, mutant.shown or mutant.replacement)
+    )
+    if mutant.operator == "removed_statement":
+        return f"`{_cut(original)}` removed"
+    original, replacement = _showing_the_change(original, replacement)
+    return f"`{_cut(original)}` changed to `{_cut(replacement)}`"
+
+
+def _showing_the_change(original: str, replacement: str) -> tuple[str, str]:
+    """Leave out what the two share, where it would push the change beyond the cut."""
+    if max(len(original), len(replacement)) <= _MOST_SHOWN:
+        return original, replacement
+    if original in replacement:
+        return original, replacement.replace(original, _cut(original, _CONTEXT))
+    shared = takewhile(bool, map(eq, original, replacement))
+    start = sum(shared) - _CONTEXT
+    if start <= _CONTEXT:
+        return original, replacement
+    return f"...{original[start:]}", f"...{replacement[start:]}"
+
+
+def _cut(text: str, most: int = _MOST_SHOWN) -> str:
+    return text if len(text) <= most else f"{text[:most]}..."

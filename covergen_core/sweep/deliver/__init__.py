@@ -1,0 +1,1 @@
+"""From verified tests to draft pull requests."""

@@ -1,0 +1,109 @@
+"""Collects each repo's result, and sends its tests where they are to go."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from covergen_core.api import CovergenError
+from covergen_core.config.schema import RepoConfig
+from covergen_core.execution.state import StateDir
+from covergen_core.loop.write_tests import write_tests
+from covergen_core.repo.repo import Repo
+from covergen_core.report.model import RepoResult
+from covergen_core.sweep.context import SweepContext
+from covergen_core.sweep.deliver.delivery import Delivery
+from covergen_core.sweep.state.journal import Journal, Record
+
+log = logging.getLogger(__name__)
+
+
+class Outcomes:
+    """Holds each root's lock. Tests are written on leaving, when no workspace reads the tree."""
+
+    def __init__(self, campaign: SweepContext) -> None:
+        self._campaign = campaign
+        self.results: dict[str, RepoResult] = {}
+        self.journals: dict[str, Journal] = {}
+        self.undelivered: set[str] = set()
+        """The repos whose drafts met a failure on the way to the forge."""
+        self._open: dict[str, Repo] = {}
+        self._to_write: list[Repo] = []
+        self._locked: set[Path] = set()
+        self._locks = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with self._locks:
+            for name in list(self._open):
+                self.close(name)
+            for repo in self._to_write:
+                result = self.results[repo.name] = write_tests(repo, self.results[repo.name])
+                self.journals[repo.name].note_written(result.files)
+
+    def open(self, settings: RepoConfig) -> Repo:
+        wishes, root = self._campaign.wishes, settings.root
+        if root not in self._locked and not (wishes.dry_run or wishes.shard):
+            self._locks.enter_context(StateDir(root, self._campaign.config.state_dir).lock())
+            self._locked.add(root)
+        self._open[settings.name] = self._campaign.open_repo(settings)
+        return self._open[settings.name]
+
+    def close(self, name: str) -> None:
+        if repo := self._open.pop(name, None):
+            repo.rest()
+
+    def begin_journal(self, settings: RepoConfig, **known: Any) -> Journal:
+        campaign, name = self._campaign, settings.name
+        base = campaign.checkout(settings.root).head
+        record = Record(repo=name, base_sha=base, origin=campaign.wishes.origin, **known)
+        self.journals[name] = Journal(campaign.shelf.place_for(settings.root, name), record)
+        return self.journals[name]
+
+    @contextmanager
+    def guarding(self, settings: RepoConfig) -> Iterator[None]:
+        """Whatever goes wrong with one repo becomes its result, and stops no other."""
+        try:
+            yield
+        except Exception as error:
+            log.debug("%s failed.", settings.name, exc_info=True)
+            known = isinstance(error, CovergenError | OSError)
+            reason = str(error) if known else f"an internal error ({type(error).__name__}: {error})"
+            self.end(settings, "failed", reason)
+
+    def end(self, settings: RepoConfig, status: Literal["skipped", "failed"], reason: str) -> None:
+        name, journal = settings.name, self.journals.get(settings.name)
+        log.info("%s: %s: %s", name, status, reason.split("\n")[0].replace("`", ""))
+        bare = RepoResult(
+            name=name,
+            runner=settings.runner or "",
+            root=settings.root,
+            base_sha=self._campaign.checkout(settings.root).head,
+            journal=str(journal.path) if journal and journal.path.exists() else None,
+            spending=self._campaign.budget.spending(name),
+        )
+        self.results[name] = replace(self.results.get(name, bare), status=status, reason=reason)
+        self.close(name)
+
+    def hand_over(self, repo: Repo, result: RepoResult) -> None:
+        campaign = self._campaign
+        self.results[repo.name] = result
+        if result.accepted and campaign.wishes.writes:
+            self._to_write.append(repo)
+        elif result.accepted and campaign.wishes.opens_drafts and not campaign.budget.aborted_by:
+            self.undelivered.add(repo.name)
+            checkout, board = campaign.checkout(repo.root), campaign.board(repo.root)
+            delivery = Delivery(repo, self.journals[repo.name], checkout, board)
+            self.results[repo.name] = delivery.deliver(campaign.pr_max_lines)
+            if not delivery.failure:
+                self.undelivered.remove(repo.name)
+        self.close(repo.name)
+
+    def in_order_of(self, repos: Sequence[RepoConfig]) -> list[RepoResult]:
+        return [self.results[each.name] for each in repos if each.name in self.results]

@@ -1,0 +1,1 @@
+"""Sweeps over several machines: shards and clusters."""

@@ -1,0 +1,1 @@
+"""What a sweep stores, so that it can be resumed."""

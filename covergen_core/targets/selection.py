@@ -1,0 +1,108 @@
+"""Picks the targets of a run."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
+
+from covergen_core.api import CovergenError, Target
+from covergen_core.coverage.model import Coverage, FileCoverage
+from covergen_core.repo.repo import Repo
+from covergen_core.targets.placement import Placement
+from covergen_core.targets.ranking import rank_files
+from covergen_core.targets.segments import segments_of
+
+log = logging.getLogger(__name__)
+
+
+class TargetSelector:
+    """`only_lines` keeps to some lines of some files, such as those that a branch changed.
+
+    With `whole`, a long definition is one target and not several.
+    """
+
+    def __init__(
+        self,
+        repo: Repo,
+        coverage: Coverage,
+        *,
+        per_file: int | None,
+        only_lines: Mapping[str, Collection[int]] | None = None,
+        whole: bool = False,
+        is_wanted: Callable[[Target], bool] = lambda target: True,
+    ) -> None:
+        self._is_wanted = is_wanted
+        self._whole = whole
+        self._repo = repo
+        self._coverage = coverage
+        self._per_file = per_file
+        self._only_lines = only_lines
+        self._placement = Placement(repo)
+
+    def best(self, limit: int) -> list[Target]:
+        """The targets of the `limit` best-ranked files that have any."""
+        by_file: list[list[Target]] = []
+        for source in self._repo.project.sources:
+            if source not in self._coverage:  # Which is what tools do with a file they cannot read.
+                self._is_unreadable(source, FileCoverage())
+        for file in rank_files(self._repo, self._coverage):
+            if len(by_file) == limit:
+                break
+            if found := self.in_file(file.path):
+                by_file.append(found)
+        return [target for found in by_file for target in found]
+
+    def in_files(self, sources: Sequence[str]) -> list[Target]:
+        return [target for source in sources for target in self.in_file(source)]
+
+    def in_file(self, source: str) -> list[Target]:
+        """The file's largest gaps, in the file's order."""
+        repo, file = self._repo, self._coverage.get(source, FileCoverage())
+        untaken = file.untaken if repo.settings.gate.gain == "line_or_branch" else []
+        uncovered = set(file.uncovered)
+        wanted = uncovered.union(line for line, _ in untaken)
+        if self._only_lines is not None:
+            wanted.intersection_update(self._only_lines.get(source, ()))
+        if self._is_unreadable(source, file) or not wanted:
+            return []
+        document = repo.document(source)
+        most = len(document.text) if self._whole else repo.config.segments.max_lines
+        segments = segments_of(repo.language, document, wanted, most)
+        spec = self._placement.spec_for(source)
+        repo.read(spec)  # From here on, an edit by the user can be told.
+        targets = {
+            segment: Target(
+                source=source,
+                symbol=segment.symbol,
+                spec=spec,
+                lines=segment.lines,
+                uncovered=tuple(line for line in segment.wanted if line in uncovered),
+                untaken=tuple(branch for branch in untaken if branch[0] in segment.wanted),
+            )
+            for segment in segments
+        }
+        offered = [segment for segment in segments if self._is_wanted(targets[segment])]
+        largest = sorted(offered, key=lambda segment: -len(segment.wanted))[: self._per_file]
+        chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
+        return [
+            replace(targets[each], elsewhere=tuple(n for n in chosen if n not in each.lines))
+            for each in offered
+            if each in largest
+        ]
+
+    def _is_unreadable(self, source: str, file: FileCoverage) -> bool:
+        """Grammars lag behind languages, so a file that has run is taken to be sound."""
+        if file.covered or not self._repo.parsed(source, self._repo.text(source)).root.has_error:
+            return False
+        log.warning("%s does not parse, so it is left alone.", source)
+        return True
+
+
+def require_sources(repo: Repo, paths: Sequence[str]) -> None:
+    for path in paths:
+        if path not in repo.sources:
+            raise CovergenError(
+                f"{path} is not one of the sources of {repo.name}.",
+                "Name a source and not a spec, or widen `sources` (--sources).",
+            )

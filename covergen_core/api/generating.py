@@ -70,6 +70,8 @@ class Subject:
     context: SpecContext
     workspace: Callable[[], AbstractContextManager[Workspace]]
     """Borrow a workspace. Whatever is changed in it is put back afterwards."""
+    dialect: str = ""
+    """`Runner.dialect`. A language goes by this, never by the runner's name."""
 
 
 @dataclass(frozen=True, kw_only=True)

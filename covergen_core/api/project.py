@@ -48,6 +48,8 @@ class Runner:
     """Whether a suite's report lists the sources that no test loads. If not, covergen adds them."""
     process_scope: Literal["spec", "folder", "suite"] = "suite"
     """Which cases share a process, and so can leave state for each other."""
+    dialect: str = ""
+    """How its tests are written, where the language knows several ways. Empty for the usual one."""
     api_version: int = 1
     """The plugin API that it was written for, as `covergen plugins` prints it."""
 

@@ -106,6 +106,7 @@ class Asker:
             tools=repo.tools,
             context=repo.spec_context(target.source, target.spec),
             workspace=self._borrowed_workspace,
+            dialect=repo.runner.dialect,
         )
         return Request(
             target=target,

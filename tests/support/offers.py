@@ -25,6 +25,7 @@ def write_offers(root, runner, sources):
                 tools=repo.tools,
                 context=repo.spec_context(source, spec),
                 workspace=lambda: nullcontext(harness.workspace),
+                dialect=repo.runner.dialect,
             )
             found = [d for d in language.definitions(repo.document(source)) if d.kind == "function"]
             for each in found:

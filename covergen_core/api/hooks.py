@@ -60,8 +60,12 @@ class RunnerHooks(Protocol):
         """Markdown that tells a model how good tests for this runner are written."""
 
     @_first
-    def covergen_detect(self, folder: Path) -> Detection | None:
-        """Whether `folder` is the top of a package for this runner. Read files; run nothing."""
+    def covergen_detect(self, folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+        """Whether `folder` is the top of a package for this runner. Read files; run nothing.
+
+        `commands` are those that CI workflows, task files and test scripts run in the folder or
+        on a path in it, each split into words.
+        """
 
     @_first
     def covergen_environment(self, project: Project) -> Environment | None:

@@ -111,6 +111,8 @@ class Detection:
     """Whether this suite also runs the tests of this runner's packages further down."""
     root: Path | None = None
     """A folder further up that the package cannot be built without, such as a workspace's top."""
+    reason: str = ""
+    """The evidence in a few words, for the table of `init`: "scripts.test runs mocha"."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from covergen_core.api import Detection, Runner
+from covergen_core.config.commands import ProjectCommands
 from covergen_core.config.folders import FolderTree
 from covergen_core.config.globs import matches
 from covergen_core.config.schema import RepoConfig
@@ -58,18 +59,24 @@ class _Claim:
         return self.package.detection.confidence
 
 
-def detect(adapter: Adapter, folder: Path) -> Package | None:
+def detect(
+    adapter: Adapter, folder: Path, commands: ProjectCommands | None = None
+) -> Package | None:
+    evidence = (commands or ProjectCommands()).run_in(folder)
     try:
-        detection = adapter.call("detect", folder=folder)
+        detection = adapter.call("detect", folder=folder, commands=evidence)
     except Exception as error:  # One odd manifest must not hide the other packages.
         log.warning("%s could not look at %s: %s", adapter.runner.name, folder, error)
         return None
     return Package(folder, adapter.runner, detection) if detection else None
 
 
-def packages_in(folder: Path, plugins: Plugins) -> list[Package]:
+def packages_in(
+    folder: Path, plugins: Plugins, commands: ProjectCommands | None = None
+) -> list[Package]:
     """The surest runner of each language that claims this very folder, the surest first."""
-    found = filter(None, (detect(adapter, folder) for adapter in plugins.adapters.values()))
+    commands = commands or ProjectCommands()
+    found = filter(None, (detect(each, folder, commands) for each in plugins.adapters.values()))
     best: dict[str, Package] = {}
     for package in sorted(found, key=lambda package: -package.detection.confidence):
         best.setdefault(package.runner.language, package)
@@ -121,13 +128,13 @@ def with_names(repos: Sequence[RepoConfig]) -> list[RepoConfig]:
 
 
 def _claims(tree: FolderTree, plugins: Plugins) -> list[_Claim]:
-    claims = []
+    claims, commands = [], ProjectCommands()
     owners: dict[str, dict[str, _Claim]] = {}  # For each folder, by language.
     for place, names in tree.files.items():
         above = {} if place == "." else owners[posixpath.dirname(place) or "."]
         owners[place] = dict(above)
         if place == "." or _HOLDS_NO_PACKAGE.isdisjoint(place.lower().split("/")):
-            for package in packages_in(tree.top / place, plugins):
+            for package in packages_in(tree.top / place, plugins, commands):
                 parent = above.get(package.runner.language)
                 if parent is None or not _is_part_of(package, parent):
                     claims.append(_Claim(package, place, parent))

@@ -40,11 +40,11 @@ def detection(session: KitSession) -> None:
     if not session.adapter.has("detect"):
         raise Absent
     root = session.repo.root
-    found = session.adapter.call("detect", folder=root)
+    found = session.adapter.call("detect", folder=root, commands=())
     expect(found, "covergen_detect", "It does not claim the fixture's project.")
     empty = root.with_name("empty")
     empty.mkdir(exist_ok=True)
-    found = session.adapter.call("detect", folder=empty)
+    found = session.adapter.call("detect", folder=empty, commands=())
     expect(found is None, "covergen_detect", "It claims an empty folder.")
 
 

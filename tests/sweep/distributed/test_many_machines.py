@@ -158,6 +158,6 @@ def test_two_workers_give_what_one_sweep_does_though_one_is_killed(
 
 @pytest.mark.needs("actionlint")
 def test_the_nightly_workflow_passes_actionlint():
-    workflow = Path(__file__).parents[2] / "examples/workflows/nightly.yml"
+    workflow = Path(__file__).parents[3] / "examples/workflows/nightly.yml"
     done = run_host(["actionlint", workflow])
     assert done.ok, done.output

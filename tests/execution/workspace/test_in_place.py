@@ -117,7 +117,7 @@ os.kill(os.getpid(), signal.SIGKILL)
 
 def test_the_next_start_repairs_the_tree_after_sigkill(root):
     before = contents(root)
-    killed = subprocess.run([sys.executable, "-c", KILLED_RUN, root], cwd=Path(__file__).parents[1])
+    killed = subprocess.run([sys.executable, "-c", KILLED_RUN, root], cwd=Path(__file__).parents[2])
     assert killed.returncode == -signal.SIGKILL
     assert (root / "src/a.toy").read_text() == "second mutant"
     assert "tests/new.toy" not in tree_of(root).files

@@ -104,7 +104,7 @@ def test_sigkill_leaves_no_child_and_the_next_start_clears_the_workspace(root, n
     nap = unique_sleep()
     with subprocess.Popen(
         [sys.executable, "-c", KILLED_RUN, root, name, nap],
-        cwd=Path(__file__).parents[1],
+        cwd=Path(__file__).parents[2],
         stdout=subprocess.PIPE,
         text=True,
     ) as run:

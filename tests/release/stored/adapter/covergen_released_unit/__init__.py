@@ -1,0 +1,1 @@
+"""The released-unit runner for covergen."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import shlex
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -27,6 +28,30 @@ def git(
         raise CovergenError(done.stderr, f"Check that git is installed and that {root} exists.")
     cause = "it took too long" if done.timed_out else done.output.strip()
     raise CovergenError(f"`git {' '.join(args[:4])}` failed in {root}: {cause}")
+
+
+def require_readable(folder: Path) -> None:
+    """Raises if `folder` is in a repository that git cannot read, so that nothing looks ignored."""
+    done = _run(folder, ("ls-files", "--", ".git"))
+    if done.ok or "not a git repository (or any" in done.stderr:
+        return
+    tops = (each for each in (folder, *folder.resolve().parents) if (each / ".git").exists())
+    if (top := next(tops, None)) is None:
+        return
+    if done.exit_code == 127:
+        cause, fix = "git is not installed", "Install git."
+    else:
+        cause = done.output.strip().partition("\n")[0].rstrip(".") or "it took too long"
+        fix = f"Make `git status` work in {top}."
+    if "safe.directory" in done.stderr:
+        trust = shlex.join(
+            ["git", "config", "--global", "--add", "safe.directory", str(top.resolve())]
+        )
+        fix = f"Another user owns it. If you trust it, run `{trust}`."
+    raise CovergenError(
+        f"git cannot say which files in {folder} it ignores, and those may hold secrets: {cause}.",
+        fix,
+    )
 
 
 def is_repository(root: Path) -> bool:

@@ -10,6 +10,7 @@ from covergen_core.gate.judge import Gate, rejected
 from covergen_core.gate.model import Candidate, Rejection, Verdict
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
+from covergen_core.report.redaction import redacted
 
 _MOST_PRUNINGS = 4
 
@@ -63,5 +64,5 @@ class Examiner:
             return Attempt(
                 target=draft.target, verdict=rejected(Verdict(), rejection), text=draft.text
             )
-        verdict = self.gate.judge(candidate, known)
+        verdict = redacted(self.gate.judge(candidate, known), self.gate.repo)
         return Attempt(target=draft.target, verdict=verdict, candidate=candidate, text=draft.text)

@@ -11,6 +11,7 @@ from covergen_core.config.schema import Config
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing.gating import BaselineSource
 from covergen_core.generators.factory import make_generator
+from covergen_core.generators.notices import warn_if_unconfined, warn_of
 from covergen_core.generators.replay import Recorder
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
@@ -68,9 +69,12 @@ def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
     names = [_FREE_GENERATOR, chosen] if repo.config.probe_first else [chosen]
     generators = {name: make_generator(name, repo.config, repo.plugins) for name in names}
     for name, generator in generators.items():
-        require(generator.check(), f"The generator '{name}'")
+        require(checks := generator.check(), f"The generator '{name}'")
+        warn_of(checks)
+    warn_if_unconfined(repo)
     if job.record:
-        generators[chosen] = Recorder(generators[chosen], job.record, repo.workspaces.redact)
+        redact = repo.workspaces.redact.for_replies(converses=generators[chosen].converses)
+        generators[chosen] = Recorder(generators[chosen], job.record, redact)
     return generators
 
 

@@ -85,7 +85,8 @@ class Asker:
             budget.spend(repo.name, reply)
         if reply.usage.total:
             log.info("So far: %s", spent(budget.spending()))
-        text = repo.workspaces.redact(reply.text.encode("utf-8", "replace").decode())
+        redact = repo.workspaces.redact.for_replies(converses=self._generator.converses)
+        text = redact(reply.text.encode("utf-8", "replace").decode())
         return None if budget.aborted_by else replace(reply, text=text)
 
     def _noted(self, error: GeneratorError) -> GeneratorError:

@@ -29,7 +29,6 @@ _ERROR_CHARACTERS = 3_000
 _ASKED_LINES = 120
 _MOST_ASKED = 8
 _MOST_SURVIVORS = 6
-_TELLING_LINE = 6
 
 
 class Prompter:
@@ -87,27 +86,17 @@ class Prompter:
         self, left: Target, *, status: str, reason: str, detail: str, survivors: Sequence[Mutant]
     ) -> str:
         """`left` is the target less what the rejected test did reach."""
+        redact = self._repo.workspaces.redact
         return self._render(
             "repair",
             label=self._label(left),
             target=left,
-            verdict={"status": status, "reason": self._without_ignored_code(reason, detail)},
-            detail=excerpts.trimmed(self._without_ignored_code(detail, detail), _ERROR_CHARACTERS),
+            verdict={"status": status, "reason": redact(reason)},
+            detail=excerpts.trimmed(redact(detail), _ERROR_CHARACTERS),
             marked=self._marked(left, left.lines),
             branches=excerpts.branches_in_words(self._repo.document(left.source), left.untaken),
             survivors=self._diffs(survivors),
         )
-
-    def _without_ignored_code(self, text: str, output: str) -> str:
-        """A traceback quotes the files that it passes through, those that git ignores too."""
-        repo = self._repo
-        for path in repo.tree.ignored:
-            if PurePosixPath(path).name in output:
-                rows = {row.strip() for row in repo.text(path).split("\n")}
-                for row in sorted(rows, key=len, reverse=True):
-                    if len(row) >= _TELLING_LINE:
-                        text = text.replace(row, "[from a file that git ignores]")
-        return text
 
     def _system_with(self, idioms: str) -> str:
         repo = self._repo
@@ -155,7 +144,7 @@ class Prompter:
         template = _environment().get_template(f"{name}.md.j2")
         # A source may hold bytes that are not text, which no request can carry.
         text = template.render(**values).encode("utf-8", "replace").decode().replace("\0", "?")
-        return self._repo.workspaces.redact(re.sub(r"(`{3,})\n{3,}", r"\1\n\n", text).strip())
+        return self._repo.workspaces.redact.in_code(re.sub(r"```\n{3,}", "```\n\n", text).strip())
 
 
 def _within_budget(sections: Iterable[Section]) -> list[Section]:

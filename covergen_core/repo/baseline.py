@@ -97,7 +97,7 @@ def measure_baseline(
 
 def warn_of_failing(repo: Repo, baseline: Baseline) -> None:
     if baseline.failing:
-        listed = baseline.list_failing()
+        listed = repo.workspaces.redact(baseline.list_failing())
         log.warning(
             "%s: these fail already, and are left out of the evidence:%s", repo.name, listed
         )

@@ -78,6 +78,7 @@ def _repo(repo: RepoResult) -> Json:
         "tokens": repo.spending.usage.total,
         "durationMs": milliseconds(repo.seconds),
         "baseSha": repo.base_sha,
+        "sandbox": repo.sandbox,
         "journal": repo.journal,
         "prUrl": next(iter(repo.pr_urls), None),
         "prUrls": list(repo.pr_urls),

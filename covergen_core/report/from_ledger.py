@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from covergen_core.execution.git import head
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Candidate, Verdict
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import CandidateResult, RepoResult
+from covergen_core.report.redaction import redacted
 
 
 def repo_result(ledger: Ledger, candidates: list[CandidateResult], seconds: float) -> RepoResult:
@@ -15,15 +18,16 @@ def repo_result(ledger: Ledger, candidates: list[CandidateResult], seconds: floa
         name=repo.name,
         runner=repo.runner.name,
         root=repo.root,
-        candidates=tuple(candidates),
+        candidates=tuple(replace(c, verdict=redacted(c.verdict, repo)) for c in candidates),
         targets_attempted=len(candidates),
         files_targeted=len({each.source for each in candidates if each.source}),
         before=baseline.coverage,
         after=ledger.coverage,
-        already_failing=tuple(baseline.describe_failing(most=50)),
+        already_failing=tuple(map(repo.workspaces.redact, baseline.describe_failing(most=50))),
         fast=baseline.scope is not None,
         seconds=seconds,
         base_sha=head(repo.root),
+        sandbox=repo.workspaces.sandbox_name,
     )
 
 

@@ -66,6 +66,8 @@ class RepoResult:
     spending: Spending = field(default_factory=Spending)
     seconds: float = 0.0
     base_sha: str | None = None
+    sandbox: str | None = None
+    """None where nothing ran, and in a journal from before it was noted."""
     journal: str | None = None
     pr_urls: tuple[str, ...] = ()
     files: Mapping[str, bytes] = field(default_factory=dict)

@@ -18,7 +18,7 @@ _SECRET_NAME = re.compile(
     r"|(^|_)(KEY|PASS|PWD|AUTH|PAT|SALT|DSN)S?($|_)",
     re.IGNORECASE,
 )
-_URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^\s@]+)@")
+URL_PASSWORD = re.compile(r"://[^/\s:@]*:([^\s@]+)@")
 _PLACEHOLDERS = {"password", "secret", "testing", "example", "postgres", "changeme", "development"}
 _PLAIN = re.compile(
     r"[~.]*/.*|[A-Za-z_./ ,:-]{1,19}|[a-z_./ ,:-]+|[\d.:]+|\w+://[\w.:-]+/?[a-z_/]*"
@@ -51,7 +51,7 @@ class Redactor:
 
 
 def _secrets_in(name: str, value: str) -> Iterator[str]:
-    for password in _URL_PASSWORD.findall(value):
+    for password in URL_PASSWORD.findall(value):
         yield value
         yield from filter(_could_be_secret, (password, unquote(password)))
     if _could_be_secret(value) and (

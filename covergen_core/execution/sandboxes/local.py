@@ -6,6 +6,11 @@ from dataclasses import dataclass
 
 from covergen_core.api import Check, Command, Enclosure, SandboxPlan
 
+HOW_TO_ISOLATE = (
+    "For a sandbox, install bubblewrap and allow it user namespaces (Linux), "
+    "or start Docker and pass --sandbox docker."
+)
+
 
 class Local:
     foreign = False
@@ -15,7 +20,7 @@ class Local:
             "sandbox",
             False,
             "local: tests can read and write all that you can, and use the network",
-            "For isolation, install bubblewrap (Linux) or set `docker.image`.",
+            HOW_TO_ISOLATE,
             warning=True,
         )
 

@@ -28,11 +28,12 @@ from covergen_core.execution import files
 from covergen_core.execution.environment import access_policy, host
 from covergen_core.execution.environment.access_policy import is_foreign, uses_services
 from covergen_core.execution.environment.api_keys import model_keys, without_keys
-from covergen_core.execution.environment.secrets import Redactor
+from covergen_core.execution.environment.redaction import RepoRedactor
 from covergen_core.execution.environment.variables import command_variables, given_variables
 from covergen_core.execution.process.limits import Limits
 from covergen_core.execution.process.spawn import raise_if_stopped
 from covergen_core.execution.sandboxes.container_exec import BehindPrefix
+from covergen_core.execution.sandboxes.local import HOW_TO_ISOLATE
 from covergen_core.execution.state import StateDir, run_folder, user_cache
 from covergen_core.execution.workspace import diagnosis
 from covergen_core.execution.workspace.copy_tree import copy_tree, link_dependencies
@@ -81,7 +82,9 @@ class Workspaces:
         given = without_keys(given_variables(repo, config.folder), keys) | repo.env
         self.given_environment = dict(sorted(given.items()))
         """What `env`, `env_file` and `pass_env` give."""
-        self.redact = Redactor(self.given_environment | keys)
+        self.redact = RepoRedactor(
+            self.given_environment | keys, tree, repo, config.folder, project.sources
+        )
         self._limits = Limits.from_environment()
         self._cleanup = ExitStack()
         self._lock = threading.RLock()
@@ -109,7 +112,7 @@ class Workspaces:
             return "docker"
         if self._named("bubblewrap").check().ok:
             return "bubblewrap"
-        log.warning("bubblewrap is not usable here, so tests run in a copy with no sandbox.")
+        log.warning("Tests run in a copy with no sandbox. %s", HOW_TO_ISOLATE)
         return "local"
 
     def checks(self) -> list[Check]:

@@ -18,7 +18,7 @@ from covergen_core.api import CovergenError, Runner
 from covergen_core.config.globs import matches
 from covergen_core.execution.environment.secrets import SAMPLE_ENDINGS, is_secret_file
 from covergen_core.execution.files import TEMPORARY, remove_if_abandoned
-from covergen_core.execution.git import git
+from covergen_core.execution.git import git, require_readable
 from covergen_core.execution.state import StateDir
 from covergen_core.execution.workspace.fingerprint import Contents
 from covergen_core.execution.workspace.undo_log import repair
@@ -93,10 +93,13 @@ def scan(
     cwds = (cwd, *other_cwds)
     walk = _Walk(root, cwds, runner, all_runners, tuple(extensions), copy_ignored, state.path)
     walk.enter("", _GitView.of(root, ""), ignored=False, only_named=False)
+    hidden, top = {*walk.ignored, *walk.left_out}, os.path.realpath(root)
+    # A link shows its target, so it is as private as that is.
+    shown = (p for p in walk.links if os.path.relpath(os.path.realpath(root / p), top) in hidden)
     return Tree(
         root=root,
         files=tuple(sorted(walk.files)),
-        ignored=frozenset(walk.ignored),
+        ignored=frozenset([*walk.ignored, *shown]),
         dependencies=tuple(sorted(walk.dependencies)),
         folders=tuple(sorted(walk.folders)),
         links=frozenset(walk.links),
@@ -123,6 +126,7 @@ class _GitView:
             tracked = listed("--cached")
             ignored = listed("--others", "--ignored", "--exclude-standard", "--directory")
         except CovergenError:
+            require_readable(root / prefix)
             return cls()
         if f"{prefix}." in ignored:
             return cls()  # an outer repository ignores all of it, which says nothing of its parts
@@ -180,7 +184,8 @@ class _Walk:
             return
         if prefix and any(entry.name == ".git" for entry in entries):
             only_named = only_named or ignored
-            view = view if ignored else _GitView.of(self._root, prefix)
+            if not (ignored or _points_nowhere(self._root / prefix / ".git")):
+                view = _GitView.of(self._root, prefix)
         for entry in entries:
             path = prefix + entry.name
             is_ignored = ignored or path in view.ignored
@@ -259,6 +264,14 @@ class _Walk:
         with suppress(OSError):
             return any(filecmp.cmp(self._root / path, self._root / s, False) for s in samples)
         return False
+
+
+def _points_nowhere(link: Path) -> bool:
+    """A copied submodule keeps its `.git` file, and is a plain folder of the outer repository."""
+    with suppress(OSError):
+        target = os.fsdecode(link.read_bytes()).removeprefix("gitdir:").strip()
+        return not (link.parent / target).is_dir()
+    return False
 
 
 def _is_folder(entry: os.DirEntry[str]) -> bool:

@@ -61,7 +61,8 @@ def _run(harness: Harness, argv: tuple[str, ...]) -> Completed:
     )
     harness.workspace.litter()
     if done.exit_code in _NOT_FOUND or done.timed_out:
-        cause = "it did not end in time" if done.timed_out else gist(done.output)
+        output = harness.repo.workspaces.redact(done.output)
+        cause = "it did not end in time" if done.timed_out else gist(output)
         raise CovergenError(
             f"The validate command `{shlex.join(argv)}` could not run: {cause}",
             "Install it, or correct `validate` in covergen.yaml.",

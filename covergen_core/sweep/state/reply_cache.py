@@ -28,7 +28,8 @@ class JournalledGenerator:
             # The budget was charged for it when the sweep resumed.
             return replace(self._paid[key], usage=Usage())
         reply = self._generator.reply(request)
-        self._paid[key] = replace(reply, text=self._repo.workspaces.redact(reply.text))
+        redact = self._repo.workspaces.redact.for_replies(converses=self.converses)
+        self._paid[key] = replace(reply, text=redact(reply.text))
         self._journal.add_reply(key, self._paid[key])
         return reply
 

@@ -44,7 +44,7 @@ conda_programs() {
 
 # Rust's coverage can be read only by the LLVM release that rustc was built with.
 llvm_tools() {
-    found=$(sh adapters/covergen_adapters/cargo/driver/toolchain.sh rustc 2>/dev/null) || return 0
+    found=$(sh adapters/covergen_adapters/languages/rust/project/driver/toolchain.sh rustc 2>/dev/null) || return 0
     case $found in *llvm-cov=*) return 0 ;; esac
     major=$(echo "$found" | sed -n 's/^llvm=//p')
     conda_programs "llvm-tools=$major" llvm-cov llvm-profdata || rustup component add llvm-tools

@@ -12,7 +12,11 @@ settings.load_profile("seeded")
 ABSENT = "not installed: "
 # These can be on the PATH and still not work, such as rustup's proxy with no toolchain behind it.
 PROOFS = {
-    "cargo": ["sh", "adapters/covergen_adapters/cargo/driver/toolchain.sh", "rustc"],
+    "cargo": [
+        "sh",
+        "adapters/covergen_adapters/languages/rust/project/driver/toolchain.sh",
+        "rustc",
+    ],
     "bwrap": ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "true"],
 }
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from covergen_adapters.bun.report import REPORT, result_of
 from covergen_adapters.bun.settings import SPECS, bunfig_flags, launch_of, scripted_test
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, toolchain
 from covergen_adapters.node.detection import detection
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
 from covergen_core.api import (
     Check,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import posixpath
 import re
 import tomllib
@@ -13,8 +12,9 @@ from glob import glob
 from pathlib import Path
 from typing import Any
 
+from covergen_adapters.languages.javascript.package import Package
+from covergen_adapters.languages.javascript.runtimes import bun_program
 from covergen_adapters.node.globs import EXTENSIONS
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.scripts import Invocation, invoked, scripted
 from covergen_core.api import CovergenError, Project, Tools
 
@@ -81,7 +81,7 @@ def scripted_test(package: Package) -> Invocation | None:
 
 def launch_of(project: Project) -> Launch:
     package = Package.at(project.folder)
-    command, start = [_program(project, package), "test"], scripted_test(package) or Invocation()
+    command, start = [bun_program(project), "test"], scripted_test(package) or Invocation()
     if given := list(project.options.get("command") or ()):
         if "test" in given and given[given.index("test") - 1] not in ("run", "npm", "pnpm", "yarn"):
             end = given.index("test") + 1
@@ -122,15 +122,6 @@ def bunfig_flags(launch: Launch, out: Path, preload: str | None) -> list[str]:
 def _scripts(package: Package) -> dict[str, str]:
     """With `bun test` as one word, so that it is not taken for a call of the script `test`."""
     return {name: _BUN_TEST.sub(_MARK, script) for name, script in package.scripts.items()}
-
-
-def _program(project: Project, package: Package) -> str:
-    installed = package.installed("bun")
-    program = installed.bin("bun") if installed and not project.foreign_toolchain else None
-    if program is None or not program.is_file():
-        return "bun"
-    inside = program.is_relative_to(project.root)
-    return f"./{os.path.relpath(program, project.folder)}" if inside else str(program)
 
 
 def _split(args: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from covergen_adapters.cargo.toolchain import DRIVER, toolchain_of
+from covergen_adapters.languages.rust.project.toolchain import DRIVER, toolchain_of
 from covergen_core.api import CovergenError, RunRequest, Workspace
 
 REPORT = "lcov.info"

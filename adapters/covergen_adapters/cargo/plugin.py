@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from covergen_adapters.cargo import toolchain
-from covergen_adapters.cargo.building import build
-from covergen_adapters.cargo.layout import (
+from covergen_adapters.cargo.measuring import REPORT
+from covergen_adapters.cargo.running import Session, targets_of, unreachable
+from covergen_adapters.cargo.warm import WovenHarness
+from covergen_adapters.languages.rust.project import toolchain
+from covergen_adapters.languages.rust.project.building import build
+from covergen_adapters.languages.rust.project.layout import (
     edition_of,
     manifest_of,
     package_folder,
     source_globs,
     workspace_top,
 )
-from covergen_adapters.cargo.measuring import REPORT
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.options import options_of
-from covergen_adapters.cargo.planting import build_mutated
-from covergen_adapters.cargo.running import Session, targets_of, unreachable
-from covergen_adapters.cargo.slots import claimed_slot
-from covergen_adapters.cargo.warm import WovenHarness
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.options import options_of
+from covergen_adapters.languages.rust.project.planting import build_mutated
+from covergen_adapters.languages.rust.project.slots import claimed_slot
 from covergen_core.api import (
     Check,
     Detection,

@@ -10,13 +10,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from covergen_adapters.cargo.building import Build, Program, json_lines, top_of
 from covergen_adapters.cargo.failures import message_of, outcome_of, returned_its_own_error
-from covergen_adapters.cargo.layout import Target, targets_near
 from covergen_adapters.cargo.measuring import export_lcov
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.options import options_of
 from covergen_adapters.languages.rust.items import is_test_file
+from covergen_adapters.languages.rust.project.building import Build, Program, json_lines, top_of
+from covergen_adapters.languages.rust.project.layout import Target, targets_near
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.options import options_of
 from covergen_core.api import (
     CaseResult,
     Completed,

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from covergen_adapters.cargo import weaving
-from covergen_adapters.cargo.building import Build, Diagnostic, build, top_of
-from covergen_adapters.cargo.digests import digest_of, digests
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.options import options_of
-from covergen_adapters.cargo.planting import SWITCH, build_mutated
 from covergen_adapters.cargo.running import Session, targets_of
-from covergen_adapters.cargo.slots import claimed_slot
+from covergen_adapters.languages.rust.project.building import Build, Diagnostic, build, top_of
+from covergen_adapters.languages.rust.project.digests import digest_of, digests
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.options import options_of
+from covergen_adapters.languages.rust.project.planting import SWITCH, build_mutated
+from covergen_adapters.languages.rust.project.slots import claimed_slot
 from covergen_core.api import Edit, Mutant, RunRequest, RunResult, Tools, Workspace
 
 _Bug = tuple[str, Edit]

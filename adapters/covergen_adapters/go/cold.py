@@ -7,12 +7,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from covergen_adapters.go import building
-from covergen_adapters.go.modules import Modules
 from covergen_adapters.go.naming import Package, packages_for, pattern_for
 from covergen_adapters.go.outcomes import combined, package_result
-from covergen_adapters.go.toolchain import build_flags, command_of
 from covergen_adapters.go.transcript import Transcript, from_json
+from covergen_adapters.languages.go.project import building
+from covergen_adapters.languages.go.project.modules import Modules
+from covergen_adapters.languages.go.project.toolchain import build_flags, command_of
 from covergen_core.api import Completed, CovergenError, RunRequest, RunResult, Tools, Workspace
 
 _TOOLCHAIN_FAULT = re.compile(

@@ -6,8 +6,8 @@ import os
 import posixpath
 from pathlib import Path
 
-from covergen_adapters.go.constraints import is_built, tags_of
-from covergen_adapters.go.modules import (
+from covergen_adapters.languages.go.project.constraints import is_built, tags_of
+from covergen_adapters.languages.go.project.modules import (
     Modules,
     folder_of,
     nearest,

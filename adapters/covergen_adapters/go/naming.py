@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from covergen_adapters.go.constraints import is_built, tags_of
-from covergen_adapters.go.modules import folder_of
 from covergen_adapters.languages.go.cases import runs_suite, titles_of
+from covergen_adapters.languages.go.project.constraints import is_built, tags_of
+from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.tree import field
 from covergen_core.api import Document, Selection, Tools, Workspace
 

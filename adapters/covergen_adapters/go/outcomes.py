@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from covergen_adapters.go.modules import folder_of
 from covergen_adapters.go.naming import Package
 from covergen_adapters.go.transcript import Test, Transcript
+from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.support import TRIPPED
 from covergen_core.api import CaseResult, Outcome, RunRequest, RunResult
 

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from covergen_adapters.go import building, layout, toolchain
+from covergen_adapters.go import layout
 from covergen_adapters.go.cold import ColdRun
 from covergen_adapters.go.naming import packages_for, pattern_for
 from covergen_adapters.go.profile import lcov_of
 from covergen_adapters.go.warm import WovenHarness
+from covergen_adapters.languages.go.project import building, toolchain
 from covergen_core.api import (
     Check,
     Detection,

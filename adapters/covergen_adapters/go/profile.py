@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from covergen_adapters.go.modules import Modules
+from covergen_adapters.languages.go.project.modules import Modules
 from covergen_adapters.languages.go.tree import is_generated
 from covergen_core.api import RunRequest, Workspace
 

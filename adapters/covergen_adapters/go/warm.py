@@ -14,13 +14,13 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from covergen_adapters.go import building
-from covergen_adapters.go.modules import folder_of
 from covergen_adapters.go.naming import Package, packages_for, pattern_for
 from covergen_adapters.go.outcomes import package_result
-from covergen_adapters.go.toolchain import build_flags, command_of
 from covergen_adapters.go.transcript import Transcript, from_binary
 from covergen_adapters.go.weaving import Woven, function_around, outputs_near, weave
+from covergen_adapters.languages.go.project import building
+from covergen_adapters.languages.go.project.modules import folder_of
+from covergen_adapters.languages.go.project.toolchain import build_flags, command_of
 from covergen_core.api import (
     Completed,
     Document,

@@ -7,8 +7,8 @@ import posixpath
 import re
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node.launch import Launch
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.scripts import flag_value
 from covergen_adapters.node.settings import Layout, listed_under, text_of
 from covergen_core.api import Project

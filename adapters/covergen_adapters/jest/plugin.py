@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from covergen_adapters.jest import config
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, settings, toolchain
 from covergen_adapters.node.detection import detection
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.launch import Launch, launch_of
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.plan import DRIVER, lcov_of, plan_variable
 from covergen_adapters.node.report import require_start, result_of
 from covergen_adapters.node.scripts import scripted, without_flags

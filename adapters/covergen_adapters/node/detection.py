@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.package import Package, read_json
 from covergen_adapters.node.globs import EXTENSIONS
-from covergen_adapters.node.package import Package, read_json
 from covergen_core.api import Detection
 
 _SOURCE_FOLDERS = ("app", "pages", "components", "hooks", "utils", "server")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from covergen_adapters.node.package import Package
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node.toolchain import command_of
 from covergen_core.api import Workspace
 

@@ -6,8 +6,9 @@ import posixpath
 import re
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.imports import name_of
+from covergen_adapters.languages.javascript.package import Package, read_json
 from covergen_adapters.node.globs import SPECS
-from covergen_adapters.node.package import Package, read_json
 from covergen_core.api import Document, Node, Project, SpecContext, Tools
 
 _COMPILED = {".ts": ".js", ".tsx": ".js", ".mts": ".mjs", ".cts": ".cjs"}
@@ -20,13 +21,6 @@ _SUPPORT = re.compile(
     re.IGNORECASE,
 )
 _MOST_SUPPORT_FILES = 4
-# Reserved words, and what a spec needs for itself.
-_UNUSABLE_NAME = re.compile(
-    "arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum"
-    "|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface"
-    "|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try"
-    "|typeof|var|void|while|with|yield|describe|expect|it|test|require|module|exports"
-)
 
 
 def spec_context(
@@ -153,12 +147,3 @@ def _key(document: Document, entry: Node) -> str:
 def _own_name(document: Document, value: Node | None) -> str:
     named = value if not value or value.type == "identifier" else value.child_by_field_name("name")
     return document.text_of(named) or name_of(document.path)
-
-
-def name_of(path: str) -> str:
-    """`src/date-range.js` and `src/date-range/index.js` both give `dateRange`."""
-    stem = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
-    words: list[str] = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem)
-    first, *rest = words or ["subject"]
-    name = first + "".join(word[0].upper() + word[1:] for word in rest)
-    return f"{name}Module" if _UNUSABLE_NAME.fullmatch(name) else name

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from covergen_adapters.node.package import Package
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node.scripts import Invocation, invoked, scripted
 from covergen_adapters.node.toolchain import command_of
 from covergen_core.api import Project

@@ -6,7 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
-from covergen_adapters.node.package import Package
+from covergen_adapters.languages.javascript.package import Package
 from covergen_core.api import Check, Environment, Project, Shell
 
 # Version managers keep their programs in the home folder, which a sandbox hides.

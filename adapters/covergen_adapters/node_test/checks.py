@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import toolchain
-from covergen_adapters.node.package import Package
 from covergen_adapters.node_test.settings import Launch, is_typescript, launch_of
 from covergen_core.api import Check, Project, Shell
 

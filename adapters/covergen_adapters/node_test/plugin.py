@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, toolchain
 from covergen_adapters.node.detection import detection
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
 from covergen_adapters.node_test import settings
 from covergen_adapters.node_test.checks import checks_of

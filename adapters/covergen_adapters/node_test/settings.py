@@ -9,8 +9,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node.globs import EXTENSIONS
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.scripts import Invocation, invoked, scripted
 from covergen_core.api import Project, Tools
 

@@ -6,7 +6,7 @@ import os
 import re
 from dataclasses import replace
 
-from covergen_adapters.pytest import interpreter
+from covergen_adapters.languages.python import interpreter
 from covergen_core.api import Environment, Project
 
 

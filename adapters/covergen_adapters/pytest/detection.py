@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from covergen_adapters.pytest.settings import pyproject, pytest_settings, read, section
+from covergen_adapters.languages.python.settings import pyproject, read, section
+from covergen_adapters.pytest.settings import pytest_settings
 from covergen_core.api import Detection
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")

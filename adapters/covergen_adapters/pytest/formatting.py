@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from covergen_adapters.pytest.settings import pyproject, read, section
+from covergen_adapters.languages.python.settings import pyproject, read, section
 from covergen_core.api import Workspace
 
 _TASK_FILES = (".pre-commit-config.yaml", "Makefile", "justfile", "tox.ini", "noxfile.py")

@@ -9,7 +9,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.pytest import interpreter
+from covergen_adapters.languages.python import interpreter
 from covergen_adapters.pytest.settings import pytest_words
 from covergen_core.api import CaseResult, Project, RunRequest, RunResult, Selection, Workspace
 
@@ -26,7 +26,7 @@ def launch(workspace: Workspace) -> list[str | Path]:
     caches = workspace.scratch if workspace.project.foreign_toolchain else "$TMPDIR"
     return [
         *("sh", "-c", _WITH_DRIVER, workspace.install(_DRIVER)),
-        *interpreter.command(workspace.project),
+        *interpreter.command(workspace.project, "pytest"),
         *("-p", "covergen_driver.plugin", "-q"),
         *("-o", f"cache_dir={caches}/pytest-cache"),
     ]

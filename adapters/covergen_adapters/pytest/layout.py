@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path, PurePosixPath
 
-from covergen_adapters.pytest import interpreter
-from covergen_adapters.pytest.settings import pytest_words, read
+from covergen_adapters.languages.python import interpreter
+from covergen_adapters.languages.python.settings import read
+from covergen_adapters.pytest.settings import pytest_words
 from covergen_core.api import CovergenError, Project, SpecContext, Tools
 
 _SPEC_NAMES = ["test_*.py", "*_test.py"]

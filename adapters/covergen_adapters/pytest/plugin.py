@@ -8,15 +8,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.pytest import (
-    container,
-    detection,
-    formatting,
-    interpreter,
-    jobs,
-    layout,
-    preflight,
-)
+from covergen_adapters.languages.python import interpreter
+from covergen_adapters.pytest import container, detection, formatting, jobs, layout, preflight
 from covergen_adapters.pytest.warm import ForkServer
 from covergen_core.api import (
     Check,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from covergen_adapters.pytest import interpreter
+from covergen_adapters.languages.python import interpreter
 from covergen_core.api import Check, Project, Shell
 
 _SCRIPT = Path(__file__).with_name("driver") / "versions.py"
@@ -32,7 +32,7 @@ def checks(project: Project, shell: Shell) -> list[Check]:
 
 def _python(project: Project) -> list[str]:
     """The interpreter, behind whatever the command puts in front of pytest."""
-    command = interpreter.command(project)
+    command = interpreter.command(project, "pytest")
     if "-m" in command[:-1] and command[command.index("-m") + 1] == "pytest":
         return command[: command.index("-m")]
     if "pytest" in command[1:]:

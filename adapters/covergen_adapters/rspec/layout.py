@@ -6,7 +6,7 @@ import posixpath
 import re
 from pathlib import Path
 
-from covergen_adapters.rspec.toolchain import read
+from covergen_adapters.languages.ruby.toolchain import read
 from covergen_core.api import Detection, Project, SpecContext, Tools
 
 _REQUIRE = re.compile(r"(?m)^require(?:_relative)?\b.*$")

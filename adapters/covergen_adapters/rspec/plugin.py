@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
+from covergen_adapters.languages.ruby.toolchain import environment, read
 from covergen_adapters.rspec import jobs, layout, toolchain
 from covergen_adapters.rspec.warm import ForkServer
 from covergen_core.api import (
@@ -78,7 +79,7 @@ def covergen_run(
 @hookimpl
 def covergen_normalise_lcov(request: RunRequest) -> str | None:
     report = request.out / "lcov.info"
-    return toolchain.read(report) if report.is_file() else None
+    return read(report) if report.is_file() else None
 
 
 @hookimpl
@@ -93,7 +94,7 @@ def covergen_detect(folder: Path) -> Detection | None:
 
 @hookimpl
 def covergen_environment(project: Project) -> Environment:
-    return toolchain.environment(project)
+    return environment(project, "rspec")
 
 
 @hookimpl

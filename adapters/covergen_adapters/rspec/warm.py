@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 from typing import Any
 
-from covergen_adapters.rspec import jobs, toolchain
+from covergen_adapters.languages.ruby.toolchain import read
+from covergen_adapters.rspec import jobs
 from covergen_core.api import Channel, RunRequest, RunResult, Tools, Workspace
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class ForkServer:
             if reply is None:
                 return None
             if "refused" not in reply:
-                output = toolchain.read(request.out / "output.txt")[-20_000:]
+                output = read(request.out / "output.txt")[-20_000:]
                 ended = RunResult(
                     exit_code=reply["exit_code"], timed_out=reply["timed_out"], output=output
                 )

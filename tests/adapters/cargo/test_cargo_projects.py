@@ -1,11 +1,11 @@
 import pytest
 
 from covergen_adapters.cargo import plugin
-from covergen_adapters.cargo.layout import Target, edition_of
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.options import options_of
-from covergen_adapters.cargo.toolchain import Toolchain
 from covergen_adapters.languages.rust import LANGUAGE
+from covergen_adapters.languages.rust.project.layout import Target, edition_of
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.options import options_of
+from covergen_adapters.languages.rust.project.toolchain import Toolchain
 from covergen_core.api import CovergenError, Project
 from covergen_core.repo.toolbox import Toolbox
 from covergen_fixtures import FIXTURES

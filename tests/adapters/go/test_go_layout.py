@@ -1,7 +1,7 @@
 import pytest
 
 from covergen_adapters.go import layout, plugin
-from covergen_adapters.go.constraints import is_built
+from covergen_adapters.languages.go.project.constraints import is_built
 from covergen_core.api import Project
 
 WORK = plugin.covergen_fixture() / "scenarios/workspace-and-build-tags"

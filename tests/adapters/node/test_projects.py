@@ -6,9 +6,9 @@ import pytest
 
 from covergen_adapters.jest import plugin as jest
 from covergen_adapters.languages.javascript import LANGUAGE
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node.imports import name_of, spec_context
 from covergen_adapters.node.launch import launch_of
-from covergen_adapters.node.package import Package
 from covergen_adapters.node.scripts import Invocation, scripted, without_flags
 from covergen_adapters.vitest import plugin as vitest
 from covergen_core.api import Completed, Project

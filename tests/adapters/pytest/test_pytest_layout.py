@@ -2,8 +2,8 @@
 
 import pytest
 
-from covergen_adapters.languages.python import LANGUAGE
-from covergen_adapters.pytest import interpreter, layout
+from covergen_adapters.languages.python import LANGUAGE, interpreter
+from covergen_adapters.pytest import layout
 from covergen_adapters.pytest.detection import detect
 from covergen_core.api import Project
 from covergen_core.repo.toolbox import Toolbox
@@ -84,7 +84,7 @@ def test_the_projects_environment_beats_the_active_one_and_is_never_synced(tmp_p
     assert interpreter.interpreter(project) == str(tmp_path / "active/bin/python")
     write(project.root, {".venv/bin/python": ""})
     assert interpreter.interpreter(project) == str(project.root / ".venv/bin/python")
-    assert interpreter.command(project) == ["pytest", "-m", "fast"]
+    assert interpreter.command(project, "pytest") == ["pytest", "-m", "fast"]
 
 
 def test_a_version_managers_shim_is_resolved(tmp_path, monkeypatch):

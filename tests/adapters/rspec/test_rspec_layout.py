@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from covergen_adapters.rspec import layout, toolchain
+from covergen_adapters.languages.ruby.toolchain import environment as ruby_environment
+from covergen_adapters.rspec import layout
 from covergen_core.api import Project
 from covergen_core.repo.toolbox import Toolbox
 
@@ -61,7 +62,7 @@ def test_gems_and_rubies_in_the_home_folder_stay_in_sight_but_credentials_do_not
     for name in ("RBENV_ROOT", "GEM_PATH", "XDG_DATA_HOME", "BUNDLE_WITHOUT"):
         monkeypatch.delenv(name, raising=False)
 
-    environment = toolchain.environment(Project(name="p", root=tmp_path / "p"))
+    environment = ruby_environment(Project(name="p", root=tmp_path / "p"))
 
     in_home = {path for path in environment.readable if path.is_relative_to(home)}
     assert in_home == {home / ".gem/ruby/3.1.0", home / ".rbenv"}

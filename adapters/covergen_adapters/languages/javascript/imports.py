@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,6 +14,13 @@ from covergen_core.api import Document, Edit, Node, descendants
 
 DEFAULT, NAMESPACE = "default", "*"
 FRAMEWORKS = ("vitest", "@jest/globals", "bun:test", "node:test")
+# Reserved words, and what a spec needs for itself.
+_UNUSABLE_NAME = re.compile(
+    "arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum"
+    "|eval|export|extends|false|finally|for|function|if|implements|import|in|instanceof|interface"
+    "|let|new|null|package|private|protected|public|return|static|super|switch|this|throw|true|try"
+    "|typeof|var|void|while|with|yield|describe|expect|it|test|require|module|exports"
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +53,15 @@ class Import:
 
 def module_key(module: str) -> str:
     return re.sub(r"^node:|/?(?:(?<=/)index)?(?:\.[cm]?[jt]sx?)?$", "", module)
+
+
+def name_of(path: str) -> str:
+    """`src/date-range.js` and `src/date-range/index.js` both give `dateRange`."""
+    stem = posixpath.basename(posixpath.splitext(path)[0].removesuffix("/index"))
+    words: list[str] = re.findall(r"[A-Za-z][A-Za-z0-9]*", stem)
+    first, *rest = words or ["subject"]
+    name = first + "".join(word[0].upper() + word[1:] for word in rest)
+    return f"{name}Module" if _UNUSABLE_NAME.fullmatch(name) else name
 
 
 def imports_of(document: Document) -> list[Import]:

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from covergen_adapters.go.modules import folder_of
 from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
 from covergen_adapters.languages.compiled.literals import literals_near
 from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
@@ -14,6 +13,7 @@ from covergen_adapters.languages.compiled.program import Answer, Program, Progra
 from covergen_adapters.languages.go.probing.building import Package
 from covergen_adapters.languages.go.probing.entries import Entry
 from covergen_adapters.languages.go.probing.writing import Tables, column_names
+from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_core.api import (

@@ -11,16 +11,16 @@ from functools import cached_property
 from pathlib import Path
 from string import Template
 
-from covergen_adapters.go.building import overlay_flags, package_argument
-from covergen_adapters.go.constraints import is_built, tags_of
-from covergen_adapters.go.modules import Modules, read
-from covergen_adapters.go.toolchain import build_flags, go_of
 from covergen_adapters.languages.compiled.callers import Function
 from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.compiled.program import BUILD_SECONDS, Program
 from covergen_adapters.languages.go.imports import imports_of
 from covergen_adapters.languages.go.probing.entries import Entry, Index, entries_of, index_of
 from covergen_adapters.languages.go.probing.marking import marked
+from covergen_adapters.languages.go.project.building import overlay_flags, package_argument
+from covergen_adapters.languages.go.project.constraints import is_built, tags_of
+from covergen_adapters.languages.go.project.modules import Modules, read
+from covergen_adapters.languages.go.project.toolchain import build_flags, go_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_core.api import Document, Subject, Workspace
 

@@ -7,9 +7,9 @@ import re
 from collections.abc import Mapping
 
 from covergen_adapters.languages.javascript.imports import DEFAULT
+from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.languages.javascript.probing.modules import WHOLE
 from covergen_adapters.languages.javascript.probing.signatures import Imported
-from covergen_adapters.node.package import Package
 from covergen_core.api import Project, Subject, Target
 
 

@@ -10,10 +10,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.languages.javascript.imports import DEFAULT, bindings_of
+from covergen_adapters.languages.javascript.imports import DEFAULT, bindings_of, name_of
 from covergen_adapters.languages.javascript.nodes import bare, field, kind, parts, string_value
-from covergen_adapters.node.imports import name_of
-from covergen_adapters.node.package import read_json
+from covergen_adapters.languages.javascript.package import read_json
 from covergen_core.api import Document, Node, Tools, Workspace
 
 WHOLE = "module.exports"

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from covergen_adapters.bun.settings import launch_of
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
 from covergen_adapters.languages.javascript.probing import literals
 from covergen_adapters.languages.javascript.probing.calls import CallText
@@ -18,6 +17,7 @@ from covergen_adapters.languages.javascript.probing.marking import marked
 from covergen_adapters.languages.javascript.probing.modules import Module, Modules
 from covergen_adapters.languages.javascript.probing.signatures import Signatures, constructor_of
 from covergen_adapters.languages.javascript.probing.writing import Writer
+from covergen_adapters.languages.javascript.runtimes import bun_command
 from covergen_adapters.languages.probing import hints
 from covergen_adapters.languages.probing.driven import Driven, Result
 from covergen_adapters.languages.probing.examples import Data, signature_of
@@ -102,7 +102,7 @@ class JavaScriptProbing:
     def _spawn(self, env: Mapping[str, str]) -> Channel:
         workspace = self._workspace
         is_bun = self._subject.runner == "bun"
-        runtime = (*launch_of(workspace.project).command[:-1], "--no-install") if is_bun else _NODE
+        runtime = (*bun_command(workspace.project), "--no-install") if is_bun else _NODE
         script = workspace.install(_DRIVER) / "probe.mjs"
         return workspace.spawn([*runtime, script], env={"NODE_ENV": "test", **env})
 

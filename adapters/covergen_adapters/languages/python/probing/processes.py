@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from covergen_adapters.languages.python import nudging
-from covergen_adapters.pytest.interpreter import interpreter
+from covergen_adapters.languages.python.interpreter import interpreter
 from covergen_core.api import Channel, Workspace
 
 log = logging.getLogger(__name__)

@@ -17,7 +17,7 @@ from covergen_adapters.languages.ruby.probing.entries import Entry, entry_for, m
 from covergen_adapters.languages.ruby.probing.literals import documented_arguments, literals_in
 from covergen_adapters.languages.ruby.probing.signatures import Signatures
 from covergen_adapters.languages.ruby.probing.writing import Writer
-from covergen_adapters.rspec.toolchain import ruby_command
+from covergen_adapters.languages.ruby.toolchain import ruby_command
 from covergen_core.api import (
     Call,
     Channel,

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from covergen_adapters.cargo.modules import Crates
 from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
 from covergen_adapters.languages.compiled.literals import literals_near
 from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
@@ -15,6 +14,7 @@ from covergen_adapters.languages.probing.hints import texts_for
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
 from covergen_adapters.languages.rust.probing.writing import module_of
+from covergen_adapters.languages.rust.project.modules import Crates
 from covergen_core.api import Example, Probing, Shape, Signature, Subject, Target, Workspace
 
 _PROGRAMS = Programs()

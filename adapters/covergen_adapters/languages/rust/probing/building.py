@@ -11,12 +11,6 @@ from functools import cached_property
 from pathlib import Path
 from string import Template
 
-from covergen_adapters.cargo.building import Build, build, file_in_slot
-from covergen_adapters.cargo.layout import Target
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.options import options_of
-from covergen_adapters.cargo.planting import overlay_for
-from covergen_adapters.cargo.slots import claimed_slot
 from covergen_adapters.languages.compiled.callers import Function
 from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.compiled.program import BUILD_SECONDS, Program
@@ -24,6 +18,12 @@ from covergen_adapters.languages.rust.probing.calls import Callee, callee_of
 from covergen_adapters.languages.rust.probing.crate import Crate
 from covergen_adapters.languages.rust.probing.marking import marked
 from covergen_adapters.languages.rust.probing.shapes import Shapes
+from covergen_adapters.languages.rust.project.building import Build, build, file_in_slot
+from covergen_adapters.languages.rust.project.layout import Target
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.options import options_of
+from covergen_adapters.languages.rust.project.planting import overlay_for
+from covergen_adapters.languages.rust.project.slots import claimed_slot
 from covergen_core.api import Subject, Workspace
 
 log = logging.getLogger(__name__)

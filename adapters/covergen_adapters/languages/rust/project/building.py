@@ -11,12 +11,17 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.cargo.digests import digest_of, digests
-from covergen_adapters.cargo.layout import workspace_top
-from covergen_adapters.cargo.options import options_of
-from covergen_adapters.cargo.shadow import cast_shadow
-from covergen_adapters.cargo.slots import building_in, keep, kept_path
-from covergen_adapters.cargo.toolchain import DRIVER, FETCH, toolchain_of, variables_in
+from covergen_adapters.languages.rust.project.digests import digest_of, digests
+from covergen_adapters.languages.rust.project.layout import workspace_top
+from covergen_adapters.languages.rust.project.options import options_of
+from covergen_adapters.languages.rust.project.shadow import cast_shadow
+from covergen_adapters.languages.rust.project.slots import building_in, keep, kept_path
+from covergen_adapters.languages.rust.project.toolchain import (
+    DRIVER,
+    FETCH,
+    toolchain_of,
+    variables_in,
+)
 from covergen_core.api import Completed, CovergenError, Workspace
 
 _ANNOUNCED = re.compile("\x1e([^\0]*)\0([^\0]*)\0(.*?)\x1e\n", re.DOTALL)

@@ -7,7 +7,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from covergen_adapters.cargo.layout import Target, manifest_of
+from covergen_adapters.languages.rust.project.layout import Target, manifest_of
 from covergen_core.api import CovergenError, Project
 
 # Each flag, with the number of values that follow it.

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
-from covergen_adapters.pytest.settings import pyproject
+from covergen_adapters.languages.python.settings import pyproject
 from covergen_core.api import Project
 
 _VENV_NAMES = (".venv", "venv", "env", ".env")
@@ -25,11 +25,11 @@ def interpreter(project: Project) -> str:
     return str(found or _on_path("python3", project) or "python3")
 
 
-def command(project: Project) -> list[str]:
-    """The start of the command that runs pytest."""
+def command(project: Project, module: str) -> list[str]:
+    """The start of the command that runs `module`, or the one that the config gives."""
     given: list[str] = list(project.options.get("command") or ())
     if not given:
-        return [interpreter(project), "-m", "pytest"]
+        return [interpreter(project), "-m", module]
     if project.foreign_toolchain:
         return given
     # `uv run` and its kin only choose the environment, which is on PATH already, and might sync it.

@@ -8,8 +8,8 @@ import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from covergen_adapters.cargo.layout import MANIFEST, workspace_top
-from covergen_adapters.cargo.options import options_of
+from covergen_adapters.languages.rust.project.layout import MANIFEST, workspace_top
+from covergen_adapters.languages.rust.project.options import options_of
 from covergen_core.api import Check, CovergenError, Environment, Project, Shell, Workspace
 
 DRIVER = Path(__file__).with_name("driver")

@@ -10,10 +10,10 @@ from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
-from covergen_adapters.go.constraints import is_built, tags_of
-from covergen_adapters.go.modules import Modules, folder_of, read
-from covergen_adapters.go.toolchain import packages_of
 from covergen_adapters.languages.go.cases import titles_of
+from covergen_adapters.languages.go.project.constraints import is_built, tags_of
+from covergen_adapters.languages.go.project.modules import Modules, folder_of, read
+from covergen_adapters.languages.go.project.toolchain import packages_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_core.api import Edit, RunRequest, Tools, Workspace
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from pathlib import Path
 
-from covergen_adapters.cargo.layout import MANIFEST, manifest_of
+from covergen_adapters.languages.rust.project.layout import MANIFEST, manifest_of
 from covergen_core.api import Workspace
 
 _SKIPPED = (".git", ".covergen", ".venv", "node_modules")

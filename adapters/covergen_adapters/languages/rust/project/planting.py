@@ -9,12 +9,12 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from covergen_adapters.cargo import derive
-from covergen_adapters.cargo.building import Build, build
-from covergen_adapters.cargo.modules import Crates
-from covergen_adapters.cargo.toolchain import DRIVER
 from covergen_adapters.languages.rust.items import words_in
 from covergen_adapters.languages.rust.outputs import SUPPORT
+from covergen_adapters.languages.rust.project import derive
+from covergen_adapters.languages.rust.project.building import Build, build
+from covergen_adapters.languages.rust.project.modules import Crates
+from covergen_adapters.languages.rust.project.toolchain import DRIVER
 from covergen_core.api import Edit, RunRequest, Selection, Workspace
 
 SWITCH = "switch"

@@ -7,7 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
-from covergen_adapters.go.modules import Modules, nearest, read
+from covergen_adapters.languages.go.project.modules import Modules, nearest, read
 from covergen_core.api import Check, CovergenError, Environment, Project, Shell
 
 _OLDEST = (1, 22)

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from covergen_adapters.cargo.layout import Target, targets_near
 from covergen_adapters.languages.rust.items import items_under
+from covergen_adapters.languages.rust.project.layout import Target, targets_near
 from covergen_core.api import Document, Tools
 
 ModulePath = tuple[str, ...]

@@ -7,7 +7,7 @@ import re
 import sys
 from collections.abc import Collection
 
-from covergen_adapters.go.toolchain import command_of, listed, setting
+from covergen_adapters.languages.go.project.toolchain import command_of, listed, setting
 from covergen_adapters.languages.go.tree import constraint_of
 from covergen_core.api import Project
 

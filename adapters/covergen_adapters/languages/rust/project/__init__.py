@@ -1,0 +1,1 @@
+"""How a crate is laid out and built. The runner and `probe` both need it."""

@@ -6,10 +6,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
-from stored_files import PLACEHOLDER, STORED, search_path, set_up_project
+from release.interface import DECLARED, JSON_COMMANDS, json_fields
+from release.stored_files import PLACEHOLDER, STORED, search_path, set_up_project
 
 
 @contextmanager
@@ -20,8 +21,7 @@ def project():
 
 def covergen(root, *arguments):
     argv = [Path(sys.executable).with_name("covergen"), *arguments]
-    environment = os.environ | {"PATH": search_path()}
-    return subprocess.run(argv, cwd=root, env=environment, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(argv, cwd=root, stdout=subprocess.PIPE, text=True).stdout
 
 
 def keep(name, text, root):
@@ -65,6 +65,21 @@ def record_starting_points():
         covergen(root, "new-adapter", "released-unit", "--dir", STORED / "adapter")
 
 
+def record_interface():
+    for part, promises in DECLARED.items():
+        keep_lines(f"{part}.txt", promises())
+    for command in JSON_COMMANDS:
+        with project() as root, chdir(root):
+            keep_lines(f"{command}-json.txt", json_fields(command, root))
+
+
+def keep_lines(name, lines):
+    (STORED / "interface").mkdir(exist_ok=True)
+    (STORED / "interface" / name).write_text("".join(f"{line}\n" for line in sorted(set(lines))))
+
+
 if __name__ == "__main__":
+    os.environ["PATH"] = search_path()
     record_sweeps()
     record_starting_points()
+    record_interface()

@@ -9,6 +9,8 @@ from covergen_core.execution.git import git
 from support.forge import Forge
 from support.projects import covergen
 
+pytestmark = pytest.mark.slow
+
 SPEC = "tests/test_shop.py"
 STATUSES = {
     "price": "accepted",

@@ -19,6 +19,16 @@ PROOFS = {
     ],
     "bwrap": ["bwrap", "--ro-bind", "/", "/", "--unshare-net", "true"],
 }
+# These run a real test suite, so a test file that imports one is slow without being marked.
+SUITE_RUNNERS = {"Shop", "Packages", "rig_for", "write_offers", "run_kit", "assert_conforms"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Marks the slow tests before `-m` chooses among them."""
+    for item in items:
+        if item.get_closest_marker("needs") or SUITE_RUNNERS & vars(item.module).keys():
+            item.add_marker("slow")
 
 
 @cache

@@ -29,6 +29,7 @@ def test_the_gate_keeps_no_bad_test_and_every_good_one(runner):
 
 @pytest.mark.skipif(sys.platform != "linux", reason="it finds orphans the Linux way")
 @pytest.mark.parametrize("sandbox", ["auto", "local"])
+@pytest.mark.slow
 def test_a_killed_run_harms_no_file_and_leaves_no_process(sandbox):
     said = run("kills.py", "--kills", "3", "--seed", "1", "--sandbox", sandbox, "pytest")
 

@@ -47,6 +47,7 @@ def check(origin, runner, *, event=None, **inputs):
     return done, dict(line.split("=", 1) for line in (runner / "output").read_text().splitlines())
 
 
+@pytest.mark.slow
 def test_an_uncovered_line_and_a_weak_case_each_fail_the_package_they_are_in(monorepo, tmp_path):
     commit(monorepo, {SHOP: CHANGED, DEAL: code(GOOD).replace("== 15", "is not None")})
     done, outputs = check(monorepo, tmp_path / "runner")

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 import yaml
 
 from covergen_core.execution.git import git
@@ -13,6 +14,7 @@ from support.projects import GOOD, SOURCE, code, write
 MANIFEST = Path(__file__).parents[2] / ".pre-commit-hooks.yaml"
 
 
+@pytest.mark.slow
 def test_the_hooks_pass_a_tested_change_and_fail_an_untested_one(monorepo, tmp_path, monkeypatch):
     def pre_commit(*arguments):
         argv = [sys.executable, "-m", "pre_commit", *arguments]

@@ -71,6 +71,7 @@ def test_every_config_shown_loads(page, tmp_path):
             assert read_config(tmp_path / "covergen.yaml", Plugins()).version == 1
 
 
+@pytest.mark.slow
 def test_the_walk_through_works_as_printed(tmp_path, monkeypatch):
     project = shutil.copytree(ROOT / "fixtures/covergen_fixtures/pytest/project", tmp_path / "shop")
     monkeypatch.chdir(project)

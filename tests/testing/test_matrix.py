@@ -25,6 +25,7 @@ def result(runner, sandbox="local", **statuses):
     return KitResult(runner=runner, system="Linux", sandbox=sandbox, scenarios=scenarios)
 
 
+@pytest.mark.slow
 def test_a_new_adapter_installs_conforms_and_joins_the_page(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert covergen("new-adapter", RUNNER).code == 0
@@ -52,6 +53,7 @@ def test_a_new_adapter_installs_conforms_and_joins_the_page(tmp_path, monkeypatc
         ('["python3"]', '["no-such-python"]', 1, "It needs: Python 3"),
     ],
 )
+@pytest.mark.slow
 def test_the_exit_code_tells_a_fault_from_a_missing_tool(
     old, new, code, said, tmp_path, monkeypatch
 ):

@@ -11,7 +11,7 @@ from pathlib import Path
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.gain import raised
 from covergen_core.repo.baseline import Baseline, measure_baseline
-from covergen_core.repo.harness import Files
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.measuring import renumbered
 from covergen_core.repo.related import imported_names, module_name, sources_of, specs_of
 from covergen_core.repo.repo import Repo

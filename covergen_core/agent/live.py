@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from covergen_core.agent.estimates import Code, Estimate, Estimator, changes
-from covergen_core.repo.harness import Files
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)

@@ -24,7 +24,7 @@ from covergen_core.loop.readiness import is_ready
 from covergen_core.plugins import Plugins
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.changes import changed_lines, read_changes
-from covergen_core.repo.harness import Files
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.locating import locate
 from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo

@@ -50,6 +50,8 @@ class Runner:
     """Which cases share a process, and so can leave state for each other."""
     dialect: str = ""
     """How its tests are written, where the language knows several ways. Empty for the usual one."""
+    shifts_clock: bool = False
+    """Whether the run hook itself obeys `COVERGEN_SECONDS_LATER` in `RunRequest.env`."""
     api_version: int = 1
     """The plugin API that it was written for, as `covergen plugins` prints it."""
 

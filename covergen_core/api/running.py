@@ -56,7 +56,7 @@ class RunRequest:
     """Variables for this run. `Workspace.run` needs them passed on.
 
     `COVERGEN_SECONDS_LATER` asks for a later date. The core sees to that for programs which get
-    the time from the C library.
+    the time from the C library. See also `Runner.shifts_clock`.
     """
 
 
@@ -84,6 +84,8 @@ class RunResult:
     """The specs that did not compile or load, each with its error. `""` is the whole build."""
     output: str = ""
     timed_out: bool = False
+    copies: Mapping[str, str] = field(default_factory=dict)
+    """Measured sources in whose place another file was loaded, each with that file's path."""
 
 
 class WarmHarness(Protocol):

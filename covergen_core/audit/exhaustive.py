@@ -44,7 +44,7 @@ class ExhaustiveSearch:
         self._harness = harness
         self._left = {each: dict.fromkeys(untried(harness, each)) for each in weak}
         self._trials: dict[CaseEvidence, list[Trial]] = {each: [] for each in weak}
-        self._benches: dict[Selection, MutantRunner | None] = {}
+        self._runners: dict[Selection, MutantRunner | None] = {}
 
     def run(self) -> dict[CaseEvidence, CaseEvidence]:
         mutants = [*dict.fromkeys(mutant for own in self._left.values() for mutant in own)]
@@ -66,8 +66,8 @@ class ExhaustiveSearch:
 
     def _try(self, group: Sequence[CaseEvidence], mutants: Sequence[Mutant]) -> None:
         """A failure may be any one's, so then each runs alone."""
-        bench = self._bench(selection_of([each.member for each in group]))
-        trial = bench.trial(mutants[0], mutants) if bench else None
+        runner = self._runner(selection_of([each.member for each in group]))
+        trial = runner.trial(mutants[0], mutants) if runner else None
         if trial and (len(group) == 1 or trial.outcome in ("survived", "unviable")):
             for each in group:
                 self._trials[each].append(trial)
@@ -75,9 +75,9 @@ class ExhaustiveSearch:
             for each in group:
                 self._try([each], mutants)
 
-    def _bench(self, selection: Selection) -> MutantRunner | None:
-        if selection not in self._benches:
+    def _runner(self, selection: Selection) -> MutantRunner | None:
+        if selection not in self._runners:
             control = run_afresh(self._harness, selection)
-            bench = runner_for(self._harness, selection, control)
-            self._benches[selection] = bench if is_clean(control) else None
-        return self._benches[selection]
+            runner = runner_for(self._harness, selection, control)
+            self._runners[selection] = runner if is_clean(control) else None
+        return self._runners[selection]

@@ -8,12 +8,13 @@ from dataclasses import dataclass, field
 
 from covergen_core.api import CovergenError
 from covergen_core.audit.case_evidence import CaseEvidence, bug_of
-from covergen_core.gate.checks.validates import Validation
+from covergen_core.execution.output import gist
 from covergen_core.gate.existing.offers import without_cases
-from covergen_core.gate.results import gist
+from covergen_core.gate.validation import Validation
 from covergen_core.mutation.selection import describe
 from covergen_core.repo.baseline import Baseline, failures, suite_plan
-from covergen_core.repo.harness import Files, Harness
+from covergen_core.repo.codebase import Files
+from covergen_core.repo.harness import Harness
 from covergen_core.repo.related import module_name
 from covergen_core.repo.repo import Repo
 

@@ -14,13 +14,13 @@ from covergen_core.audit.crash_detection import CrashDetection
 from covergen_core.audit.removal import Removal
 from covergen_core.audit.spec_audit import Examination
 from covergen_core.audit.static_smells import SmellReader
+from covergen_core.execution.output import gist
 from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.gate.existing.case_inventory import (
     CaseInventory,
     specs_with_cases,
     take_inventory,
 )
-from covergen_core.gate.results import gist
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo

@@ -87,29 +87,31 @@ class Examination:
             direct=_mutants_in(direct),
             names=frozenset(function.symbol.rpartition(".")[2] for function in direct),
         )
-        bench = runner_for(harness, selection, control)
-        evidence = self._hunt(bench, evidence, _in_turns(direct)[: self._sample])
+        runner = runner_for(harness, selection, control)
+        evidence = self._hunt(runner, evidence, _in_turns(direct)[: self._sample])
         if not evidence.proof:
             deeper = [f for f in called if not f.called_directly and not self._only_on_import(f)]
             evidence = replace(evidence, called=_mutants_in([*direct, *deeper]))
-            evidence = self._hunt(bench, evidence, _in_turns(deeper)[: self._sample])
-            evidence = self._last_chances(bench, evidence, _in_turns([*direct, *deeper]))
+            evidence = self._hunt(runner, evidence, _in_turns(deeper)[: self._sample])
+            evidence = self._last_chances(runner, evidence, _in_turns([*direct, *deeper]))
+        if evidence.is_weak and any(runner.runs_only_on_disk(f.on_run_lines) for f in direct[:1]):
+            evidence = replace(evidence, doubt="it does not run the bugs that were planted for it")
         return evidence if evidence.is_weak else replace(evidence, ran={}), functions
 
     def _last_chances(
-        self, bench: MutantRunner, evidence: CaseEvidence, called: list[Mutant]
+        self, runner: MutantRunner, evidence: CaseEvidence, called: list[Mutant]
     ) -> CaseEvidence:
         """Before it is called weak: the rest of its mutants, and proof that they were loaded."""
         if evidence.is_weak and not evidence.look.fault:
             # A round trip or a comparison of two ways is a good test that few bugs upset.
             if not self._deep and len(called) > _SAMPLES_FOR_A_SOUND_LOOK * self._sample:
                 return replace(evidence, doubt="it caught none of a sample; --deep tries all")
-            evidence = self._hunt(bench, evidence, called)
+            evidence = self._hunt(runner, evidence, called)
         elif evidence.is_weak and self._deep:
-            evidence = self._hunt(bench, evidence, called)
+            evidence = self._hunt(runner, evidence, called)
         if evidence.is_weak and (miss := evidence.miss):
             try:
-                bench.prove_loaded(miss.mutant.source)
+                runner.prove_loaded(miss.mutant.source)
             except CovergenError as error:
                 return replace(evidence, doubt=error.problem, error=error)
         return evidence
@@ -130,7 +132,7 @@ class Examination:
         return run.coverage or {} if ran_none else {}
 
     def _hunt(
-        self, bench: MutantRunner, evidence: CaseEvidence, mutants: Sequence[Mutant]
+        self, runner: MutantRunner, evidence: CaseEvidence, mutants: Sequence[Mutant]
     ) -> CaseEvidence:
         tried = {trial.mutant for trial in evidence.trials}
         mutants = [mutant for mutant in mutants if mutant not in tried]
@@ -140,7 +142,7 @@ class Examination:
             if evidence.proof:
                 break
             upcoming = [*dict.fromkeys([*mutants[index : index + LOOK_AHEAD], *likely])]
-            trial = bench.trial(mutant, upcoming[:LOOK_AHEAD])
+            trial = runner.trial(mutant, upcoming[:LOOK_AHEAD])
             evidence = replace(evidence, trials=(*evidence.trials, trial))
         return evidence
 

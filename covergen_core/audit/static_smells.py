@@ -7,9 +7,11 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from covergen_core.api import Assertion, Case, Definition
-from covergen_core.gate.checks.rules import shape_fault
-from covergen_core.repo.repo import Repo
+from covergen_core.gate.policy import AUDIT
+from covergen_core.gate.shapes import shape_fault
+from covergen_core.repo.codebase import Codebase
 from covergen_core.syntax.text import words
+from covergen_core.syntax.tokens import tokens
 
 _CHECKING_WORD = re.compile(r"assert|check|ensure|expect|must|require|should|verif", re.IGNORECASE)
 
@@ -45,12 +47,10 @@ class Smells:
 
 
 class SmellReader:
-    def __init__(self, repo: Repo, spec: str) -> None:
+    def __init__(self, repo: Codebase, spec: str) -> None:
         self._document = document = repo.document(spec)
-        self._lines = document.text.split("\n")
         self._assertions = repo.language.assertions(document)
-        # A snapshot that is already in the tree has been reviewed, and pins a value.
-        self._disabled = [*repo.settings.disable_rules, "no-snapshot-only"]
+        self._disabled = repo.settings.disable_rules
         self.cases = repo.language.cases(document)
         case_lines = {line for case in self.cases for line in case.lines}
         tests = {at for node in repo.language.test_code(document) for at in document.lines_of(node)}
@@ -64,11 +64,11 @@ class SmellReader:
         spans = [case.lines for case in cases]
         named: set[str] = set()
         for span in spans:
-            found = words("\n".join(self._lines[span.start - 1 : span.stop - 1])) - named
+            found = set(tokens(self._document, span)) - named
             named |= found
             spans += [helper.lines for word in found for helper in self._helpers.get(word, ())]
         own = [each for each in self._assertions if any(each.line in span for span in spans)]
-        fault = shape_fault(own, self._disabled)
+        fault = shape_fault(own, AUDIT, self._disabled)
         texts = (
             self._document.data[case.start : case.end].decode("utf-8", "replace") for case in cases
         )

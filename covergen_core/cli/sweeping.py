@@ -9,7 +9,8 @@ import click
 from covergen_core.cli.options import Options
 from covergen_core.config.schema import RepoConfig
 from covergen_core.loop.budget import Budget
-from covergen_core.repo.repo import Repo, Trees
+from covergen_core.repo.codebase import Trees
+from covergen_core.repo.repo import Repo
 from covergen_core.sweep.context import SweepContext, SweepOptions
 from covergen_core.sweep.state.journal import ProjectFlags
 from covergen_core.sweep.state.journal_store import JournalStore

@@ -1,4 +1,4 @@
-"""Step 3: it runs code that nothing else runs."""
+"""Arithmetic on coverage: what a test adds to it."""
 
 from __future__ import annotations
 

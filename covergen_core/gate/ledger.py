@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.gain import raised
-from covergen_core.gate.judge import Gate, rejected
+from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Candidate, Rejection, Verdict
 from covergen_core.gate.suite.verify import verify_together
 from covergen_core.repo.baseline import with_unloaded
@@ -45,20 +45,26 @@ class Ledger:
     def verify(self, assemble: Assembler, scope: Sequence[str] | None) -> None:
         """A test that a culprit had made look redundant gets its turn once the culprit is gone."""
         verified: list[Candidate] = []
+        warnings: dict[Candidate, list[str]] = {}
         while self.accepted != verified:
             ran = {each: self.verdicts[each].ran for each in self.accepted}
             outcome = verify_together(self.gate, ran, assemble, scope)
             verified = [each for each in self.accepted if each not in outcome.rejections]
             complete = self.gate.baseline.measured and scope == self.gate.baseline.scope
             self._measured = self._completed(outcome.coverage) if complete else None
+            warnings |= outcome.warnings
             if outcome.rejections:
                 self._reenter(outcome.rejections)
+        for candidate in self.accepted:
+            verdict = self.verdicts[candidate]
+            said = dict.fromkeys([*verdict.warnings, *warnings[candidate]])
+            self.verdicts[candidate] = replace(verdict, warnings=tuple(said))
 
     def abandon(self) -> None:
         """After a signal. Rejections stand, but nothing is accepted without its confirmation."""
         unconfirmed = Rejection("error", "it passed alone, but was stopped before confirmation")
         for candidate in self.accepted:
-            self.verdicts[candidate] = rejected(self.verdicts[candidate], unconfirmed)
+            self.verdicts[candidate] = unconfirmed.overruling(self.verdicts[candidate])
         self.known, self._measured = self.gate.baseline.coverage, None
 
     def _completed(self, coverage: Coverage | None) -> Coverage | None:
@@ -72,7 +78,7 @@ class Ledger:
         earlier, self.verdicts, self.known = self.verdicts, {}, self.gate.baseline.coverage
         for candidate, ahead in self._ahead.items():
             if candidate in rejections:
-                ahead = rejected(earlier[candidate], rejections[candidate])
+                ahead = rejections[candidate].overruling(earlier[candidate])
                 self._ahead[candidate] = self.verdicts[candidate] = replace(ahead, ran={})
             else:
                 self.enter(candidate, ahead)
@@ -80,13 +86,14 @@ class Ledger:
     def _against_known(self, candidate: Candidate, ahead: Verdict) -> Verdict:
         if ahead.status not in _DEPENDS_ON_GAIN or not ahead.ran:
             return ahead
-        gain = self.gate.gain_of(candidate, ahead.ran, self.known)
-        if gain == ahead.gain or candidate.must_catch:
+        setting = self.gate.repo.settings.gate.gain
+        gain = self.gate.controls.gain(candidate.spec, ahead.ran, self.known, setting)
+        if gain == ahead.gain or candidate.policy.needs_missed_bug:
             return replace(ahead, gain=gain)
-        if not gain and self.gate.repo.settings.gate.gain != "optional":
+        if not gain and setting != "optional":
             reason = "tests accepted before it already cover its new lines"
             return replace(
-                rejected(ahead, Rejection("no_coverage_gain", reason)), gain=gain, trials=()
+                Rejection("no_coverage_gain", reason).overruling(ahead), gain=gain, trials=()
             )
         again = self.gate.judge(candidate, self.known)
         return replace(again, seconds=ahead.seconds + again.seconds)

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+import logging
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
-from covergen_core.api import Case, Mutant, Selection
+from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.coverage.model import Branch, Coverage
-from covergen_core.repo.harness import Files
+from covergen_core.gate.policy import Policy
+from covergen_core.repo.codebase import Files
+
+log = logging.getLogger(__name__)
 
 Status = Literal[
     "error",
@@ -34,6 +38,7 @@ MutantOutcome = Literal["killed", "survived", "crashed", "timeout", "unviable"]
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Candidate:
     spec: str
+    policy: Policy
     files: Files
     """The workspace in which it is judged alone."""
     cases: tuple[Case, ...]
@@ -42,12 +47,10 @@ class Candidate:
     """Whether all of the spec is the candidate's, cases that only a run reveals included."""
     added_lines: frozenset[int] | None = None
     """The lines of the spec that it brings. None for all."""
-    generated: bool = False
-    """A generator's work is held to every rule, and each of its cases must earn its place."""
     source: str | None = None
     symbol: str | None = None
-    must_catch: tuple[Mutant, ...] = ()
-    """When hardening, bugs that the suite misses. Catching one stands in for a gain."""
+    missed_bugs: tuple[Mutant, ...] = ()
+    """Planted bugs that the suite misses, and that this candidate was written to catch."""
 
     @property
     def selection(self) -> Selection:
@@ -105,7 +108,7 @@ class Trial:
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:
-    status: Status = "accepted"
+    status: Status
     reason: str | None = None
     detail: str = ""
     """The runner's or linter's own words."""
@@ -131,17 +134,38 @@ class Verdict:
         return sum(trial.tried for trial in self.trials)
 
 
+@dataclass(eq=False)
 class Rejection(Exception):
-    """Raised by the check that a candidate does not pass."""
+    """Raised by the check that a candidate does not pass. The fields are those of `Verdict`."""
 
-    def __init__(
-        self, status: Status, reason: str, detail: str = "", bad_cases: Sequence[str] = ()
-    ) -> None:
-        super().__init__(reason)
-        self.status: Status = status
-        self.reason = reason
-        self.detail = detail
-        self.bad_cases = frozenset(bad_cases)
+    status: Status
+    reason: str
+    detail: str = ""
+    bad_cases: Collection[str] = ()
+    trials: tuple[Trial, ...] = ()
+
+    def __str__(self) -> str:
+        return self.reason
+
+    def overruling(self, verdict: Verdict) -> Verdict:
+        """The verdict with this status, and with the evidence that it had."""
+        return replace(
+            verdict,
+            status=self.status,
+            reason=self.reason,
+            detail=self.detail,
+            bad_cases=frozenset(self.bad_cases),
+            trials=self.trials or verdict.trials,
+        )
 
 
 Blame = tuple[Candidate, Rejection]
+
+
+def error_verdict(error: Exception) -> Verdict:
+    """A fault of ours or a plugin's with one candidate must not cost the others their verdicts."""
+    if isinstance(error, CovergenError):
+        return Verdict(status="error", reason=str(error).replace("\n", " "))
+    log.debug("An internal error", exc_info=error)
+    said = f"an internal error ({type(error).__name__}: {error}); --log-level debug shows where"
+    return Verdict(status="error", reason=said)

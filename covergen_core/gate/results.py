@@ -1,16 +1,13 @@
-"""Reads a run: which results belong to which cases, and what they said."""
+"""Reads a run: which results belong to which cases, and whether it was a pass."""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from covergen_core.api import Case, CaseResult, RunResult, Selection
-from covergen_core.gate.model import Candidate
-
-_GIST_LENGTH = 240
-_TELLING = re.compile(r"error|fail|panic|cannot|undefined|expected", re.IGNORECASE)
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+from covergen_core.execution.output import gist, plain
+from covergen_core.gate.model import Candidate, Rejection
 
 
 def case_of(result: CaseResult, cases: Sequence[Case]) -> Case | None:
@@ -50,20 +47,42 @@ def is_failure(result: CaseResult) -> bool:
     return result.outcome not in ("passed", "skipped")
 
 
-def cases_named_in(output: str, candidate: Candidate) -> list[str]:
-    """The cases whose lines a compiler or linter complains of."""
-    name = re.escape(candidate.spec.rpartition("/")[2])
-    lines = {int(number) for number in re.findall(rf"{name}(?:[:(]|\", line )(\d+)", output)}
-    return [case.name for case in candidate.cases if lines.intersection(case.lines)]
+def build_error(spec: str, result: RunResult) -> str | None:
+    own = [result.broken[each] for each in (spec, "") if each in result.broken]
+    # A compiler may report the error under another spec of the same package.
+    errors = own or ([] if result.cases else list(result.broken.values()))
+    return (plain(errors[0]) or plain(result.output) or "no output") if errors else None
 
 
-def plain(output: str) -> str:
-    return _COLOUR.sub("", output).strip()
+def fault_in(
+    result: RunResult, candidate: Candidate, selection: Selection, written: Sequence[Case]
+) -> Rejection | None:
+    """Why this run is not a pass of the selection, if it is not."""
+    by_case = results_by_case(result, selection, written)
+    failed = {name: bad for name, all_ in by_case.items() if (bad := [*filter(is_failure, all_)])}
+    if failed:
+        name, (first, *_) = next(iter(failed.items()))
+        detail = "\n\n".join(f"{r.name}\n{plain(r.message)}" for rs in failed.values() for r in rs)
+        return Rejection("test_failed", f"`{name}` fails: {gist(first.message)}", detail, [*failed])
+    passed = {name for name, all_ in by_case.items() if any(r.outcome == "passed" for r in all_)}
+    idle = [case.name for case in selection.cases if case.name not in passed]
+    if passed and not (idle and candidate.policy.judges_each_case):
+        if result.exit_code and not any(map(is_failure, result.cases)):
+            reason = (
+                f"its cases pass, but the runner exits {result.exit_code}: {gist(result.output)}"
+            )
+            return Rejection("test_failed", reason, plain(result.output))
+        return None
+    if by_case and all(name in by_case for name in idle):
+        reason = "no-skipped-tests: it is skipped, or expected to fail, so it checks nothing"
+        return Rejection("rule_violation", reason, bad_cases=idle)
+    reason = (
+        f"{f'`{idle[0]}` was never reported' if passed else 'no test ran'}: the process ended "
+        f"early (exit code {result.exit_code}), or the runner does not collect it"
+    )
+    return Rejection("test_failed", reason, plain(result.output), idle)
 
 
-def gist(output: str) -> str:
-    """The one line of some output that says most."""
-    lines = [line.strip() for line in plain(output).splitlines() if line.strip()]
-    telling = (line for line in lines if _TELLING.search(line) and ":" in line.rstrip(":"))
-    line = next(telling, lines[0] if lines else "no output")
-    return line if len(line) <= _GIST_LENGTH else f"{line[:_GIST_LENGTH]}..."
+def as_flaky(fault: Rejection, when: str) -> Rejection:
+    reason = f"it passes only sometimes. In {when}, {fault.reason}"
+    return replace(fault, status="flaky", reason=reason)

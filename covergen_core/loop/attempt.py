@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.judge import Gate, rejected
+from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Candidate, Rejection, Verdict
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
@@ -62,7 +62,9 @@ class Examiner:
             candidate = self.drafter.candidate(draft)
         except Rejection as rejection:
             return Attempt(
-                target=draft.target, verdict=rejected(Verdict(), rejection), text=draft.text
+                target=draft.target,
+                verdict=rejection.overruling(Verdict(status=rejection.status)),
+                text=draft.text,
             )
         verdict = redacted(self.gate.judge(candidate, known), self.gate.repo)
         return Attempt(target=draft.target, verdict=verdict, candidate=candidate, text=draft.text)

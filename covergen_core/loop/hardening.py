@@ -134,7 +134,7 @@ def _caught(ledger: Ledger) -> set[Mutant]:
         trial.mutant
         for candidate in ledger.accepted
         for trial in ledger.verdicts[candidate].trials
-        if trial.outcome == "killed" and trial.mutant in candidate.must_catch
+        if trial.outcome == "killed" and trial.mutant in candidate.missed_bugs
     }
 
 

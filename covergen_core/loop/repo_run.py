@@ -10,9 +10,9 @@ from dataclasses import replace
 from covergen_core.api import CovergenError, Generator, MergeError, Target
 from covergen_core.coverage.model import FileCoverage
 from covergen_core.execution.process.spawn import Interrupted, resume
-from covergen_core.gate.judge import Gate, internal_error
+from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
-from covergen_core.gate.model import Verdict
+from covergen_core.gate.model import Verdict, error_verdict
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.conversation import Author
@@ -57,7 +57,7 @@ class RepoRun:
             except (CovergenError, OSError):
                 raise
             except Exception as error:
-                return Attempt(target=target, generator=name, verdict=internal_error(error))
+                return Attempt(target=target, generator=name, verdict=error_verdict(error))
 
         threads = generator.concurrency + self.ledger.gate.lanes
         try:

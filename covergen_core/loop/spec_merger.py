@@ -8,6 +8,7 @@ from functools import cache
 
 from covergen_core.api import Case, MergeError, Selection, Target
 from covergen_core.gate.model import Assembly, Candidate, Rejection
+from covergen_core.gate.policy import HARDEN, RUN
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import decode, encode_like, line_map
 
@@ -70,10 +71,10 @@ class SpecMerger:
             files={target.spec: data},
             cases=cases,
             added_lines=frozenset(added.union(*(case.lines for case in cases))),
-            generated=True,
+            policy=HARDEN if target.survivors else RUN,
             source=target.source,
             symbol=target.symbol,
-            must_catch=target.survivors,
+            missed_bugs=target.survivors,
         )
         self.drafts[candidate] = draft
         return candidate

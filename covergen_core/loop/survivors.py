@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from covergen_core.api import Mutant, Selection
@@ -100,6 +100,7 @@ class SurvivorSearch:
     repo: Repo
     stopped: Callable[[], bool]
     files: Mapping[str, bytes | None]
+    _on_disk: dict[tuple[str, str, str], bool] = field(default_factory=dict, init=False)
 
     def outcomes(self, sites: Sequence[Site], specs: Sequence[str]) -> Outcomes:
         """One spec at a time, so that a warm runner keeps it loaded."""
@@ -152,12 +153,27 @@ class SurvivorSearch:
         seconds = sum(group.run.seconds for group in covering)
         with self.repo.harnesses.borrow() as harness:
             self._stage(harness)
-            bench = MutantRunner(harness, (selection,), seconds, covering[0].run.warm)
+            runner = MutantRunner(harness, (selection,), seconds, covering[0].run.warm)
             upcoming = [each.mutant for each in sites[index : index + _LOOK_AHEAD]]
-            outcome = bench.trial(mutant, upcoming).outcome
+            outcome = runner.trial(mutant, upcoming).outcome
+            if outcome in ("survived", "unviable") and self._runs_only_on_disk(
+                runner, site, covering
+            ):
+                runner = runner.on_disk()
+                outcome = runner.trial(mutant).outcome
             if outcome == "survived":
-                bench.prove_loaded(mutant.source)
+                runner.prove_loaded(mutant.source)
         return site, outcome
+
+    def _runs_only_on_disk(self, runner: MutantRunner, site: Site, groups: list[_Group]) -> bool:
+        """The control for a survivor, run once for each spec and function."""
+        source = site.mutant.source
+        key = runner.selections[0].spec, source, site.symbol
+        if key not in self._on_disk:
+            sites = sites_of(self.repo.language, runner.harness.document(source))
+            own = [s for s in sites if s.symbol == site.symbol and any(g.covers(s) for g in groups)]
+            self._on_disk[key] = runner.runs_only_on_disk([each.mutant for each in own])
+        return self._on_disk[key]
 
     def _stage(self, harness: Harness) -> None:
         if harness.staged != self.files:

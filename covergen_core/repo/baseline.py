@@ -14,7 +14,8 @@ from pathlib import Path
 from covergen_core.api import CovergenError, RunResult, Selection
 from covergen_core.coverage.lcov import read_lcov, write_lcov
 from covergen_core.coverage.model import Coverage, FileCoverage, merged, totals
-from covergen_core.repo.harness import Files, Plan, Run
+from covergen_core.repo.codebase import Codebase, Files
+from covergen_core.repo.harness import Plan, Run
 from covergen_core.repo.measuring import code_only, unloaded
 from covergen_core.repo.preflight import preflight, require
 from covergen_core.repo.repo import Repo
@@ -118,7 +119,7 @@ def cache_key(repo: Repo, files: Files, *more: object) -> str:
     return hashlib.sha256(repr(parts).encode("utf-8", "replace")).hexdigest()[:24]
 
 
-def suite_plan(repo: Repo, specs: Sequence[str] | None, *, measure: bool) -> Plan:
+def suite_plan(repo: Codebase, specs: Sequence[str] | None, *, measure: bool) -> Plan:
     return Plan(
         timeout=repo.settings.gate.baseline_timeout_ms / 1000,
         selection=tuple(Selection(spec) for spec in specs or ()),
@@ -132,7 +133,7 @@ def failures(result: RunResult) -> frozenset[CaseId]:
     return frozenset(failed | {(spec, "") for spec in result.broken})
 
 
-def with_unloaded(repo: Repo, coverage: Coverage) -> Coverage:
+def with_unloaded(repo: Codebase, coverage: Coverage) -> Coverage:
     """Add, at zero, the sources that the report lacks."""
     added = {path: unloaded(repo, path) for path in repo.project.sources if path not in coverage}
     return {**coverage, **{path: file for path, file in added.items() if file.lines}}

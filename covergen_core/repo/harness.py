@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from covergen_core.api import (
     Case,
@@ -22,21 +22,17 @@ from covergen_core.api import (
     WarmHarness,
 )
 from covergen_core.coverage.model import Coverage
-from covergen_core.execution.workspace.managed import ManagedWorkspace
+from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.measuring import read_coverage
+from covergen_core.repo.turns import Turns
 from covergen_core.syntax.document import ParsedDocument
 from covergen_core.syntax.text import encode_like
-
-if TYPE_CHECKING:
-    from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
 
 CANARY = "canary"
 """The operator of a mutant that replaces a whole source with text that does not parse."""
-
-Files = Mapping[str, bytes | None]
-"""How a workspace differs from the user's tree. None is a file that is absent."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,17 +66,19 @@ class Run:
 
 
 class Harness:
-    def __init__(self, repo: Repo, workspace: ManagedWorkspace) -> None:
+    def __init__(
+        self, repo: Codebase, workspaces: Workspaces, worker: int, turns: Turns, *, cold: bool
+    ) -> None:
         self.repo = repo
-        self.workspace = workspace
+        self.workspaces = workspaces
+        self.workspace = workspaces.open(worker)
+        self.turns = turns
         self.staged: Files = {}
         self.proven_sources: set[str] = set()
         """Sources for which a run here has been seen to load this workspace's copy."""
         self._originals: dict[str, bytes | None] = {}
         self._warm: WarmHarness | None = None
-        self._wants_warm = not repo.cold
-        if repo.edits:
-            self.follow(repo.edits)
+        self._wants_warm = not cold
 
     def follow(self, edits: Files) -> None:
         """Take in files that the user has changed since the workspace's tree was listed."""
@@ -101,6 +99,16 @@ class Harness:
             self.workspace.put(path, data)
         self.staged = dict(files)
         self.workspace.reset_home()
+
+    @contextmanager
+    def staging(self, files: Files) -> Iterator[None]:
+        """Stage `files` for a while, and then what was staged before."""
+        before = self.staged
+        self.stage(files)
+        try:
+            yield
+        finally:
+            self.stage(before)
 
     def document(self, path: str) -> ParsedDocument:
         """The file as it is staged."""
@@ -130,7 +138,7 @@ class Harness:
         try:
             with (
                 self._planted(request, plan.mutant, plan.on_disk) as request,
-                self.repo.harnesses.turn(alone=plan.alone),
+                self.turns.take(alone=plan.alone),
             ):
                 started = time.monotonic()
                 result = None if plan.cold or not plan.selection else self._run_warm(request)
@@ -147,7 +155,9 @@ class Harness:
         log.debug(
             "%s run: %d cases in %.3f s", "Warm" if warm else "Cold", len(result.cases), seconds
         )
-        coverage = None if lcov is None else read_coverage(self, lcov, plan.measure)
+        coverage = None
+        if lcov is not None:
+            coverage = read_coverage(self.repo, self.workspace, self.staged, lcov, plan.measure)
         return Run(self._redacted(result), coverage, litter, seconds, warm)
 
     def close(self) -> None:
@@ -170,7 +180,7 @@ class Harness:
         return result
 
     def _redacted(self, result: RunResult) -> RunResult:
-        redact = self.repo.workspaces.redact
+        redact = self.workspaces.redact
         return replace(
             result,
             output=redact(result.output),

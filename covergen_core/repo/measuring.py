@@ -5,45 +5,41 @@ from __future__ import annotations
 import posixpath
 from collections.abc import Collection, Mapping
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
-from covergen_core.api import CovergenError, Language
+from covergen_core.api import CovergenError, Language, Workspace
 from covergen_core.coverage.lcov import read_lcov
 from covergen_core.coverage.model import Coverage, FileCoverage, merged
+from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.syntax.document import code_lines, parse
 from covergen_core.syntax.text import decode, line_map
 
-if TYPE_CHECKING:
-    from covergen_core.repo.harness import Harness
-    from covergen_core.repo.repo import Repo
 
-
-def read_coverage(harness: Harness, lcov: str, wanted: Collection[str]) -> Coverage:
-    repo = harness.repo
+def read_coverage(
+    repo: Codebase, workspace: Workspace, staged: Files, lcov: str, wanted: Collection[str]
+) -> Coverage:
     measured = frozenset(wanted)
     parts = []
     for reported, file in (read_lcov(lcov) if "DA:" in lcov else {}).items():
         if posixpath.isabs(reported):
-            path = harness.workspace.relative(reported)
+            path = workspace.relative(reported)
         else:
             path = repo.project.from_root(reported)
         if path is None:
             _refuse_the_original(repo, reported, file)
         elif path in measured:
-            if path in harness.staged:
-                staged = decode(harness.staged[path] or b"")
-                file = renumbered(file, line_map(staged, repo.text(path)))
+            if path in staged:
+                file = renumbered(file, line_map(decode(staged[path] or b""), repo.text(path)))
             parts.append({path: code_only(repo, path, file)})
     return merged(*parts)
 
 
-def code_only(repo: Repo, path: str, file: FileCoverage) -> FileCoverage:
+def code_only(repo: Codebase, path: str, file: FileCoverage) -> FileCoverage:
     """Less the blank lines, comments and test code that some tools count."""
     lines = _measurable_lines(repo.language, path, repo.peek(path) or b"")
     return renumbered(file, {line: line for line in lines})
 
 
-def unloaded(repo: Repo, path: str) -> FileCoverage:
+def unloaded(repo: Codebase, path: str) -> FileCoverage:
     """A source that no test loads, counted from its syntax."""
     return never_run(repo.language, path, repo.peek(path) or b"")
 
@@ -69,7 +65,7 @@ def _measurable_lines(language: Language, path: str, data: bytes) -> frozenset[i
     return code_lines(document).difference(tests)
 
 
-def _refuse_the_original(repo: Repo, reported: str, file: FileCoverage) -> None:
+def _refuse_the_original(repo: Codebase, reported: str, file: FileCoverage) -> None:
     path = reported.removeprefix(f"{repo.root}/")
     if path in repo.sources and file.covered:
         raise CovergenError(

@@ -5,28 +5,21 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from covergen_core.repo.harness import Harness
+from covergen_core.repo.harness import Harness
+from covergen_core.repo.turns import Turns
 
 
 class HarnessPool:
-    def __init__(self, size: int, make: Callable[[int], Harness]) -> None:
+    def __init__(self, size: int, make: Callable[[int, Turns], Harness]) -> None:
         self.size = size
         self._make = make
+        self._turns = Turns()
         self._made: list[Harness] = []
         self._idle: list[Harness] = []
         self._unused_workers = list(range(size))
         self._held = threading.local()
-        self._running = 0
-        self._alone = False
         self._changed = threading.Condition()
-
-    @property
-    def is_shared(self) -> bool:
-        """Whether runs may have competed for the machine."""
-        return len(self._made) > 1
 
     @property
     def made(self) -> tuple[Harness, ...]:
@@ -47,23 +40,6 @@ class HarnessPool:
                 self._idle.append(harness)
                 self._changed.notify_all()
 
-    @contextmanager
-    def turn(self, *, alone: bool) -> Iterator[None]:
-        """Hold this around a run. One that is `alone` waits for the others, and they for it."""
-        with self._changed:
-            self._changed.wait_for(lambda: not self._alone)
-            if alone:
-                self._alone = True
-                self._changed.wait_for(lambda: not self._running)
-            self._running += 1
-        try:
-            yield
-        finally:
-            with self._changed:
-                self._running -= 1
-                self._alone = self._alone and not alone
-                self._changed.notify_all()
-
     def wait_until_idle(self) -> None:
         with self._changed:
             self._changed.wait_for(lambda: len(self._idle) + len(self._unused_workers) == self.size)
@@ -79,7 +55,7 @@ class HarnessPool:
                 return self._idle.pop()
             worker = self._unused_workers.pop(0)
         try:
-            harness = self._make(worker)
+            harness = self._make(worker, self._turns)
         except BaseException:
             with self._changed:
                 self._unused_workers.insert(0, worker)

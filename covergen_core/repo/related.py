@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 
 _INDEX_NAMES = frozenset(["__init__", "index", "mod", "lib", "main"])
 _SPEC_AFFIX = re.compile(r"^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|Spec)$")
@@ -30,7 +30,7 @@ def imported_names(text: str) -> frozenset[str]:
     return frozenset([*re.findall(r"\w+", lines), *re.findall(r"[\w-]+", lines)])
 
 
-def sources_of(repo: Repo, specs: Collection[str]) -> list[str]:
+def sources_of(repo: Codebase, specs: Collection[str]) -> list[str]:
     names = {subject_name(spec) for spec in specs}
     names.update(name for spec in specs for name in imported_names(repo.text(spec)))
     folders = _shared_folders(repo, specs)
@@ -41,7 +41,7 @@ def sources_of(repo: Repo, specs: Collection[str]) -> list[str]:
     ]
 
 
-def specs_of(repo: Repo, sources: Collection[str]) -> list[str]:
+def specs_of(repo: Codebase, sources: Collection[str]) -> list[str]:
     names = {module_name(source) for source in sources}
     folders = _shared_folders(repo, sources)
     inline = [source for source in sources if _holds_cases(repo, source)]
@@ -56,7 +56,7 @@ def specs_of(repo: Repo, sources: Collection[str]) -> list[str]:
     )
 
 
-def sharing_a_process(repo: Repo, specs: Collection[str]) -> list[str] | None:
+def sharing_a_process(repo: Codebase, specs: Collection[str]) -> list[str] | None:
     """The specs whose cases run in one process with these. None for the whole suite."""
     if repo.runner.process_scope == "suite":
         return None
@@ -64,11 +64,11 @@ def sharing_a_process(repo: Repo, specs: Collection[str]) -> list[str] | None:
     return sorted({*specs, *(spec for spec in repo.specs if _folder(spec) in folders)})
 
 
-def _holds_cases(repo: Repo, source: str) -> bool:
+def _holds_cases(repo: Codebase, source: str) -> bool:
     return repo.runner.inline_specs and bool(repo.language.cases(repo.document(source)))
 
 
-def _shared_folders(repo: Repo, paths: Collection[str]) -> set[str]:
+def _shared_folders(repo: Codebase, paths: Collection[str]) -> set[str]:
     return {_folder(path) for path in paths} if repo.runner.process_scope == "folder" else set()
 
 

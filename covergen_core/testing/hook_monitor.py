@@ -10,7 +10,7 @@ import pluggy
 
 import covergen_core
 from covergen_core.api import CovergenError, Detection, Environment, RunResult, SpecContext
-from covergen_core.gate.results import gist, plain
+from covergen_core.execution.output import gist, plain
 from covergen_core.plugins import Adapter
 from covergen_core.testing.results import Nonconformance, expect
 

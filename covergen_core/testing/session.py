@@ -15,7 +15,8 @@ from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Assembly, Candidate, Rejection, Verdict
 from covergen_core.loop.spec_merger import SpecMerger
 from covergen_core.repo.baseline import Baseline, measure_baseline
-from covergen_core.repo.harness import Files, Plan, Run
+from covergen_core.repo.codebase import Files
+from covergen_core.repo.harness import Plan, Run
 from covergen_core.repo.repo import Repo
 from covergen_core.targets.placement import Placement
 from covergen_core.testing.hook_monitor import MonitoredAdapter, summary

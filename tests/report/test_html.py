@@ -59,7 +59,7 @@ def trial(line, outcome):
 def sweep_report(root):
     write(root, {ODD_NAME: b"\nfirst\n" + MARKUP.encode() + b"\n" + b"filler\n" * 30})
     trials = (trial(3, "killed"), trial(30, "survived"), trial(2, "crashed"))
-    kept = Verdict(gain=Gain({ODD_NAME: (3,)}), trials=trials)
+    kept = Verdict(status="accepted", gain=Gain({ODD_NAME: (3,)}), trials=trials)
     lost = [Verdict(status=s, reason=MARKUP, detail=MARKUP) for s in ("flaky", "weak_assertions")]
     ran = RepoResult(
         name=MARKUP,

@@ -11,7 +11,9 @@ HOSTILE = "a|b\n@octocat <img src=x> [link](x) `"
 
 def test_names_and_output_stay_text():
     candidates = (
-        CandidateResult(spec=HOSTILE, symbol=HOSTILE, verdict=Verdict(assertions=(HOSTILE,))),
+        CandidateResult(
+            spec=HOSTILE, symbol=HOSTILE, verdict=Verdict(status="accepted", assertions=(HOSTILE,))
+        ),
         CandidateResult(spec="b", verdict=Verdict(status="flaky", reason=f"`{HOSTILE} {HOSTILE}")),
     )
     repo = RepoResult(name=HOSTILE, runner="r", root=Path(), candidates=candidates)

@@ -19,7 +19,9 @@ def test_missed_bugs_that_are_not_shown_are_counted():
     )
     trials = (Trial(mutant, 1, "survived", frozenset()),) * 7
 
-    assert details(Verdict(trials=trials))[5:] == ["  missed  2 more, which --report lists"]
+    assert details(Verdict(status="accepted", trials=trials))[5:] == [
+        "  missed  2 more, which --report lists"
+    ]
 
 
 def test_a_rule_that_is_broken_on_many_lines_is_told_once():
@@ -31,7 +33,7 @@ def test_a_rule_that_is_broken_on_many_lines_is_told_once():
         "`b` caught no planted bug",
     )
 
-    assert details(Verdict(warnings=warnings)) == [
+    assert details(Verdict(status="accepted", warnings=warnings)) == [
         "  warning  line 3: no-sleep: `sleep(1)`: it waits (also on lines 5, 9)",
         "  warning  line 4: no-real-clock: `now()`: it reads the clock",
         "  warning  `b` caught no planted bug",

@@ -43,6 +43,7 @@ def covergen_runner() -> Runner:
         dependencies=("vendor",),
         carried=("**/go.work", "**/go.work.sum", "**/go.sum"),
         plants_mutants=True,
+        shifts_clock=True,
         process_scope="folder",
     )
 

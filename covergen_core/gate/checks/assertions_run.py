@@ -1,45 +1,54 @@
-"""Its assertions run. One in a loop that is never entered checks nothing of today's code.
+"""The candidate's assertions run. One in a loop that is never entered checks nothing.
 
 Such an assertion can still catch a planted bug that leads into the loop, so kills cannot tell.
+Instead, a crash is put at the start of each body that holds one: a case that still passes has
+entered none of them.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-from covergen_core.api import Assertion, Case, Edit, Selection
-from covergen_core.gate.model import Candidate
+from covergen_core.api import Case, Edit, Selection
+from covergen_core.gate.evidence import Evidence
+from covergen_core.gate.model import Rejection
+from covergen_core.gate.policy import Policy
 from covergen_core.gate.results import results_by_case
-from covergen_core.repo.harness import Harness, Plan
 from covergen_core.syntax.text import encode_like
 
 
-def cases_that_check_nothing(
-    harness: Harness, candidate: Candidate, assertions: Sequence[Assertion], plan: Plan
-) -> list[str]:
-    """Those that still pass with a trap at the start of each body that holds their assertions."""
-    document, language = harness.document(candidate.spec), harness.repo.language
-    traps = sorted(language.traps(document), key=lambda trap: len(trap[0]))
-    telling = [each.line for each in assertions if each.shape in ("value", "snapshot")]
-    guard = {at: next((edit for lines, edit in traps if at in lines), None) for at in telling}
-    if any(not any(at in case.lines for case in candidate.cases) for at in telling):
-        return []  # Any case may call the helper that holds it.
-    suspects: dict[Case, set[Edit]] = {}
-    for case in candidate.cases:
-        edits = [guard[at] for at in telling if at in case.lines]
+def check(evidence: Evidence, policy: Policy) -> Evidence:
+    needed = 1 if policy.judges_each_case else max(1, len(evidence.candidate.cases))
+    traps = _traps_by_case(evidence)
+    if len(traps) >= needed and len(idle := _passing_despite(evidence, traps)) >= needed:
+        reason = f"the assertions of `{idle[0]}` never run: no run enters their loop or branch"
+        raise Rejection("weak_assertions", reason, bad_cases=idle)
+    return evidence
+
+
+def _traps_by_case(evidence: Evidence) -> dict[Case, set[Edit]]:
+    """For each case whose checks of values are all in loops or branches, the innermost traps."""
+    cases = evidence.candidate.cases
+    lines = [each.line for each in evidence.assertions if each.shape in ("value", "snapshot")]
+    if any(not any(line in case.lines for case in cases) for line in lines):
+        return {}  # An assertion is in a helper, which any case may call.
+    traps = sorted(evidence.harness.repo.language.traps(evidence.spec), key=lambda t: len(t[0]))
+    found = {}
+    for case in cases:
+        own = (line for line in lines if line in case.lines)
+        edits = [next((edit for body, edit in traps if line in body), None) for line in own]
         if edits and all(edits):
-            suspects[case] = {edit for edit in edits if edit}
-    if not suspects or (len(suspects) < len(candidate.cases) and not candidate.generated):
-        return []
-    trapped = document.edited(set().union(*suspects.values()))
-    staged, names = harness.staged, {case.name for case in suspects}
-    harness.stage({**staged, document.path: encode_like(harness.repo.read(document.path), trapped)})
-    try:
-        written = harness.written_cases(candidate.spec)
-        selection = Selection(candidate.spec, tuple(c for c in written if c.name in names))
-        result = harness.run(replace(plan, selection=(selection,))).result
-    finally:
-        harness.stage(staged)
+            found[case] = set(filter(None, edits))
+    return found
+
+
+def _passing_despite(evidence: Evidence, traps: dict[Case, set[Edit]]) -> list[str]:
+    harness, spec = evidence.harness, evidence.spec
+    trapped = encode_like(harness.repo.read(spec.path), spec.edited(set().union(*traps.values())))
+    names = {case.name for case in traps}
+    with harness.staging({**harness.staged, spec.path: trapped}):
+        written = harness.written_cases(spec.path)
+        selection = Selection(spec.path, tuple(case for case in written if case.name in names))
+        result = harness.run(replace(evidence.plan, selection=(selection,))).result
     by_case = results_by_case(result, selection, written)
     return [name for name, rs in by_case.items() if all(r.outcome == "passed" for r in rs)]

@@ -1,20 +1,29 @@
-"""Step 1: it builds."""
+"""Step 1: the candidate builds. Its first run shows that, and measures its coverage too."""
 
 from __future__ import annotations
 
-from covergen_core.api import RunResult
+import re
+from dataclasses import replace
+
+from covergen_core.execution.output import gist
+from covergen_core.gate.evidence import Evidence
 from covergen_core.gate.model import Candidate, Rejection
-from covergen_core.gate.results import cases_named_in, gist, plain
+from covergen_core.gate.policy import Policy
+from covergen_core.gate.results import build_error
+from covergen_core.gate.running import run_in_time
 
 
-def build_error(candidate: Candidate, result: RunResult) -> str | None:
-    own = [result.broken[spec] for spec in (candidate.spec, "") if spec in result.broken]
-    # In a compiled package, the error may be laid at another spec's door.
-    errors = own or ([] if result.cases else list(result.broken.values()))
-    return (plain(errors[0]) or plain(result.output) or "no output") if errors else None
+def check(evidence: Evidence, policy: Policy) -> Evidence:
+    candidate = evidence.candidate
+    run = run_in_time(evidence.harness, replace(evidence.plan, measure=evidence.measured_sources))
+    if error := build_error(candidate.spec, run.result):
+        reason = f"it does not build: {gist(error)}"
+        raise Rejection("build_failed", reason, error, _cases_named_in(error, candidate))
+    return replace(evidence, runs=(run,))
 
 
-def check_builds(candidate: Candidate, result: RunResult) -> None:
-    if error := build_error(candidate, result):
-        at_fault = cases_named_in(error, candidate)
-        raise Rejection("build_failed", f"it does not build: {gist(error)}", error, at_fault)
+def _cases_named_in(output: str, candidate: Candidate) -> list[str]:
+    """The cases whose lines the compiler complains of."""
+    name = re.escape(candidate.spec.rpartition("/")[2])
+    lines = {int(number) for number in re.findall(rf"{name}(?:[:(]|\", line )(\d+)", output)}
+    return [case.name for case in candidate.cases if lines.intersection(case.lines)]

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import Case, CaseResult, Selection
+from covergen_core.execution.output import gist
 from covergen_core.gate.mutation.runner import MutantRunner
-from covergen_core.gate.results import case_of, gist, is_failure
+from covergen_core.gate.results import case_of, is_failure
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.harness import Harness, Plan, Run
-from covergen_core.repo.repo import Repo
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class CaseInventory:
         return [member for member in self.members if not member.fault]
 
 
-def specs_with_cases(repo: Repo) -> list[str]:
+def specs_with_cases(repo: Codebase) -> list[str]:
     """The specs, and the sources that hold cases of their own."""
     inline = repo.sources if repo.runner.inline_specs else ()
     holders = (source for source in inline if repo.language.cases(repo.document(source)))

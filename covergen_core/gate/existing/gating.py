@@ -14,7 +14,7 @@ from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
 from covergen_core.repo.changes import changed_lines, text_at
-from covergen_core.repo.harness import Files
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.related import sources_of, specs_of
 from covergen_core.repo.repo import Repo

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 from covergen_core.api import Case, Document, Selection
 from covergen_core.gate.model import Assembler, Assembly, Candidate
-from covergen_core.repo.harness import Files
+from covergen_core.gate.policy import GATE
+from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.related import imported_names
-from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import encode_like, line_map, words
 
 
@@ -24,7 +24,7 @@ class Offer:
 
 
 def offer_files(
-    repo: Repo, specs: Sequence[str], *, dropped: frozenset[str] = frozenset()
+    repo: Codebase, specs: Sequence[str], *, dropped: frozenset[str] = frozenset()
 ) -> Offer:
     """Each file is a candidate. Those in `dropped` go whole, even if others use their helpers."""
     documents = {spec: repo.document(spec) for spec in specs}
@@ -41,6 +41,7 @@ def offer_files(
     candidates = tuple(
         Candidate(
             spec=spec,
+            policy=GATE,
             files={other: data for other, data in base.items() if other != spec},
             cases=tuple(cases[spec]),
             whole_file=spec not in repo.sources or not cases[spec],
@@ -52,7 +53,7 @@ def offer_files(
     return Offer(candidates, base, assemble, kept)
 
 
-def offer_changed_cases(repo: Repo, before: Mapping[str, bytes | None]) -> Offer:
+def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> Offer:
     """Each case that is new or changed since `before`, the earlier bytes of changed files."""
     changed = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
     changed = {spec: cases for spec, cases in changed.items() if cases}
@@ -84,14 +85,14 @@ def offer_changed_cases(repo: Repo, before: Mapping[str, bytes | None]) -> Offer
             own = alone.selections[0].cases
             helpers = (line for line in range(1, now.count("\n") + 2) if line not in old)
             lines = frozenset([*helpers, *(line for each in own for line in each.lines)])
-            origin[Candidate(spec=spec, files=alone.files, cases=own, added_lines=lines)] = (
-                spec,
-                case,
+            candidate = Candidate(
+                spec=spec, policy=GATE, files=alone.files, cases=own, added_lines=lines
             )
+            origin[candidate] = spec, case
     return Offer(tuple(origin), base, lambda chosen: staged([origin[each] for each in chosen]))
 
 
-def _changed_cases(repo: Repo, spec: str, before: bytes | None) -> list[Case]:
+def _changed_cases(repo: Codebase, spec: str, before: bytes | None) -> list[Case]:
     def signature(document: Document, case: Case) -> tuple[str, bytes]:
         return case.titles[-1], b"".join(document.data[case.start : case.end].split())
 
@@ -100,7 +101,7 @@ def _changed_cases(repo: Repo, spec: str, before: bytes | None) -> list[Case]:
     return [case for case in repo.language.cases(new) if signature(new, case) not in known]
 
 
-def without_cases(repo: Repo, spec: str, cases: Sequence[Case]) -> bytes | None:
+def without_cases(repo: Codebase, spec: str, cases: Sequence[Case]) -> bytes | None:
     """The file less these cases; nothing at all, if nothing else in it is needed."""
     document = repo.document(spec)
     rest = document.reparse(repo.language.without_cases(document, cases))
@@ -108,7 +109,7 @@ def without_cases(repo: Repo, spec: str, cases: Sequence[Case]) -> bytes | None:
     return encode_like(repo.read(spec), rest.text) if needed else None
 
 
-def _lends_helpers(repo: Repo, spec: Document) -> bool:
+def _lends_helpers(repo: Codebase, spec: Document) -> bool:
     path = PurePosixPath(spec.path)
     if spec.root.has_error:
         return False
@@ -129,7 +130,7 @@ def _lends_helpers(repo: Repo, spec: Document) -> bool:
     return _is_declared(repo, spec.path)
 
 
-def _is_declared(repo: Repo, spec: str) -> bool:
+def _is_declared(repo: Codebase, spec: str) -> bool:
     """A spec that a source lists as its module, or a manifest as a program, cannot just vanish."""
     if not repo.runner.inline_specs:
         return False
@@ -142,7 +143,7 @@ def _is_declared(repo: Repo, spec: str) -> bool:
     return any(name in (repo.peek(file) or b"") for file in beside for name in names)
 
 
-def _test_lines(repo: Repo, source: Document) -> frozenset[int]:
+def _test_lines(repo: Codebase, source: Document) -> frozenset[int]:
     return frozenset(
         line for node in repo.language.test_code(source) for line in source.lines_of(node)
     )

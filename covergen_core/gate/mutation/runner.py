@@ -6,22 +6,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from covergen_core.api import CovergenError, Document, Language, Mutant, RunResult, Selection
+from covergen_core.api import CovergenError, Document, Language, Mutant, Selection
 from covergen_core.gate.model import MutantOutcome, Trial
 from covergen_core.gate.results import is_failure, results_by_case
+from covergen_core.mutation.selection import shows_output
 from covergen_core.repo.harness import CANARY, Harness, Plan
 from covergen_core.syntax.text import line_map
+
+NOT_CODE = ")]} covergen canary ({[\n"
 
 _SLOWDOWN = 5
 _LEAST_WARM_SECONDS = 2.0
 _LEAST_COLD_SECONDS = 10.0
 _PATIENCE = 3
-_NOT_CODE = ")]} covergen canary ({[\n"
-
-
-@lru_cache(maxsize=16)
-def _reflects(language: Language, spec: Document) -> bool:
-    return language.reflects(spec)
+_PROBES = 2
 
 
 @dataclass(frozen=True)
@@ -32,40 +30,51 @@ class MutantRunner:
     selections: tuple[Selection, ...]
     seconds: float
     warm: bool
-    on_disk: bool = False
-    """For cases that run the source in another process, which sees only what is in its file."""
+    writes_files: bool = False
+    """Whether mutants go into the workspace's files, even if the runner can plant them unseen."""
     env: Mapping[str, str] = field(default_factory=dict)
+    _trials: dict[Mutant, Trial] = field(default_factory=dict, init=False)
+    _seen_to_run: set[Mutant] = field(default_factory=set, init=False)
+
+    def on_disk(self) -> MutantRunner:
+        return replace(self, writes_files=True)
 
     def trial(
         self, mutant: Mutant, upcoming: Sequence[Mutant] = (), *, patient: bool = False
     ) -> Trial:
-        """A `patient` trial has the machine to itself, and more time."""
-        plan = replace(
-            self._plan(_PATIENCE if patient else 1), upcoming=tuple(upcoming), alone=patient
-        )
-        outcome, killers = self._outcome(self._run(plan, mutant), mutant)
-        if outcome == "survived" and mutant.tripwire is not None:
-            wired = replace(mutant, replacement=mutant.tripwire, tripwire=None)
-            if self._outcome(self._run(plan, wired), wired)[0] == "survived":
-                outcome = "unviable"  # No value that it could change ever came by.
-        if outcome == "killed" and self._can_read_mutants():
-            killers -= self._reading_the_source(plan, mutant)
-            outcome = "killed" if killers else "survived"
-        if outcome in ("killed", "crashed"):
-            self.harness.proven_sources.add(mutant.source)
-        return Trial(mutant, self.users_line(mutant), outcome, killers)
+        """A `patient` trial runs again, with the machine to itself and more time."""
+        if patient or mutant not in self._trials:
+            plan = self._plan(_PATIENCE if patient else 1)
+            self._trials[mutant] = self._try(
+                mutant, replace(plan, upcoming=tuple(upcoming), alone=patient)
+            )
+        return self._trials[mutant]
+
+    def runs_only_on_disk(self, mutants: Sequence[Mutant]) -> bool:
+        """The control for survivors, given the mutants on the lines that ran of one function.
+
+        A child process, or a decorator that recompiles a function from its source, never sees a
+        bug that was planted in memory.
+        """
+        if self.writes_files or not self.harness.repo.runner.plants_mutants:
+            return False
+        if self._seen_to_run.intersection(mutants):
+            return False
+        probes = sorted(mutants, key=lambda m: (m.tripwire is None, not shows_output(m)))[:_PROBES]
+        if not probes or self._sees_run(probes):
+            return False
+        return self.on_disk()._sees_run(probes) or not self._loads(probes[0].source)
 
     def prove_loaded(self, source: str) -> None:
-        """Before mutants count as survivors, show that the cases load the file they went into."""
-        if source not in self.harness.proven_sources and not self.loads(source):
+        """Before a test is blamed for survivors, show that it loads the file that holds them."""
+        if source not in self.harness.proven_sources and not self._loads(source):
             raise CovergenError(
                 f"The tests still pass with {source} broken, so they load it from somewhere else "
                 "(an installed copy, a build folder or a cache) or ignore its errors.",
                 "Make the tests import the sources under the root, or try --sandbox bubblewrap.",
             )
-        self.harness.proven_sources.add(source)
 
-    def loads(self, source: str) -> bool:
+    def _loads(self, source: str) -> bool:
         document = self.harness.document(source)
         canary = Mutant(
             source=source,
@@ -74,40 +83,35 @@ class MutantRunner:
             start=0,
             end=len(document.data),
             original=document.text,
-            replacement=_NOT_CODE,
+            replacement=NOT_CODE,
         )
-        return self._outcome(self._run(self._plan(_PATIENCE), canary), canary)[0] != "survived"
+        if loads := self._outcome(canary, self._plan(_PATIENCE))[0] != "survived":
+            self.harness.proven_sources.add(source)
+        return loads
 
-    def users_line(self, mutant: Mutant) -> int:
-        if mutant.source not in self.harness.staged:
-            return mutant.line
-        staged = self.harness.document(mutant.source).text
-        return line_map(staged, self.harness.repo.text(mutant.source)).get(mutant.line, mutant.line)
+    def _sees_run(self, mutants: Sequence[Mutant]) -> bool:
+        return any(self.trial(mutant).mutant in self._seen_to_run for mutant in mutants)
 
-    def _can_read_mutants(self) -> bool:
-        repo, specs = self.harness.repo, (each.spec for each in self.selections)
-        if self.on_disk or not repo.runner.plants_mutants:
-            return True
-        return any(_reflects(repo.language, self.harness.document(spec)) for spec in specs)
+    def _try(self, mutant: Mutant, plan: Plan) -> Trial:
+        outcome, killers = self._outcome(mutant, plan)
+        ran = outcome in ("killed", "crashed")
+        if outcome == "survived" and mutant.tripwire is not None:
+            ran = self._outcome(_rewritten(mutant, mutant.tripwire), plan)[0] != "survived"
+            if not ran:
+                outcome = "unviable"  # The code met no value that this mutant could change.
+        if outcome == "killed" and self._can_read_mutants():
+            # A case that also fails after a harmless rewrite only checks the source's text.
+            harmless = mutant.control or self.harness.repo.language.control(mutant)
+            killers -= self._outcome(_rewritten(mutant, harmless), plan)[1]
+            ran, outcome = bool(killers), "killed" if killers else "survived"
+        if ran:
+            self._seen_to_run.add(mutant)
+            self.harness.proven_sources.add(mutant.source)
+        return Trial(mutant, self._line_in_users_file(mutant), outcome, killers)
 
-    def _plan(self, patience: int) -> Plan:
-        most = self.harness.repo.settings.mutation.timeout_ms / 1000
-        cold = _SLOWDOWN * self.seconds + _LEAST_COLD_SECONDS
-        usual = _SLOWDOWN * self.seconds + _LEAST_WARM_SECONDS
-        return Plan(
-            selection=self.selections,
-            timeout=min(most, patience * usual),
-            cold_timeout=min(most, patience * (cold if self.warm else usual)),
-            env=self.env,
-            cold=self.on_disk or bool(self.env),
-            on_disk=self.on_disk,
-        )
-
-    def _run(self, plan: Plan, mutant: Mutant) -> RunResult:
+    def _outcome(self, mutant: Mutant, plan: Plan) -> tuple[MutantOutcome, frozenset[str]]:
         self.harness.workspace.reset_home()
-        return self.harness.run(replace(plan, mutant=mutant)).result
-
-    def _outcome(self, result: RunResult, mutant: Mutant) -> tuple[MutantOutcome, frozenset[str]]:
+        result = self.harness.run(replace(plan, mutant=mutant)).result
         counts = ("failed", "wrong_error") if mutant.role == "error" else ("failed",)
         by_case = {
             name: results
@@ -128,8 +132,36 @@ class MutantRunner:
         others_fail = any(map(is_failure, result.cases))
         return "crashed" if result.exit_code and not others_fail else "survived", frozenset()
 
-    def _reading_the_source(self, plan: Plan, mutant: Mutant) -> frozenset[str]:
-        """The cases that also fail when the same span is rewritten to no effect."""
-        text = mutant.control or self.harness.repo.language.control(mutant)
-        control = replace(mutant, replacement=text, tripwire=None)
-        return self._outcome(self._run(plan, control), control)[1]
+    def _plan(self, patience: int) -> Plan:
+        most = self.harness.repo.settings.mutation.timeout_ms / 1000
+        cold = _SLOWDOWN * self.seconds + _LEAST_COLD_SECONDS
+        usual = _SLOWDOWN * self.seconds + _LEAST_WARM_SECONDS
+        return Plan(
+            selection=self.selections,
+            timeout=min(most, patience * usual),
+            cold_timeout=min(most, patience * (cold if self.warm else usual)),
+            env=self.env,
+            cold=self.writes_files or bool(self.env),
+            on_disk=self.writes_files,
+        )
+
+    def _can_read_mutants(self) -> bool:
+        repo, specs = self.harness.repo, (each.spec for each in self.selections)
+        if self.writes_files or not repo.runner.plants_mutants:
+            return True
+        return any(_reflects(repo.language, self.harness.document(spec)) for spec in specs)
+
+    def _line_in_users_file(self, mutant: Mutant) -> int:
+        if mutant.source not in self.harness.staged:
+            return mutant.line
+        staged = self.harness.document(mutant.source).text
+        return line_map(staged, self.harness.repo.text(mutant.source)).get(mutant.line, mutant.line)
+
+
+def _rewritten(mutant: Mutant, replacement: str) -> Mutant:
+    return replace(mutant, replacement=replacement, tripwire=None)
+
+
+@lru_cache(maxsize=16)
+def _reflects(language: Language, spec: Document) -> bool:
+    return language.reflects(spec)

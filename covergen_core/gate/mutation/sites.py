@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 from covergen_core.api import Mutant
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.model import Gain
+from covergen_core.gate.model import Candidate, Gain
 from covergen_core.mutation.selection import TOP_LEVEL, Site, sites_of
 from covergen_core.repo.harness import Harness
 from covergen_core.repo.measuring import renumbered
 from covergen_core.syntax.text import line_map
+from covergen_core.syntax.tokens import tokens
 
 _MOST_SOURCES = 40
 
@@ -24,6 +25,13 @@ class Function:
     on_new_lines: tuple[Mutant, ...]
     on_run_lines: tuple[Mutant, ...]
     has_new_lines: bool
+
+
+def functions_run_by(
+    harness: Harness, candidate: Candidate, ran: Coverage, gain: Gain
+) -> list[Function]:
+    names = frozenset(tokens(harness.document(candidate.spec), candidate.added_lines))
+    return functions_run(harness, ran, gain, names, (candidate.source, candidate.symbol))
 
 
 def functions_run(

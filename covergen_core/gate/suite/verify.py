@@ -4,25 +4,26 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.abroad import first_to_fail_abroad
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Blame, Candidate, Rejection
 from covergen_core.gate.suite.confirmation import Confirmation
 from covergen_core.gate.suite.interference import suite_checks
-from covergen_core.gate.suite.variations import first_to_expire
+from covergen_core.gate.suite.variations import Variation, variations_for
+from covergen_core.gate.traits import traits_of
 from covergen_core.repo.parallel import in_order
 
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Verified:
-    rejections: dict[Candidate, Rejection]
-    coverage: Coverage | None
+    rejections: dict[Candidate, Rejection] = field(default_factory=dict)
+    warnings: dict[Candidate, list[str]] = field(default_factory=dict)
+    coverage: Coverage | None = None
     """What the suite, or its `scope`, covered with the survivors in it."""
 
 
@@ -33,54 +34,94 @@ def verify_together(
     scope: Sequence[str] | None,
 ) -> Verified:
     """`admitted` gives what each ran. `scope` names the specs that stand for the suite."""
-    left, confirmation = list(admitted), Confirmation(gate, assemble)
-    rejections: dict[Candidate, Rejection] = {}
-    runs, coverage = range(gate.repo.settings.gate.confirm_runs), None
-    if left:
-        log.info("%s: confirming %d together, then with the suite", gate.repo.name, len(left))
+    verification = _Verification(gate, admitted, assemble, scope)
+    if admitted:
+        log.info("%s: confirming %d together, then with the suite", gate.repo.name, len(admitted))
     try:
-        while left:
-            blame: Blame | None
-            if failure := confirmation.first_blame(left, runs):
-                # Earlier runs still count for the others: they passed them.
-                runs, blame = range(failure[0], runs.stop), failure[1]
-            elif runs.stop and (
-                blame := first_to_expire(confirmation, left, admitted)
-                or first_to_fail_abroad(confirmation, left, admitted)
-            ):
-                runs = range(runs.stop, runs.stop)
-            else:
-                runs = range(0)
-                coverage, blame = _with_the_suite(gate, left, assemble, scope)
-                blame = blame or _validated(gate, left, assemble)
-            if blame is None:
-                return Verified(rejections, coverage)
-            left.remove(blame[0])
-            rejections[blame[0]] = blame[1]
+        if gate.repo.settings.gate.confirm_runs:
+            verification.confirm()
+            verification.vary()
+        verification.join_the_suite()
     except CovergenError as error:
-        rejections.update(dict.fromkeys(left, Rejection("error", " ".join(str(error).split("\n")))))
-    return Verified(rejections, None)
+        rejection = Rejection("error", str(error).replace("\n", " "))
+        verification.outcome.rejections.update(dict.fromkeys(verification.left, rejection))
+    return verification.outcome
 
 
-def _with_the_suite(
-    gate: Gate, candidates: Sequence[Candidate], assemble: Assembler, scope: Sequence[str] | None
-) -> tuple[Coverage | None, Blame | None]:
-    checks = suite_checks(gate, candidates, assemble, scope)
-    results = list(in_order(lambda check: check.run(candidates), checks, gate.repo.harnesses.size))
-    blames = (c.blame(candidates, harms) for c, (_, harms) in zip(checks, results, strict=True))
-    return results[-1][0], next(filter(None, blames), None)
+class _Verification:
+    def __init__(
+        self,
+        gate: Gate,
+        admitted: Mapping[Candidate, Coverage],
+        assemble: Assembler,
+        scope: Sequence[str] | None,
+    ) -> None:
+        self._gate, self._assemble, self._scope = gate, assemble, scope
+        self._traits = {each: traits_of(gate.repo, each, ran) for each, ran in admitted.items()}
+        self._confirmation = Confirmation(gate.repo, gate.baseline, assemble)
+        self.left = list(admitted)
+        self.outcome = Verified(warnings={each: [] for each in admitted})
 
+    def confirm(self) -> None:
+        runs = range(self._gate.repo.settings.gate.confirm_runs)
+        while self.left and (failure := self._confirmation.first_blame(self.left, runs)):
+            # The others have passed the earlier runs, so those are not repeated.
+            runs = range(failure[0], runs.stop)
+            self._drop(failure[1])
 
-def _validated(gate: Gate, candidates: Sequence[Candidate], assemble: Assembler) -> Blame | None:
-    """Tests that each pass the repo's checks may still fail them as a set."""
-    if len(candidates) < 2 or not gate.repo.settings.validate_commands:
+    def vary(self) -> None:
+        """Each `together` row of the table, for the candidates that trigger it."""
+        groups: dict[Variation, list[Candidate]] = {}
+        with self._gate.repo.harnesses.borrow() as harness:
+            for candidate in self.left:
+                rows, warnings = variations_for("together", harness, self._traits[candidate])
+                self.outcome.warnings[candidate] += warnings
+                for row in rows:
+                    groups.setdefault(row, []).append(candidate)
+            for row, members in groups.items():
+                for number in range(row.runs or 0):
+                    env = row.variables(harness, self._traits[members[0]], number)
+                    while (group := [each for each in members if each in self.left]) and (
+                        blame := self._confirmation.failing_only_with(group, env, row.name)
+                    ):
+                        self._drop(blame)
+
+    def join_the_suite(self) -> None:
+        while self.left and (blame := self._harm_to_the_suite() or self._invalid_together()):
+            self._drop(blame)
+
+    def _drop(self, blame: Blame) -> None:
+        self.left.remove(blame[0])
+        self.outcome.rejections[blame[0]] = blame[1]
+        self.outcome.coverage = None
+
+    def _harm_to_the_suite(self) -> Blame | None:
+        repo, left = self._gate.repo, self.left
+        checks = suite_checks(repo, self._gate.baseline, left, self._assemble, self._scope)
+        results = list(in_order(lambda check: check.run(left), checks, repo.harnesses.size))
+        for check, (_, harms) in zip(checks, results, strict=True):
+            if blame := check.blame(left, harms):
+                return blame
+        failed = {harm.subject for _, harms in results for harm in harms if harm.kind == "fails"}
+        self.outcome.warnings[left[0]] += [
+            f"the existing test `{name}` is unreliable: it failed in a run of the suite, and "
+            "further runs showed that no new test is the cause"
+            for name in sorted(failed)
+        ]
+        self.outcome.coverage = results[-1][0]
         return None
-    blame = None
-    with gate.repo.harnesses.borrow() as harness:
-        for count in range(len(candidates), 1, -1):
-            harness.stage(assemble(candidates[:count]).files)
-            fault = gate.validation.fault(harness, {each.spec for each in candidates[:count]})
-            if fault is None:
-                break
-            blame = candidates[count - 1], fault
-    return blame
+
+    def _invalid_together(self) -> Blame | None:
+        """Tests that each pass the repo's checks may still fail them as a set."""
+        if len(self.left) < 2 or not self._gate.repo.settings.validate_commands:
+            return None
+        blame = None
+        with self._gate.repo.harnesses.borrow() as harness:
+            for count in range(len(self.left), 1, -1):
+                group = self.left[:count]
+                harness.stage(self._assemble(group).files)
+                fault = self._gate.controls.validation.fault(harness, {c.spec for c in group})
+                if fault is None:
+                    break
+                blame = group[-1], fault
+        return blame

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from covergen_core.gate.checks.validates import Validation
-from covergen_core.gate.results import gist, is_failure
+from covergen_core.execution.output import gist
+from covergen_core.gate.results import is_failure
+from covergen_core.gate.validation import Validation
 from covergen_core.repo.baseline import suite_plan
-from covergen_core.repo.harness import Files, Harness
+from covergen_core.repo.codebase import Files
+from covergen_core.repo.harness import Harness
 from covergen_core.repo.repo import Repo
 
 _MOST_NAMED = 10

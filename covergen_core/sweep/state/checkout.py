@@ -11,7 +11,7 @@ from covergen_core.execution.git import git, head
 from covergen_core.publish.branch import asked, file_at
 from covergen_core.publish.remote import Remote, without_login
 from covergen_core.repo.changes import read_changes
-from covergen_core.repo.harness import Files
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)

@@ -130,9 +130,9 @@ def canary(session: KitSession) -> None:
     with session.repo.harnesses.borrow() as harness:
         harness.stage(candidate.files)
         harness.proven_sources.discard(source)
-        bench = MutantRunner(harness, (candidate.selection,), session.baseline.seconds, warm=False)
+        runner = MutantRunner(harness, (candidate.selection,), session.baseline.seconds, warm=False)
         try:
-            bench.prove_loaded(source)
+            runner.prove_loaded(source)
         except CovergenError as error:
             fix = (
                 "With plants_mutants, it must load request.mutated in the source's place."

@@ -1,0 +1,40 @@
+"""A file's tokens, which stay the same when it is commented or laid out anew."""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterator
+from functools import lru_cache
+
+from covergen_core.api import Document, Node
+
+
+def tokens(
+    document: Document, lines: Container[int] | None = None, *, strings_only: bool = False
+) -> list[str]:
+    """The names, literals and punctuation on these lines, in order. Comments are left out."""
+    return [
+        text
+        for line, kind, text in _all_tokens(document)
+        if (lines is None or line in lines) and (not strings_only or "string" in kind)
+    ]
+
+
+@lru_cache(maxsize=32)
+def _all_tokens(document: Document) -> list[tuple[int, str, str]]:
+    return [
+        (document.line_at(leaf.start_byte), leaf.type, document.text_of(leaf))
+        for leaf in _leaves(document.root)
+    ]
+
+
+def _leaves(root: Node) -> Iterator[Node]:
+    pending = [root]
+    while pending:
+        node = pending.pop()
+        if node.type.endswith("comment"):
+            continue
+        # Some grammars give a string's escapes nodes of their own, and its plain text none.
+        if not node.type.endswith("string_content") and (children := node.children):
+            pending.extend(reversed(children))
+        else:
+            yield node

@@ -61,3 +61,4 @@ def no_real_model(monkeypatch):
     for name in list(os.environ):
         if name.startswith(("ANTHROPIC_", "OPENAI_", "CLAUDE")) or name == "COVERGEN_GENERATOR":
             monkeypatch.delenv(name)
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", os.devnull)

@@ -46,6 +46,8 @@ class Usage:
     output: int = 0
     cache_read: int = 0
     cache_write: int = 0
+    thinking: int = 0
+    """The part of `output` that the model spent on reasoning, where the service says."""
 
     @property
     def total(self) -> int:
@@ -57,6 +59,7 @@ class Usage:
             output=self.output + other.output,
             cache_read=self.cache_read + other.cache_read,
             cache_write=self.cache_write + other.cache_write,
+            thinking=self.thinking + other.thinking,
         )
 
 
@@ -112,6 +115,8 @@ class GeneratorSettings:
     """The config file's folder."""
     key_variables: frozenset[str] = frozenset()
     """The variables that may hold a key which is billed by the token."""
+    root: Path | None = None
+    """The root of the repo that it works on."""
 
 
 class Generator(Protocol):

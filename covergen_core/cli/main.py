@@ -39,6 +39,7 @@ _SWITCHES = frozenset(
         "--show-prompt",
         "--deep",
         "--harden",
+        "--ping",
         "--pr",
         "--resume",
         "--retry-failed",

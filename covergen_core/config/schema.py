@@ -9,6 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
 Gain = Literal["line", "line_or_branch", "optional"]
+Effort = Literal["low", "medium", "high", "xhigh", "max"]
+Thinking = Literal["adaptive", "disabled"]
 Argv = Annotated[list[str], "argv"]
 
 
@@ -81,9 +83,23 @@ class ClaudeCodeSettings(Block):
     """The token ceiling with this generator. 0 is no limit."""
     timeout_ms: int = Field(600_000, gt=0)
     """The longest that one request may take."""
+    project_settings: Literal["use", "ignore"] | None = None
+    """Whether to follow an address or a key helper in the project's `.claude/settings.json`."""
+    effort: Effort | None = None
+    """How hard the model works. Default: as in your Claude Code."""
+    thinking: Thinking | None = None
+    """Whether the model may think before it replies. Default: the model's own."""
+    thinking_tokens: int | None = Field(None, ge=1024)
+    """A fixed budget for thinking, for models that take one. It beats `thinking`."""
 
 
 class AnthropicSettings(Block):
+    provider: Literal["anthropic", "bedrock", "bedrock-mantle", "vertex"] = "anthropic"
+    """Who serves the model."""
+    region: str | None = None
+    """The region on Bedrock or Vertex. Default: `AWS_REGION` or `CLOUD_ML_REGION`."""
+    project: str | None = None
+    """The Google Cloud project on Vertex. Default: `ANTHROPIC_VERTEX_PROJECT_ID`."""
     api_key_env: str = "ANTHROPIC_API_KEY"
     """The variable that holds the key, in the environment or in a `.env` beside the config."""
     base_url: str | None = None
@@ -93,9 +109,17 @@ class AnthropicSettings(Block):
     repair_model: str = "claude-sonnet-5-6"
     """The model that repairs."""
     max_tokens: int = Field(16_384, gt=0)
-    """The longest reply."""
+    """The longest reply, adaptive thinking included."""
     concurrency: int = Field(4, ge=1)
     """Requests under way at once."""
+    timeout_ms: int = Field(600_000, gt=0)
+    """The longest that one request may take."""
+    effort: Effort | None = None
+    """How hard the model works. Default: the model's own."""
+    thinking: Thinking | None = None
+    """Whether the model may think before it replies. Default: the model's own."""
+    thinking_tokens: int | None = Field(None, ge=1024)
+    """A fixed budget for thinking, on top of `max_tokens`. It beats `thinking`."""
 
 
 class OpenAICompatibleSettings(Block):
@@ -113,11 +137,15 @@ class OpenAICompatibleSettings(Block):
     """Requests under way at once."""
     seed: int | None = None
     """The sampling seed."""
+    effort: str | None = None
+    """Sent as `reasoning_effort`, such as `none`, `low` or `high`."""
 
 
 class CommandSettings(Block):
     argv: Argv = []
     """The program that answers each request, run in the config's folder."""
+    timeout_ms: int = Field(1_800_000, gt=0)
+    """The longest that one request may take."""
 
 
 class ReplaySettings(Block):

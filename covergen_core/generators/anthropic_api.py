@@ -2,88 +2,92 @@
 
 from __future__ import annotations
 
-import os
+import logging
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply, Request, Usage
+from covergen_core.api import Check, GeneratorError, GeneratorSettings, Reply
 from covergen_core.config.schema import AnthropicSettings
+from covergen_core.generators.anthropic_clients import BLOCK, Provider
+from covergen_core.generators.bounds import within
 from covergen_core.generators.claude_wire import stop_of, usage_of
-from covergen_core.generators.credentials import Key, check_address, shown
-from covergen_core.generators.retries import PassingError, Retries, http_fault, unreachable
+from covergen_core.generators.credentials import shown
+from covergen_core.generators.faults import (
+    ErrorAnswer,
+    PassingError,
+    having_spent,
+    one_line,
+    unreachable,
+)
+from covergen_core.generators.service import ModelService, Prompt
 
 if TYPE_CHECKING:
     import anthropic
     from anthropic.types import MessageParam, RawMessageStreamEvent, TextBlockParam
 
-_BLOCK = "anthropic"
-# An error in the middle of a stream comes under the stream's own 200.
-_STATUS_OF = {
-    "invalid_request_error": 400,
-    "authentication_error": 401,
-    "billing_error": 402,
-    "permission_error": 403,
-    "rate_limit_error": 429,
-    "overloaded_error": 529,
-}
+    from covergen_core.generators.anthropic_clients import Client
+
+log = logging.getLogger(__name__)
 
 
-class ApiGenerator:
-    converses = True
-
+class ApiGenerator(ModelService):
     def __init__(self, settings: GeneratorSettings) -> None:
         self._options = AnthropicSettings(**settings.options)
-        self._key = Key(self._options.api_key_env, settings.folder, _BLOCK)
-        self._address = self._options.base_url or os.environ.get("ANTHROPIC_BASE_URL")
-        self._retries = Retries(self._options.concurrency)
-        self.concurrency = self._options.concurrency
+        self._provider = Provider(self._options, settings.folder)
+        self._redact = self._provider.key.redact
+        super().__init__(self._options.concurrency)
 
     def check(self) -> list[Check]:
-        checks = [self._key.check("generator api")]
-        if self._address is not None:
-            checks.append(check_address("generator address", self._address, _BLOCK))
-        return checks
+        return self._provider.checks()
 
-    def reply(self, request: Request) -> Reply:
-        return self._retries(lambda: self._send(request))
+    def send(self, prompt: Prompt) -> Reply:
+        client = self._client  # Importing the SDK is slow, and no part of the deadline.
+        return within(
+            prompt.seconds(self._options.timeout_ms), lambda: self._stream(client, prompt), BLOCK
+        )
 
     @cached_property
-    def _client(self) -> anthropic.Anthropic:
-        import anthropic
+    def _client(self) -> Client:
+        try:
+            return self._provider.client()
+        except Exception as error:
+            fix = f"Check {BLOCK}.region and {BLOCK}.base_url, and the cloud's profile."
+            raise GeneratorError(self._cannot_use(error), fix, fatal=True) from None
 
-        # The SDK's own retries would obey a Retry-After of any length.
-        return anthropic.Anthropic(api_key=self._key.value, base_url=self._address, max_retries=0)
-
-    def _send(self, request: Request) -> Reply:
+    def _stream(self, client: Client, prompt: Prompt) -> Reply:
         import anthropic
         import httpx2
 
         options = self._options
-        model = options.repair_model if request.round else options.generator_model
-        # A cache belongs to one model, and writing to it costs extra.
-        messages = _messages(request, cached=model == options.repair_model)
+        model = options.repair_model if prompt.round else options.generator_model
         try:
-            with self._client.messages.create(
+            events = client.messages.create(
                 model=model,
-                max_tokens=options.max_tokens,
-                system=[_block(request.system, cached=True)],
-                messages=messages,
+                max_tokens=prompt.tokens(options.max_tokens) + (options.thinking_tokens or 0),
+                system=[_block(prompt.system, cached=True)],
+                # A cache belongs to one model, and writing to it costs extra.
+                messages=_messages(prompt, cached=model == options.repair_model),
                 stream=True,
-            ) as events:
-                return replace(self._read(events), model=model)
+                **_reasoning(options),
+            )
         except anthropic.APIStatusError as error:
             raise self._refusal(error) from None
-        except anthropic.APIError as error:
+        except (anthropic.APIError, httpx2.HTTPError) as error:
             if isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                address = shown(str(self._client.base_url))
-                raise unreachable(address, error.__cause__, _BLOCK) from None
-            raise PassingError(f"The request failed: {self._key.redact(str(error))}") from None
+                raise unreachable(shown(str(client.base_url)), error.__cause__, BLOCK) from None
+            raise PassingError(f"The request failed: {self._redact(str(error))}") from None
+        except GeneratorError:
+            raise
+        except Exception as error:  # A cloud's credential library has errors of its own.
+            fix = self._provider.access_fix
+            raise PassingError(self._cannot_use(error), fix, fatal=True) from None
+        with events:
+            return replace(self._read(events), model=model)
 
     def _read(self, events: Iterable[RawMessageStreamEvent]) -> Reply:
         import anthropic
-        import httpx2
 
         text: list[str] = []
         counts: dict[str, Any] = {}
@@ -99,33 +103,42 @@ class ApiGenerator:
                     if event.usage:
                         counts |= event.usage.model_dump(exclude_none=True, warnings=False)
         except anthropic.APIStatusError as error:
-            raise self._refusal(error, usage_of(counts)) from None
-        except (anthropic.APIConnectionError, httpx2.HTTPError, ValueError):
-            pass  # What came is whole only if it had its stop reason.
+            raise having_spent(self._refusal(error), usage_of(counts)) from None
+        except GeneratorError as error:
+            raise having_spent(error, usage_of(counts)) from None
+        except (
+            Exception
+        ):  # The connection dropped, or one of the decoders found the stream damaged.
+            log.debug("The stream broke.", exc_info=True)
         if stop is None:
-            raise PassingError("The stream ended before the reply did.", spent=usage_of(counts))
+            cut = PassingError("The stream ended before the reply did.")
+            raise having_spent(cut, usage_of(counts))
         return Reply(text="".join(text), usage=usage_of(counts), stop=stop_of(stop))
 
-    def _refusal(
-        self, error: anthropic.APIStatusError, spent: Usage | None = None
-    ) -> GeneratorError:
-        status = error.status_code
-        fault = http_fault(
-            _STATUS_OF.get(error.type or "", 500) if status == 200 else status,
-            self._key.redact(str(error.api_message or error.message)),
-            error.response.headers.get("retry-after"),
-            key_fix=self._key.fix,
-            block=_BLOCK,
-        )
-        if spent and isinstance(fault, PassingError):
-            fault.spent = spent
-        return fault
+    def _refusal(self, error: anthropic.APIStatusError) -> GeneratorError:
+        answer = ErrorAnswer.read(error.status_code, error.body or "", error.response.headers)
+        return answer.fault(self._redact, key_fix=self._provider.access_fix, block=BLOCK)
+
+    def _cannot_use(self, error: Exception) -> str:
+        return f"Cannot use {self._options.provider}: {one_line(self._redact(str(error)))}"
 
 
-def _messages(request: Request, *, cached: bool) -> list[MessageParam]:
-    last = len(request.messages) - 1
+def _reasoning(options: AnthropicSettings) -> dict[str, Any]:
+    """Models differ in what they accept, so nothing is sent that the config does not set."""
+    fields: dict[str, Any] = {}
+    if options.thinking_tokens:
+        fields["thinking"] = {"type": "enabled", "budget_tokens": options.thinking_tokens}
+    elif options.thinking:
+        fields["thinking"] = {"type": options.thinking}
+    if options.effort:
+        fields["output_config"] = {"effort": options.effort}
+    return fields
+
+
+def _messages(prompt: Prompt, *, cached: bool) -> list[MessageParam]:
+    last = len(prompt.messages) - 1
     messages: list[MessageParam] = []
-    for index, each in enumerate(request.messages):
+    for index, each in enumerate(prompt.messages):
         content = [_block(each.text, cached=cached and index == last)]
         if each.role == "user":
             messages.append({"role": "user", "content": content})

@@ -10,17 +10,25 @@ from typing import Any
 
 from covergen_core.api import Completed, GeneratorError, Reply
 from covergen_core.generators.claude_wire import stop_of, usage_of
-from covergen_core.generators.retries import PassingError, is_too_long, one_line, too_long
+from covergen_core.generators.faults import (
+    PassingError,
+    ServiceError,
+    having_spent,
+    is_too_long,
+    one_line,
+    too_long,
+)
 
 INSTALL = (
     "Install Claude Code (`npm install -g @anthropic-ai/claude-code`), set claude_code.binary, "
     "or choose another generator with --generator."
 )
 LOG_IN = "Run `claude auth login`. In CI, set CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`."
+_RENEW = "Renew the key or the cloud credentials that your Claude Code is set up with."
 UPDATE = "Run `claude update`."
 
 _CANNOT_START = (126, 127)
-# The wording stands in where a version leaves the typed fields out.
+# The wording is read only where Claude Code gives no status and no type.
 _LOGGED_OUT = re.compile(
     r"not logged in|/login|invalid api key|authentication_|token has (expired|been revoked)", re.I
 )
@@ -49,8 +57,12 @@ def objects_in(output: str) -> list[Json]:
     return [value for value in values if isinstance(value, dict)]
 
 
-def reply_in(done: Completed) -> Reply:
-    events = objects_in(done.stdout)
+def is_on_overage(events: list[Json]) -> bool:
+    """Whether requests are served, and billed, although the subscription's own limit is reached."""
+    return bool(_limit(events).get("isUsingOverage"))
+
+
+def reply_in(done: Completed, events: list[Json], *, uses_login: bool) -> Reply:
     result, assistant = _last(events, "result"), _last(events, "assistant")
     usage = usage_of(result.get("usage") or {})
     stop = stop_of(result.get("stop_reason") or (assistant.get("message") or {}).get("stop_reason"))
@@ -61,41 +73,55 @@ def reply_in(done: Completed) -> Reply:
     said = said or ("" if events else done.stdout)
     if stop == "refused" or "usage policy" in said.lower():
         return Reply(text="", usage=usage, stop="refused")
-    if stop == "truncated" or "output token maximum" in said:
+    if (
+        stop == "truncated"
+        or assistant.get("error") == "max_output_tokens"
+        or "output token maximum" in said
+    ):
         return Reply(text="", usage=usage, stop="truncated")
-    fault = _fault(done, events, said)
-    if isinstance(fault, PassingError):
-        fault.spent = usage
-    raise fault
+    raise having_spent(_fault(done, events, said, uses_login), usage)
 
 
-def _fault(done: Completed, events: list[Json], said: str) -> GeneratorError:
-    result, kind = _last(events, "result"), _last(events, "assistant").get("error")
+def _fault(done: Completed, events: list[Json], said: str, uses_login: bool) -> GeneratorError:
+    result, limit, words = _last(events, "result"), _limit(events), one_line(said)
     status = result.get("api_error_status") or 0
-    limit = _last(events, "rate_limit_event").get("rate_limit_info") or {}
-    words = one_line(said)
+    kind = _last(events, "assistant").get("error") or (None if status else _kind_by_wording(said))
     if not events and done.exit_code in _CANNOT_START:
         return GeneratorError(f"Claude Code did not start: {words}", INSTALL, fatal=True)
     if not events and "unknown option" in said:
         return GeneratorError(f"Claude Code is too old: {words}", UPDATE, fatal=True)
-    # With extra usage, requests are served although the subscription's own window rejects them.
-    is_shut_out = limit.get("status") == "rejected" and not limit.get("isUsingOverage")
-    if is_shut_out or kind == "billing_error" or _USED_UP.search(said):
+    is_shut_out = limit.get("status") == "rejected" and not is_on_overage(events)
+    if is_shut_out or kind == "billing_error" or status == 402:
+        what = "The Claude subscription" if uses_login else "The account's credit"
         fix = f"Run again once the limit resets{_reset(limit)}, or choose another --generator."
-        return GeneratorError(f"The Claude subscription is used up: {words}", fix, fatal=True)
-    if kind == "authentication_failed" or status in (401, 403) or _LOGGED_OUT.search(said):
-        return GeneratorError(f"Claude Code is not logged in: {words}", LOG_IN, fatal=True)
-    if status == 413 or is_too_long(said):
+        return GeneratorError(f"{what} is used up: {words}", fix, fatal=True)
+    if kind in ("authentication_failed", "oauth_org_not_allowed") or status == 401:
+        fix = LOG_IN if uses_login else _RENEW
+        return GeneratorError(f"Claude Code is not logged in: {words}", fix, fatal=True)
+    if status == 413 or result.get("terminal_reason") == "prompt_too_long" or is_too_long(said):
         return too_long(f"Claude Code failed: {words}")
     if events and not result:
         return PassingError(f"Claude Code ended before its reply did: {words}")
-    if kind in ("rate_limit", "server_error") or status >= 429 or _PASSING.search(said):
+    if kind in ("rate_limit", "overloaded", "server_error") or status == 408 or status >= 429:
         return PassingError(f"Claude Code failed: {words}")
-    return GeneratorError(
+    return ServiceError(
         f"Claude Code failed with exit {done.exit_code}: {words}",
         "See whether `claude -p hello` works.",
-        fatal=status == 404,
+        fatal=kind == "model_not_found" or status == 404,
     )
+
+
+def _kind_by_wording(said: str) -> str | None:
+    kinds = {
+        "billing_error": _USED_UP,
+        "authentication_failed": _LOGGED_OUT,
+        "server_error": _PASSING,
+    }
+    return next((kind for kind, wording in kinds.items() if wording.search(said)), None)
+
+
+def _limit(events: list[Json]) -> Json:
+    return _last(events, "rate_limit_event").get("rate_limit_info") or {}
 
 
 def _last(events: list[Json], kind: str) -> Json:

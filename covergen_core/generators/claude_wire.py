@@ -14,6 +14,7 @@ def usage_of(counts: Mapping[str, Any]) -> Usage:
         output=counts.get("output_tokens") or 0,
         cache_read=counts.get("cache_read_input_tokens") or 0,
         cache_write=counts.get("cache_creation_input_tokens") or 0,
+        thinking=(counts.get("output_tokens_details") or {}).get("thinking_tokens") or 0,
     )
 
 

@@ -8,9 +8,10 @@ import shutil
 from collections.abc import Sequence
 
 from covergen_core.api import Check, GeneratorError, GeneratorSettings, Message, Reply, Request
+from covergen_core.config.schema import CommandSettings
 from covergen_core.execution.process.spawn import run_host
+from covergen_core.generators.bounds import LARGEST_ANSWER, raise_if_stopped_by_a_bound
 
-_SECONDS = 1800
 _CANNOT_START = (126, 127)
 
 
@@ -19,7 +20,8 @@ class CommandGenerator:
     converses = True
 
     def __init__(self, settings: GeneratorSettings) -> None:
-        self._argv: list[str] = settings.options["argv"]
+        options = CommandSettings(**settings.options)
+        self._argv, self._seconds = options.argv, options.timeout_ms / 1000
         self._folder = settings.folder
 
     def check(self) -> list[Check]:
@@ -41,12 +43,17 @@ class CommandGenerator:
             "COVERGEN_ROUND": str(request.round),
         }
         done = run_host(
-            self._argv, cwd=self._folder, env=env, stdin=whole_transcript(request), timeout=_SECONDS
+            self._argv,
+            cwd=self._folder,
+            env=env,
+            stdin=whole_transcript(request),
+            timeout=self._seconds,
+            most_output=LARGEST_ANSWER,
         )
+        raise_if_stopped_by_a_bound(done, self._seconds, "command")
         if not done.ok:
-            cause = "ran out of time" if done.timed_out else f"exited {done.exit_code}"
             raise GeneratorError(
-                f"`{shlex.join(self._argv)}` {cause}: {done.stderr.strip()[-500:]}",
+                f"`{shlex.join(self._argv)}` exited {done.exit_code}: {done.stderr.strip()[-500:]}",
                 "Mend that command. To offer no test, it prints nothing and exits 0.",
                 fatal=done.exit_code in _CANNOT_START,
             )

@@ -67,7 +67,9 @@ def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
     """In the order in which they work. Their set-up is checked before the suite is run."""
     chosen = repo.settings.generator or repo.config.generator
     names = [_FREE_GENERATOR, chosen] if repo.config.probe_first else [chosen]
-    generators = {name: make_generator(name, repo.config, repo.plugins) for name in names}
+    generators = {
+        name: make_generator(name, repo.config, repo.plugins, repo.root) for name in names
+    }
     for name, generator in generators.items():
         require(checks := generator.check(), f"The generator '{name}'")
         warn_of(checks)

@@ -9,13 +9,15 @@ from typing import Any
 from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import totals
-from covergen_core.generators.factory import make_generator
+from covergen_core.generators.ping import generator_checks
 from covergen_core.repo.baseline import measure_baseline
 from covergen_core.repo.preflight import preflight, validator_checks
 from covergen_core.repo.repo import Repo
 
 
-def readiness(open_repo: Callable[[], Repo], *, deep: bool) -> list[Check]:
+def readiness(
+    open_repo: Callable[[], Repo], *, deep: bool, pings: dict[str, Check] | None = None
+) -> list[Check]:
     checks: list[Check] = []
     try:
         with open_repo() as repo:
@@ -24,7 +26,7 @@ def readiness(open_repo: Callable[[], Repo], *, deep: bool) -> list[Check]:
             if deep and is_ready(checks):
                 checks += _suite(repo)
             name = repo.settings.generator or repo.config.generator
-            checks += make_generator(name, repo.config, repo.plugins).check()
+            checks += generator_checks(name, repo, pings)
             if name == "probe" and repo.language.prober() is None:
                 cannot = f"it cannot call {repo.language.name} code"
                 fix = "`gaps`, `gate` and `audit` work. For `run`, choose another generator."

@@ -19,6 +19,7 @@ from covergen_core.api import (
     Target,
     Workspace,
 )
+from covergen_core.generators.bounds import require_readable_size
 from covergen_core.generators.recording import part_of
 from covergen_core.loop.budget import Budget
 from covergen_core.prompts.excerpts import trimmed
@@ -83,6 +84,7 @@ class Asker:
             except GeneratorError as error:
                 raise self._noted(error) from None
             budget.spend(repo.name, reply)
+        require_readable_size(reply)
         if reply.usage.total:
             log.info("So far: %s", spent(budget.spending()))
         redact = repo.workspaces.redact.for_replies(converses=self._generator.converses)

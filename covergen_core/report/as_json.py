@@ -122,7 +122,7 @@ def _usage(spending: Spending) -> Json:
         "cacheRead": usage.cache_read,
         "cacheWrite": usage.cache_write,
         "usd": spending.usd,
-        **_present(unpriced=list(spending.unpriced)),
+        **_present(thinking=usage.thinking, unpriced=list(spending.unpriced)),
     }
 
 

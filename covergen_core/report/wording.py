@@ -25,8 +25,9 @@ def spent(spending: Spending) -> str:
     usage = spending.usage
     if not usage.total:
         return "no tokens"
+    thinking = f" of which {usage.thinking:,} thinking" if usage.thinking else ""
     text = (
-        f"{counted(usage.total, 'token')} ({usage.input:,} in, {usage.output:,} out, "
+        f"{counted(usage.total, 'token')} ({usage.input:,} in, {usage.output:,} out{thinking}, "
         f"{usage.cache_read:,} read from the cache, {usage.cache_write:,} written to it)"
     )
     if spending.unpriced:

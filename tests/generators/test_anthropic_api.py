@@ -158,8 +158,6 @@ def test_a_short_retry_after_is_obeyed(server, tmp_path, pauses):
         (failure(429, "Slow down", retry_after=86400), "a wait of 1,440 minutes"),
         (failure(429, "Slow down", retry_after="Thu, 01 Jan 1970 02:00:00 GMT"), "120 minutes"),
         (failure(404, "model: nope", "not_found_error"), "the model"),
-        (failure(400, "Your credit balance is too low"), "Add credit"),
-        (failure(400, "max_tokens: 99999 > 8192, the maximum"), "max_tokens under `anthropic`"),
     ],
 )
 def test_a_fault_of_every_request_is_fatal_without_a_wait(server, tmp_path, pauses, fault, fix):

@@ -1,56 +1,13 @@
 import json
-import sys
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from covergen_core.api import GeneratorError, GeneratorSettings, Message, PromptTooLongError
-from covergen_core.generators.claude_code import ClaudeCodeGenerator
+from covergen_core.api import GeneratorError, Message, PromptTooLongError
+from support.claude import INIT, ON_EXTRA_USAGE, REJECTED, StandIn, answer, failed
 from support.model_server import KEY, QUESTION
 from support.projects import GOOD, Shop, code
-
-INIT = {"type": "system", "subtype": "init", "session_id": "s", "tools": []}
-USAGE = {"input_tokens": 3, "output_tokens": 20, "cache_read_input_tokens": 900}
-REJECTED = {"type": "rate_limit_event", "rate_limit_info": {"status": "rejected", "resetsAt": 7200}}
-ON_EXTRA_USAGE = REJECTED | {"rate_limit_info": {"status": "rejected", "isUsingOverage": True}}
-
-
-def answer(text, *before, error=None, **fields):
-    message = {"role": "assistant", "model": "m", "content": [{"type": "text", "text": text}]}
-    result = {"type": "result", "subtype": "success", "is_error": False, "result": text}
-    result |= {"session_id": "s", "usage": USAGE, "total_cost_usd": 0.25, **fields}
-    events = [INIT, *before, {"type": "assistant", "message": message, "error": error}, result]
-    return {"events": events, "exit": int(result["is_error"])}
-
-
-def failed(text, *before, **fields):
-    return answer(text, *before, is_error=True, **fields)
-
-
-class StandIn:
-    def __init__(self, folder, answers=None, *, version="2.1.358", login="claude.ai"):
-        self.program = folder / "bin/claude"
-        self.program.parent.mkdir()
-        source = Path(__file__).with_name("stand_in_claude.py").read_text()
-        self.program.write_text(f"#!{sys.executable} -S\n{source}")
-        self.program.chmod(0o755)
-        script = {"version": version, "login": login, "answers": answers}
-        self.program.with_name("script.json").write_text(json.dumps(script))
-
-    def generator(self, **options):
-        options = {"binary": "bin/claude", **options}
-        return ClaudeCodeGenerator(
-            GeneratorSettings(options=options, folder=self.program.parents[1])
-        )
-
-    @property
-    def calls(self):
-        return [*map(json.loads, self.program.with_name("calls.jsonl").read_text().splitlines())]
-
-    @property
-    def requests(self):
-        return [call for call in self.calls if "-p" in call["argv"]]
 
 
 def test_a_weak_reply_is_repaired_with_no_tools_no_settings_no_key_and_no_dollar_figure(
@@ -124,6 +81,12 @@ def test_a_lost_login_a_used_up_subscription_or_an_old_version_is_fatal(tmp_path
             "done",
         ),
         ([failed("API Error: 529", ON_EXTRA_USAGE), answer("late")], "late", "done"),
+        (
+            [failed("Check your credit balance", api_error_status=429), answer("late")],
+            "late",
+            "done",
+        ),
+        ([failed("See /login", error="overloaded"), answer("late")], "late", "done"),
         ([{"events": [INIT], "exit": 1}, answer("late")], "late", "done"),
         ([{"events": [answer("an array")["events"]]}], "an array", "done"),
         ([answer("'Not logged in' is raised")], "'Not logged in' is raised", "done"),
@@ -135,6 +98,15 @@ def test_odd_and_late_answers_are_read(tmp_path, script, text, stop):
     reply = StandIn(tmp_path, {"": script}).generator().reply(QUESTION)
 
     assert (reply.text, reply.stop) == (text, stop)
+
+
+def test_extra_usage_is_warned_of_once_and_effort_and_thinking_are_passed_on(tmp_path, caplog):
+    claude = StandIn(tmp_path, {"": [answer("ok", ON_EXTRA_USAGE)]})
+    generator = claude.generator(effort="low", thinking="disabled")
+
+    assert [generator.reply(QUESTION).text for _ in range(2)] == ["ok", "ok"]
+    assert caplog.text.count("billed as extra usage") == 1
+    assert "--effort low --thinking disabled" in " ".join(claude.requests[0]["argv"])
 
 
 def test_a_long_prompt_is_told_from_other_faults(tmp_path):

@@ -19,7 +19,8 @@ QUESTION = Request(
 
 @dataclass
 class Answer:
-    body: str
+    body: object
+    """Text, bytes, or an iterator of bytes that is sent until it ends or the client hangs up."""
     status: int = 200
     headers: dict = field(default_factory=lambda: {"content-type": "application/json"})
     missing: int = 0
@@ -32,11 +33,12 @@ def failure(status, message, kind="api_error", **headers):
     return Answer(body, status, {"content-type": "application/json", **headers})
 
 
-def streamed(text, stop="end_turn", *, upto=None, then=(), missing=0):
+def streamed(text, stop="end_turn", *, upto=None, then=(), missing=0, thinking=0):
     """The events of the Messages API, or only the first `upto` of them."""
     usage = {"input_tokens": 100, "output_tokens": 1}
     usage |= {"cache_read_input_tokens": 1000, "cache_creation_input_tokens": 50}
     message = {"id": "m", "type": "message", "role": "assistant", "content": [], "usage": usage}
+    output = {"output_tokens": 20, "output_tokens_details": {"thinking_tokens": thinking}}
     deltas = [{"type": "thinking_delta", "thinking": "Hm."}]
     deltas += [{"type": "text_delta", "text": half} for half in (text[:2], text[2:])]
     events = [
@@ -44,7 +46,7 @@ def streamed(text, stop="end_turn", *, upto=None, then=(), missing=0):
         {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
         *({"type": "content_block_delta", "index": 0, "delta": delta} for delta in deltas),
         {"type": "content_block_stop", "index": 0},
-        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": {"output_tokens": 20}},
+        {"type": "message_delta", "delta": {"stop_reason": stop}, "usage": output},
         {"type": "message_stop"},
     ]
     body = "".join(
@@ -67,6 +69,7 @@ class ModelServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.address = f"http://127.0.0.1:{self.server_port}"
         self.script, self.bodies, self.calls = [], [], []
+        self.hung_up = threading.Event()
 
     def __enter__(self):
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -86,12 +89,17 @@ class _Handler(BaseHTTPRequestHandler):
         answer = server.script.pop(0) if len(server.script) > 1 else server.script[0]
         if (answer := answer(body) if callable(answer) else answer) is None:
             return
-        data = answer.body.encode()
+        data = answer.body.encode() if isinstance(answer.body, str) else answer.body
+        whole = isinstance(data, bytes)
+        length = {"content-length": len(data) + answer.missing} if whole else {}
         self.send_response(answer.status)
-        for name, value in {**answer.headers, "content-length": len(data) + answer.missing}.items():
+        for name, value in {**answer.headers, **length}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(data)
+        try:
+            self.wfile.writelines([data] if whole else data)
+        except OSError:
+            server.hung_up.set()
 
     def log_message(self, *_):
         pass

@@ -15,7 +15,7 @@ from covergen_core.execution.environment.variables import read_env_file
 log = logging.getLogger(__name__)
 
 _USUAL = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
-_SUBSCRIPTION = "CLAUDE_CODE_OAUTH_TOKEN"
+_OTHERS = ("CLAUDE_CODE_OAUTH_TOKEN", "AWS_BEARER_TOKEN_BEDROCK")
 
 
 def key_variables(config: Config) -> frozenset[str]:
@@ -36,7 +36,7 @@ def model_keys(config: Config) -> dict[str, str]:
     """Every key within reach, whichever generator is chosen, each with a name to show for it."""
     return {
         f"{variable} in .env" if shadowed else variable: value
-        for variable in sorted({*key_variables(config), _SUBSCRIPTION})
+        for variable in sorted({*key_variables(config), *_OTHERS})
         for shadowed, value in enumerate(values_of(variable, config.folder))
     }
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import itertools
+import math
 import os
 import selectors
 import signal
@@ -21,6 +22,7 @@ from covergen_core.execution.process.limits import Limits, restrain
 _LOOK_EVERY = 0.1 if sys.platform == "linux" else 1.0
 _GRACE = 3.0
 _KEPT_OF_A_FLOOD = 32 * 1024
+FLOODED = "it printed too much"
 
 
 class Interrupted(BaseException):
@@ -234,6 +236,7 @@ def run_command(
     timeout: float,
     stdin: str | None = None,
     stoppable: bool = True,
+    most_output: float = math.inf,
 ) -> Completed:
     """Run to the end. A command stopped by a limit counts as timed out, and `stderr` says why."""
     try:
@@ -242,7 +245,9 @@ def run_command(
         return Completed(127, stderr=f"Cannot start {command.argv[0]}: {error}")
     try:
         child.send((stdin or "").encode("utf-8", "surrogateescape"), last=True)
-        in_time = child.wait(timeout)
+        in_time = child.wait(timeout, lambda: len(child.stdout) + len(child.stderr) > most_output)
+        if len(child.stdout) + len(child.stderr) > most_output:
+            child.broke_limit = FLOODED
     finally:
         code = child.end()
     if child.interrupted:
@@ -261,6 +266,7 @@ def run_host(
     env: Mapping[str, str] | None = None,
     stdin: str | None = None,
     timeout: float = 60.0,
+    most_output: float = math.inf,
 ) -> Completed:
     """Run a trusted program outside any sandbox. `env`, if given, is its whole environment."""
     command = Command(
@@ -268,7 +274,7 @@ def run_host(
         env=os.environ if env is None else env,
         cwd=None if cwd is None else str(cwd),
     )
-    return run_command(command, limits=None, timeout=timeout, stdin=stdin)
+    return run_command(command, limits=None, timeout=timeout, stdin=stdin, most_output=most_output)
 
 
 def decode(data: bytes | bytearray) -> str:

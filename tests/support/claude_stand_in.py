@@ -10,6 +10,8 @@ folder = Path(sys.argv[0]).parent
 script, arguments = json.loads((folder / "script.json").read_text()), sys.argv[1:]
 call = {"argv": arguments, "stdin": sys.stdin.read(), "env": dict(os.environ)}
 call |= {"cwd": os.getcwd(), "files": os.listdir()}
+if "--settings" in arguments:
+    call["settings"] = json.loads(Path(arguments[arguments.index("--settings") + 1]).read_text())
 with open(folder / "calls.jsonl", "a") as calls:
     print(json.dumps(call), file=calls)
 

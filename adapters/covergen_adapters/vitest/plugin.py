@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -46,6 +47,7 @@ _DROPPED_SWITCHES = (
     "--open",
     "--coverage",
     "--cache",
+    "--fsModuleCache",
     "--update",
     "-u",
     "--typecheck",
@@ -58,6 +60,7 @@ def covergen_runner() -> Runner:
     return Runner(
         name="vitest",
         language="javascript",
+        dialect="vitest",
         sources=globs.SOURCES,
         specs=globs.SPECS,
         spec_template="{dir}/{base}.test{ext}",
@@ -141,7 +144,9 @@ def covergen_idiom_pack() -> str:
 
 @hookimpl
 def covergen_environment(project: Project) -> Environment:
-    return toolchain.environment(project)
+    found = toolchain.environment(project)
+    # The variable turns the module cache off where the version of vitest cannot be read.
+    return replace(found, variables={**found.variables, "VITEST_FS_MODULE_CACHE": "false"})
 
 
 @hookimpl
@@ -180,10 +185,20 @@ def _major(project: Project) -> int:
     return vitest.major if vitest else 0
 
 
+def _without_module_cache(project: Project) -> list[str]:
+    """That cache goes by a file's text on disk, so it would serve the original for a mutant."""
+    vitest = Package.at(project.folder).installed("vitest")
+    version = tuple(map(int, re.findall(r"\d+", vitest.version)[:3])) if vitest else ()
+    if version >= (5,):
+        return ["--fsModuleCache=false"]
+    return ["--experimental.fsModuleCache=false"] if version >= (4, 0, 11) else []
+
+
 def _args(workspace: Workspace, launch: Launch, out: Path, *, measuring: bool) -> list[str]:
     """The project's own flags, and those of ours that vitest acts on before a reporter can."""
     own = launch.args[1:] if launch.args and launch.args[0] in _SUBCOMMANDS else launch.args
     args = [*without_flags(own, _DROPPED_SWITCHES, _DROPPED_VALUES), "--watch=false", "--no-cache"]
+    args += _without_module_cache(workspace.project)
     if not measuring:
         return [*args, "--coverage.enabled=false"]
     provider = config.coverage_provider(workspace.project, launch)

@@ -74,3 +74,19 @@ def test_testing_library_catches_a_mutant_behind_a_pnpm_link(ui):
     selection = ui.select(PRICE_SPEC)
     run = ui.run(selection, mutant=ui.mutant(MONEY, "100", "10"), first=(selection,))
     assert list(outcomes(run).values()) == ["failed", "failed"]
+
+
+@pytest.fixture(scope="module")
+def cached(tmp_path_factory):
+    with rig_for("vitest/scenarios/v5-module-cache", tmp_path_factory.mktemp("cached")) as rig:
+        yield rig
+
+
+@pytest.mark.parametrize("cold", [False, True], ids=["warm", "cold"])
+def test_version_5_runs_a_mutant_of_a_file_that_it_has_already_transformed(cached, cold):
+    selection = cached.select("src/tax.test.ts", "is a fifth")
+    plain = cached.run(selection, measure=("src/tax.ts",), cold=cold)
+    mutated = cached.run(selection, mutant=cached.mutant("src/tax.ts", "5", "4"), cold=cold)
+    assert outcomes(plain) == {"taxOn > is a fifth": "passed"}
+    assert plain.coverage["src/tax.ts"].uncovered == [3]
+    assert (outcomes(mutated), mutated.warm) == ({"taxOn > is a fifth": "failed"}, not cold)

@@ -54,7 +54,8 @@ const COMPILERS = [
     () => installed('@babel/core') ?? installed('jest', 'jest-cli', 'jest-config', '@babel/core'),
     (babel, text, filename) => babel.transformSync(text, { filename, caller: { name: 'covergen', supportsStaticESM: true } }).code,
   ],
-  [() => nodeModule.stripTypeScriptTypes, (strip, text) => strip(text, { mode: 'transform' })],
+  // `transform` also compiles enums and the like, but Node 26 has only `strip`.
+  ...['transform', 'strip'].map((mode) => [() => nodeModule.stripTypeScriptTypes, (strip, text) => strip(text, { mode })]),
 ];
 
 /** `accepts(code)` throws if the compiler's output is still not JavaScript. */

@@ -41,6 +41,7 @@ def covergen_runner() -> Runner:
     return Runner(
         name="bun",
         language="javascript",
+        dialect="bun:test",
         sources=globs.SOURCES,
         specs=SPECS,
         spec_template="src/__tests__/{dir_sans_src}/{base}.test{ext}",

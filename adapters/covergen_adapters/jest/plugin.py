@@ -48,6 +48,7 @@ def covergen_runner() -> Runner:
     return Runner(
         name="jest",
         language="javascript",
+        dialect="jest",
         sources=globs.SOURCES,
         specs=_SPECS,
         spec_template="{dir}/__tests__/{base}.test{ext}",

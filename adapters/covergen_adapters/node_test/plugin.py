@@ -47,6 +47,7 @@ def covergen_runner() -> Runner:
     return Runner(
         name="node-test",
         language="javascript",
+        dialect="node:test",
         sources=globs.SOURCES,
         specs=settings.SPECS,
         spec_template="test/{dir_sans_src}/{base}.test{ext}",

@@ -1,4 +1,4 @@
-"""Cases and groups, as vitest, jest, bun and node:test all write them."""
+"""Cases and groups, as vitest, jest, bun, mocha and node:test all write them."""
 
 from __future__ import annotations
 
@@ -21,8 +21,8 @@ from covergen_core.api import Case, Document, Edit, Node, ancestors
 
 ANYTHING = r"[\s\S]*"
 _IS_GROUP = {
-    **dict.fromkeys(("it", "test", "specify", "xit", "xtest", "fit"), False),
-    **dict.fromkeys(("describe", "suite", "context", "xdescribe", "fdescribe"), True),
+    **dict.fromkeys(("it", "test", "specify", "xit", "xtest", "xspecify", "fit"), False),
+    **dict.fromkeys(("describe", "suite", "context", "xdescribe", "xcontext", "fdescribe"), True),
 }
 _TABLES = frozenset({"each", "for"})
 _FACTORIES = _TABLES | {"if", "skipIf", "runIf", "todoIf", "failingIf", "prop"}

@@ -13,7 +13,7 @@ from covergen_adapters.languages.javascript.nodes import arguments, field, kind,
 from covergen_core.api import Document, Edit, Node, descendants
 
 DEFAULT, NAMESPACE = "default", "*"
-FRAMEWORKS = ("vitest", "@jest/globals", "bun:test", "node:test")
+FRAMEWORKS = ("vitest", "@jest/globals", "bun:test", "node:test", "mocha")
 # Reserved words, and what a spec needs for itself.
 _UNUSABLE_NAME = re.compile(
     "arguments|await|break|case|catch|class|const|continue|debugger|default|delete|do|else|enum"

@@ -197,7 +197,7 @@ def _without_clashes(spec: Document, candidate: Document) -> Document:
 def _is_at_hand(new: imports.Binding, old: imports.Binding | None) -> bool:
     """Whether the spec, which uses this name, means the same by it."""
     if old is None:
-        return new.module in imports.FRAMEWORKS or new.module.startswith("node:")
+        return new.module in (*imports.FRAMEWORKS, "chai") or new.module.startswith("node:")
     return old.origin == new.origin and (new.is_type or not old.is_type)
 
 
@@ -226,8 +226,9 @@ def _with_setup_confined(spec: Document, candidate: Document, style: layout.Styl
         return candidate
     inside = [node for node in novel if not _is_declaration(candidate, node)]
     title = re.sub(r"['\"\\]", "", posixpath.basename(spec.path).split(".")[0])
+    is_tdd = any(chain(spec, block.call)[0] == "suite" for block in blocks_of(spec))
     group = (
-        f"describe({style.quote}{title}{style.quote}, () => {{\n"
+        f"{'suite' if is_tdd else 'describe'}({style.quote}{title}{style.quote}, () => {{\n"
         f"{_joined(candidate, inside, style.indent)}\n}}){style.semicolon}\n"
     )
     rest = layout.removed(candidate, [layout.extent(candidate, node) for node in inside])

@@ -20,6 +20,7 @@ _FRAMEWORK_NAMES = {
     "@jest/globals": (*_EXPECTING, "jest"),
     "bun:test": (*_EXPECTING, "mock", "spyOn", "jest", "setSystemTime"),
     "node:test": (*_COMMON, "suite", "before", "after", "mock"),
+    "mocha": (*_COMMON, "suite", "context", "before", "after"),
 }
 _STANDARD = (
     Binding("node:assert/strict", DEFAULT, "assert"),

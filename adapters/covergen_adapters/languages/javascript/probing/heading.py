@@ -6,24 +6,40 @@ import posixpath
 import re
 from collections.abc import Mapping
 
+from covergen_adapters.languages.javascript.conventions import (
+    Conventions,
+    conventions_near,
+    import_statement,
+)
+from covergen_adapters.languages.javascript.dialects import dialect_named
 from covergen_adapters.languages.javascript.imports import DEFAULT
 from covergen_adapters.languages.javascript.package import Package
+from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES, Library
 from covergen_adapters.languages.javascript.probing.modules import WHOLE
 from covergen_adapters.languages.javascript.probing.signatures import Imported
 from covergen_core.api import Project, Subject, Target
 
 
-def heading(
-    subject: Subject, project: Project, target: Target, imports: Mapping[str, Imported]
-) -> str:
-    *framework, own = subject.context.import_hint.splitlines()
+def conventions_for(subject: Subject, project: Project, spec: str) -> Conventions:
+    """The dialect's own, or else the project's."""
+    dialect = dialect_named(subject.dialect)
+    *hinted, own = subject.context.import_hint.splitlines() or [""]
     is_esm = own.startswith("import")
-    if subject.runner == "vitest":
-        framework = [_statement("{ describe, expect, it }", "vitest", is_esm)]
-    elif subject.runner == "bun":
-        framework = [_statement("{ describe, expect, it }", "bun:test", is_esm)]
-    elif subject.runner == "jest" and _lacks_jest_globals(project, target.spec):
-        framework = [_statement("{ describe, expect, it }", "@jest/globals", is_esm)]
+    if dialect.library is None:
+        return conventions_near(project, spec, subject.tools, is_esm=is_esm)
+    if dialect.module and (not dialect.has_globals or _lacks_jest_globals(project, spec)):
+        hinted = [import_statement("{ describe, expect, it }", dialect.module, is_esm)]
+    return Conventions(library=dialect.library, preamble=tuple(hinted))
+
+
+def heading(
+    subject: Subject, conventions: Conventions, target: Target, imports: Mapping[str, Imported]
+) -> str:
+    own = subject.context.import_hint.rstrip().rpartition("\n")[2]
+    is_esm = own.startswith("import")
+    framework = list(conventions.preamble)
+    if LIBRARIES[conventions.library].rejects == Library.rejects:
+        framework.insert(0, import_statement("{ rejects }", "node:assert", is_esm))
     ending = re.search(r"""(\.[cm]?[jt]sx?)?['"]\)?;?$""", own)
     lines = []
     for path in dict.fromkeys(each.path for each in imports.values()):
@@ -37,14 +53,8 @@ def heading(
         ]
         clauses = [*whole, *([f"{{ {', '.join(named)} }}"] if named else [])]
         for clause in [", ".join(clauses)] if is_esm else clauses:
-            lines.append(_statement(clause, specifier, is_esm))
+            lines.append(import_statement(clause, specifier, is_esm))
     return "\n".join([*framework, *lines])
-
-
-def _statement(clause: str, specifier: str, is_esm: bool) -> str:
-    if is_esm:
-        return f'import {clause} from "{specifier}";'
-    return f'const {clause} = require("{specifier}");'
 
 
 def _lacks_jest_globals(project: Project, spec: str) -> bool:

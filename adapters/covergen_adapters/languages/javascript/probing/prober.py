@@ -8,11 +8,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.dialects import dialect_named
+from covergen_adapters.languages.javascript.layout import restyled
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
 from covergen_adapters.languages.javascript.probing import literals
 from covergen_adapters.languages.javascript.probing.calls import CallText
 from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for, private_lines
-from covergen_adapters.languages.javascript.probing.heading import heading
+from covergen_adapters.languages.javascript.probing.heading import conventions_for, heading
+from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES
 from covergen_adapters.languages.javascript.probing.marking import marked
 from covergen_adapters.languages.javascript.probing.modules import Module, Modules
 from covergen_adapters.languages.javascript.probing.signatures import Signatures, constructor_of
@@ -70,6 +73,8 @@ class JavaScriptProbing:
         text, self._marks = marked(module.document)
         self._subject, self._target, self._workspace = subject, target, workspace
         self._entry, self._imports = entry, signatures.imports
+        self._dialect = dialect_named(subject.dialect)
+        self._conventions = conventions_for(subject, workspace.project, target.spec)
         self._means_nan = bool(re.search(r"(?<!is)NaN\b", module.text_of(entry.function)))
         self._gives_values = _gives_values(entry.function)
         self.signature = _signature(workspace, module, entry, target)
@@ -79,7 +84,8 @@ class JavaScriptProbing:
             "scope": {n: [str(workspace.root / i.path), i.key] for n, i in self._imports.items()},
             "aliases": modules.aliases,
             "compilerOptions": modules.options,
-            "runner": subject.runner,
+            "aliasesFrom": self._dialect.aliases,
+            "strict": not LIBRARIES[self._conventions.library].matches_partly,
             "scratch": str(workspace.scratch),
         }
         self._driver = Driven(self._spawn, opening)
@@ -92,16 +98,19 @@ class JavaScriptProbing:
         return [*map(self._observation, calls, self._driver.call(asked, source, afresh=afresh))]
 
     def write(self, examples: Sequence[Example]) -> str:
-        subject, target = self._subject, self._target
-        top = heading(subject, self._workspace.project, target, self._imports)
-        return Writer(subject.runner, target, self._entry, self._marks).spec(top, examples)
+        subject, target, conventions = self._subject, self._target, self._conventions
+        writer = Writer(self._dialect, conventions, target, self._entry, self._marks)
+        text = writer.spec(heading(subject, conventions, target, self._imports), examples)
+        if conventions.style is None:
+            return text
+        return restyled(subject.tools.parse(target.spec, text), conventions.style).text
 
     def close(self) -> None:
         self._driver.close()
 
     def _spawn(self, env: Mapping[str, str]) -> Channel:
         workspace = self._workspace
-        is_bun = self._subject.runner == "bun"
+        is_bun = self._dialect.runtime == "bun"
         runtime = (*bun_command(workspace.project), "--no-install") if is_bun else _NODE
         script = workspace.install(_DRIVER) / "probe.mjs"
         return workspace.spawn([*runtime, script], env={"NODE_ENV": "test", **env})

@@ -8,18 +8,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from textwrap import indent
 
+from covergen_adapters.languages.javascript.conventions import Conventions
+from covergen_adapters.languages.javascript.dialects import Dialect
 from covergen_adapters.languages.javascript.nodes import is_typescript
 from covergen_adapters.languages.javascript.probing import values
 from covergen_adapters.languages.javascript.probing.calls import CallText
 from covergen_adapters.languages.javascript.probing.entries import Entry
+from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES, Library
 from covergen_adapters.languages.javascript.probing.marking import Mark
 from covergen_adapters.languages.probing.hints import shortened
 from covergen_adapters.languages.probing.shapes import chosen
 from covergen_core.api import Example, Target
 
-_MATCHERS = {"same": "toBe", "equal": "toEqual", "like": "toMatchObject", "close": "toBeCloseTo"}
 _VIEWS = {"": "{}", "text": "String({})", "json": "{}.toJSON()", "items": "[...{}]"}
-_WORDS = {"undefined": "toBeUndefined()", "null": "toBeNull()", "NaN": "toBeNaN()"}
 _PRIMITIVE = re.compile(r'(?P<text>".*")|(?P<number>-?\d[\d.e+-]*)|(?P<bool>true|false)')
 _FEWEST_ROWS = 3
 _LONGEST_PART = 40
@@ -46,7 +47,8 @@ class _Shown:
 
 @dataclass(frozen=True)
 class Writer:
-    runner: str
+    dialect: Dialect
+    conventions: Conventions
     target: Target
     entry: Entry
     marks: Sequence[Mark]
@@ -64,14 +66,23 @@ class Writer:
         if self.entry.through:
             title = f"{self.target.symbol}, through {title}"
         body = indent("\n\n".join(cases), "  ")
-        return f"{heading}\n\ndescribe({_title(title)}, () => {{\n{body}\n}});\n"
+        start = f"{self.conventions.group}({_title(title)}, {self._opening}"
+        return f"{heading}\n\n{start} {{\n{body}\n}});\n"
+
+    @property
+    def _library(self) -> Library:
+        return LIBRARIES[self.conventions.library]
+
+    @property
+    def _opening(self) -> str:
+        return "() =>" if self.conventions.uses_arrows else "function ()"
 
     def _table_key(self, shown: _Shown) -> object:
         """Rows share their columns' types, or TypeScript would reject the call."""
         call, expected = shown.call, shown.expected
         cells = [_PRIMITIVE.fullmatch(text) for text in (*call.arguments, expected.text)]
         is_plain = expected == Expected(expected.how, expected.text) and expected.how != "throws"
-        if self.runner == "node-test" or call.receiver or not (call.arguments and is_plain):
+        if not self.dialect.has_tables or call.receiver or not (call.arguments and is_plain):
             return None
         return all(cells) and (expected.how, *(cell and cell.lastgroup for cell in cells))
 
@@ -84,7 +95,7 @@ class Writer:
             names = ["input"] if count == 1 else [f"input{n + 1}" for n in range(count)]
         rows = "".join(f"  [{', '.join((*s.call.arguments, s.expected.text))}],\n" for s in group)
         # Without `as const`, "px" would be any string.
-        is_narrow = self.runner == "bun" or any(
+        is_narrow = self.dialect.needs_const_rows or any(
             chosen(part).shape.kind in ("code", "record")
             for shown in group
             for value in filter(None, shown.example.call)
@@ -108,31 +119,20 @@ class Writer:
             lines.append(self._check(holder, expected))
         else:
             code = f"{wait}{call.code()}"
-            lines = [
-                self._check(f"({code})" if wait and expected.view == "json" else code, expected)
-            ]
+            is_followed = expected.view == "json" or self._library.is_suffix
+            lines = [self._check(f"({code})" if wait and is_followed else code, expected)]
         body = indent("\n".join(lines), "  ")
-        opening = "async () =>" if wait else "() =>"
-        return f"it({_title(self._name(shown))}, {opening} {{\n{body}\n}});"
+        opening = f"async {self._opening}" if wait else self._opening
+        return f"{self.conventions.case}({_title(self._name(shown))}, {opening} {{\n{body}\n}});"
 
     def _check(self, code: str, expected: Expected) -> str:
-        actual, text = _VIEWS[expected.view].format(code), expected.text
-        if self.runner != "node-test":
-            matcher = _WORDS.get(text) or f"{_MATCHERS[expected.how]}({_tolerant(expected)})"
-            return f"expect({actual}).{matcher};"
-        if expected.how == "close":
-            return f"assert.equal(Number(({actual}).toFixed(6)), {text});"
-        actual = f"structuredClone({actual})" if expected.how == "like" else actual
-        return f"assert.{'equal' if expected.how == 'same' else 'deepEqual'}({actual}, {text});"
+        template = self._library.by_value.get(expected.text) or getattr(self._library, expected.how)
+        return template.format(actual=_VIEWS[expected.view].format(code), expected=expected.text)
 
     def _throws(self, code: str, expected: Expected) -> str:
-        if self.runner == "node-test":
-            wanted = f"{{ name: {values.quoted(expected.name)}, message: {expected.text} }}"
-            method = "await assert.rejects" if expected.awaited else "assert.throws"
-            return f"{method}(() => {code}, {wanted});"
-        if expected.awaited:
-            return f"await expect({code}).rejects.toThrow({expected.text});"
-        return f"expect(() => {code}).toThrow({expected.text});"
+        template = self._library.rejects if expected.awaited else self._library.throws
+        name = values.quoted(expected.name)
+        return template.format(actual=code, expected=expected.text, name=name)
 
     def _name(self, shown: _Shown) -> str:
         call, expected = shown.call, shown.expected
@@ -154,10 +154,6 @@ class Writer:
         ]
         given = shortened(", ".join(call.arguments) or call.receiver, _LONGEST_PART + 10)
         return f"{outcome} {conditions[-1] if conditions else given and f'for {given}'}".strip()
-
-
-def _tolerant(expected: Expected) -> str:
-    return f"{expected.text}, 5" if expected.how == "close" else expected.text
 
 
 def _title(text: str) -> str:

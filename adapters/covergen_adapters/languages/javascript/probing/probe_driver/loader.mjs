@@ -74,7 +74,7 @@ export class Loader {
     if (this.askedRunner || !/MODULE_NOT_FOUND/.test(error?.code)) return false;
     this.askedRunner = true;
     this.located.clear();
-    return this.aliases.push(...(await runnerAliases(this.opening.runner).catch(() => [])));
+    return this.aliases.push(...(await runnerAliases(this.opening.aliasesFrom).catch(() => [])));
   }
 
   locate(specifier, importer) {

@@ -95,7 +95,7 @@ async function answer({ open, calls, source }) {
     return { ready: true };
   }
   const scope = source === null ? original : await loader.scope(source);
-  return { results: await resultsOf(calls, scope, source !== null, opening.runner === 'node-test') };
+  return { results: await resultsOf(calls, scope, source !== null, opening.strict) };
 }
 
 for await (const line of createInterface({ input: process.stdin })) {

@@ -34,12 +34,12 @@ export function ownFile(specifier, importer, aliases) {
 }
 
 /** The aliases in the runner's own settings. Reading them is slow, so it is a last resort. */
-export async function runnerAliases(runner) {
-  if (runner === 'jest') {
+export async function runnerAliases(tool) {
+  if (tool === 'jest-config') {
     const { projectConfig } = await installed('jest', 'jest-cli', 'jest-config').readConfig({}, process.cwd());
     return projectConfig.moduleNameMapper.map(([pattern, place]) => [RegExp(`^.*?(?:${pattern}).*$`), [place].flat()[0]]);
   }
-  if (runner !== 'vitest') return [];
+  if (tool !== 'vite') return [];
   const configFile = ['vitest.config', 'vite.config'].map((name) => fileAt(path.resolve(name))).find(Boolean);
   const config = await installed('vitest', 'vite').resolveConfig({ configFile, mode: 'test', logLevel: 'silent' }, 'serve');
   const own = config.test?.alias ?? [];

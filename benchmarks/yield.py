@@ -90,7 +90,7 @@ def replay(root: Path, recording: Recording, options: argparse.Namespace) -> dic
             job, baseline = measured(repo, Job(limit=options.files))
             trials = {target: Trial() for target in choose_targets(repo, job, baseline.coverage)}
             run = RepoRun(repo, baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
-            run.pursue(list(trials), "replay", WatchedReplay(recording, trials))
+            run.work_on(list(trials), "replay", WatchedReplay(recording, trials))
             run.finish()
     for attempt in run.attempts:
         trial = trials[attempt.target]

@@ -21,7 +21,7 @@ _MOST_WARNINGS = 5
 _LONGEST_MESSAGE = 2000
 
 
-class _Heard(logging.Handler):
+class _LogRelay(logging.Handler):
     """An agent sees no standard error, so steps become progress and warnings join the answer."""
 
     def __init__(self) -> None:
@@ -43,7 +43,7 @@ class Worker:
         self._turn = anyio.Lock()
 
     async def answer(self, work: Callable[[], list[str]], context: Context) -> str:
-        heard, logger = _Heard(), logging.getLogger("covergen_core")
+        heard, logger = _LogRelay(), logging.getLogger("covergen_core")
         async with self._turn:
             logger.addHandler(heard)
             future = self._thread.submit(work)

@@ -18,8 +18,8 @@ NOT_JUDGED = "not judged: "
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CaseEvidence:
-    member: InventoryEntry
-    look: Smells
+    entry: InventoryEntry
+    smells: Smells
     trials: tuple[Trial, ...] = ()
     ran: Coverage = field(default_factory=dict)
     called: frozenset[Mutant] = frozenset()
@@ -42,7 +42,7 @@ class CaseEvidence:
     def proof(self) -> Trial | None:
         """A kill that settles it. A vague check must notice a changed result, as at the gate."""
         kills = self.ended("killed")
-        if self.look.is_vague(self.names):
+        if self.smells.is_vague(self.names):
             results = self._results(self.direct)
             if not results and not self._has_result_beyond_reach():
                 results = self._results(self.called)
@@ -52,19 +52,19 @@ class CaseEvidence:
     @property
     def miss(self) -> Trial | None:
         """A survivor that a case of this look had no excuse to miss."""
-        if not self.look.fault and self._has_result_beyond_reach():
+        if not self.smells.fault and self._has_result_beyond_reach():
             return None
-        where = self.called if self.look.fault else self.direct
+        where = self.called if self.smells.fault else self.direct
         missed = [t for t in self.ended("survived") if t.mutant in where]
         # Where there is no result to check, "it does not raise" is all that a test can say.
-        if self.ended("crashed", "timeout") or not self.look.cannot_fail:
+        if self.ended("crashed", "timeout") or not self.smells.cannot_fail:
             missed = [trial for trial in missed if shows_output(trial.mutant)]
         return min(missed, key=lambda t: not shows_output(t.mutant), default=None)
 
     @property
     def is_idle(self) -> bool:
         """Whether it neither runs a function of the sources nor can fail a check."""
-        return self.look.cannot_fail and not self.called and not self.look.may_check_elsewhere
+        return self.smells.cannot_fail and not self.called and not self.smells.may_check_elsewhere
 
     @property
     def is_weak(self) -> bool:
@@ -75,19 +75,19 @@ class CaseEvidence:
             return "keeps", f"it fails with {bug_of(proof)}"
         if self.doubt:
             return "keeps", f"{NOT_JUDGED}{self.doubt}"
-        if self.alarm and not self.look.fault and not self.ended("killed"):
+        if self.alarm and not self.smells.fault and not self.ended("killed"):
             return "keeps", f"it alone ends in an error with {bug_of(self.alarm)}"
         if miss := self.miss:
             kills, tried = len(self.ended("killed")), len(self.ended("killed", "survived"))
             said = f"it catches {kills} of {counted(tried, 'planted bug')}"
             said += f"{', but no changed result' if kills else ''}: it passes with {bug_of(miss)}"
-            if self.look.fault and not self.look.may_check_elsewhere:
-                return "weak_static", f"{self.look.fault}; {said}"
+            if self.smells.fault and not self.smells.may_check_elsewhere:
+                return "weak_static", f"{self.smells.fault}; {said}"
             return "weak_dynamic", said
         if crash := next((t for t in self.ended("crashed") if t.mutant in self.called), None):
             return "keeps", f"it ends in an error with {bug_of(crash)}"
-        if self.is_idle and self.look.fault:
-            return "weak_static", self.look.fault
+        if self.is_idle and self.smells.fault:
+            return "weak_static", self.smells.fault
         return "keeps", f"{NOT_JUDGED}no planted bug could change what it checks"
 
     def _has_result_beyond_reach(self) -> bool:

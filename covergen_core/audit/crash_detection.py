@@ -26,8 +26,8 @@ class CrashDetection:
     def __init__(self, harness: Harness, sound: Iterable[InventoryEntry]) -> None:
         self._harness = harness
         self._sound: dict[str, list[InventoryEntry]] = {}
-        for member in sound:
-            self._sound.setdefault(member.spec, []).append(member)
+        for entry in sound:
+            self._sound.setdefault(entry.spec, []).append(entry)
         self._controls: dict[str, Run] = {}
         self._noticed: dict[Mutant, bool] = {}
 
@@ -38,7 +38,7 @@ class CrashDetection:
             if mutant not in self._noticed:
                 related = specs_of(self._harness.repo, [mutant.source])
                 specs = [
-                    s for s in dict.fromkeys([evidence.member.spec, *related]) if s in self._sound
+                    s for s in dict.fromkeys([evidence.entry.spec, *related]) if s in self._sound
                 ]
                 self._noticed[mutant] = any(self._fails(s, mutant) for s in specs[:_MOST_WITNESSES])
             if not self._noticed[mutant]:

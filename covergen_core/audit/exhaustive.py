@@ -66,7 +66,7 @@ class ExhaustiveSearch:
 
     def _try(self, group: Sequence[CaseEvidence], mutants: Sequence[Mutant]) -> None:
         """A failure may be any one's, so then each runs alone."""
-        runner = self._runner(selection_of([each.member for each in group]))
+        runner = self._runner(selection_of([each.entry for each in group]))
         trial = runner.trial(mutants[0], mutants) if runner else None
         if trial and (len(group) == 1 or trial.outcome in ("survived", "unviable")):
             for each in group:

@@ -47,12 +47,12 @@ class Removal:
             self._admit(left, first=True)
 
     def files_without(self, gone: Sequence[CaseEvidence]) -> Files:
-        specs = dict.fromkeys(each.member.spec for each in gone)
+        specs = dict.fromkeys(each.entry.spec for each in gone)
         return {
             spec: without_cases(
                 self.repo,
                 spec,
-                [case for each in gone if each.member.spec == spec for case in each.member.cases],
+                [case for each in gone if each.entry.spec == spec for case in each.entry.cases],
             )
             for spec in specs
         }
@@ -64,7 +64,7 @@ class Removal:
             return f"it alone ends in an error with {bug_of(evidence.alarm)}"
         if not evidence.exhaustive:
             return "only a sample of its mutants was tried; --deep tries all"
-        if any(result.outcome == "skipped" for result in evidence.member.results):
+        if any(result.outcome == "skipped" for result in evidence.entry.results):
             return "part of it is skipped here"
         if not evidence.called and self._may_work_unseen(evidence):
             return "it may try code that is not measured, in another process say"
@@ -72,10 +72,10 @@ class Removal:
 
     def _may_work_unseen(self, evidence: CaseEvidence) -> bool:
         """An error from any call fails a case, even one that asserts nothing."""
-        inside = evidence.look.body.partition("\n")[2]
+        inside = evidence.smells.body.partition("\n")[2]
         modules = {module_name(source) for source in self.repo.sources}
-        works = "(" in inside or bool(modules & evidence.look.words)
-        return works and not evidence.look.assertions
+        works = "(" in inside or bool(modules & evidence.smells.words)
+        return works and not evidence.smells.assertions
 
     def _admit(self, group: Sequence[CaseEvidence], *, first: bool = False) -> None:
         """`removable` only ever grows to a set that the suite was seen to do without."""
@@ -121,7 +121,7 @@ class Removal:
             return _Harm("the suite does not end in time")
         if failed := failures(result) - baseline.failing:
             return _Harm(f"`{_named(min(failed))}` fails")
-        removed = {(r.spec, r.name) for each in gone for r in each.member.results}
+        removed = {(r.spec, r.name) for each in gone for r in each.entry.results}
         passed = {(case.spec, case.name) for case in result.cases if case.outcome == "passed"}
         if vanished := baseline.passed - removed - passed:
             return _Harm(f"`{_named(min(vanished))}` no longer runs")

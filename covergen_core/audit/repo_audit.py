@@ -12,7 +12,7 @@ from covergen_core.api import CovergenError
 from covergen_core.audit.case_evidence import NOT_JUDGED, CaseEvidence
 from covergen_core.audit.crash_detection import CrashDetection
 from covergen_core.audit.removal import Removal
-from covergen_core.audit.spec_audit import Examination
+from covergen_core.audit.spec_audit import SpecAudit
 from covergen_core.audit.static_smells import SmellReader
 from covergen_core.execution.output import gist
 from covergen_core.execution.process.spawn import Interrupted
@@ -40,7 +40,7 @@ class AuditScope:
 
 
 @dataclass(frozen=True)
-class _SpecAudit:
+class _SpecResult:
     spec: str
     evidence: Sequence[CaseEvidence] = ()
     left_out: Sequence[LeftOut] = ()
@@ -59,7 +59,7 @@ def audit_repo(repo: Repo, scope: AuditScope, aborted: Callable[[], bool]) -> Re
     warn_of_failing(repo, baseline)
     every = _collected(repo, baseline, scope.specs)
     specs = _most_suspect(repo, every, scope.limit)
-    done: list[_SpecAudit] = []
+    done: list[_SpecResult] = []
     under_way: dict[str, list[CaseEvidence]] = {spec: [] for spec in specs}
     removal = None
     try:
@@ -77,7 +77,7 @@ def audit_repo(repo: Repo, scope: AuditScope, aborted: Callable[[], bool]) -> Re
     except Interrupted:
         pass
     unseen = len(every) - len(done)
-    done += [_SpecAudit(spec, [*found]) for spec, found in under_way.items() if found]
+    done += [_SpecResult(spec, [*found]) for spec, found in under_way.items() if found]
     how = "audited in full" if any(under_way.values()) else "audited"
     note = f"{unseen} of {counted(len(every), 'spec')} not {how}."
     return RepoAudit(
@@ -107,27 +107,27 @@ def _collected(repo: Repo, baseline: Baseline, named: Sequence[str]) -> list[str
 def _most_suspect(repo: Repo, specs: list[str], limit: int | None) -> list[str]:
     def suspects(spec: str) -> int:
         reader = SmellReader(repo, spec)
-        return sum(bool(reader.look_at(case).fault) for case in reader.cases)
+        return sum(bool(reader.smells_of(case).fault) for case in reader.cases)
 
     return sorted(sorted(specs, key=suspects, reverse=True)[:limit]) if limit else specs
 
 
-def _examine(repo: Repo, spec: str, scope: AuditScope, found: list[CaseEvidence]) -> _SpecAudit:
+def _examine(repo: Repo, spec: str, scope: AuditScope, found: list[CaseEvidence]) -> _SpecResult:
     with repo.harnesses.borrow() as harness:
         harness.stage({})
-        roll = take_inventory(harness, spec)
-        evidence = Examination(harness, spec, roll, deep=scope.deep).run(found)
-    return _SpecAudit(spec, evidence, list(_left_out(spec, roll)))
+        inventory = take_inventory(harness, spec)
+        evidence = SpecAudit(harness, spec, inventory, deep=scope.deep).run(found)
+    return _SpecResult(spec, evidence, list(_left_out(spec, inventory)))
 
 
-def _left_out(spec: str, roll: CaseInventory) -> Iterator[LeftOut]:
-    result = roll.run.result
+def _left_out(spec: str, inventory: CaseInventory) -> Iterator[LeftOut]:
+    result = inventory.run.result
     if result.timed_out or (result.broken and not result.cases):
         said = "it does not end in time" if result.timed_out else gist(min(result.broken.values()))
         yield LeftOut(spec, "", f"it does not run alone: {said}")
         return
-    yield from (LeftOut(spec, each.name, each.fault) for each in roll.members if each.fault)
-    for name in dict.fromkeys(each.name for each in roll.unwritten):
+    yield from (LeftOut(spec, each.name, each.fault) for each in inventory.entries if each.fault)
+    for name in dict.fromkeys(each.name for each in inventory.unwritten):
         yield LeftOut(spec, name, "it is not written in this spec, so it cannot be run alone")
 
 
@@ -139,17 +139,17 @@ def _require_planting(found: Sequence[CaseEvidence]) -> None:
 
 
 def _sifted(
-    repo: Repo, whole_baseline: Callable[[], Baseline], done: Sequence[_SpecAudit]
-) -> tuple[list[_SpecAudit], Removal]:
+    repo: Repo, whole_baseline: Callable[[], Baseline], done: Sequence[_SpecResult]
+) -> tuple[list[_SpecResult], Removal]:
     """What is weak alone is now weighed against the rest of the suite."""
     with repo.harnesses.borrow() as harness:
         harness.stage({})
         alarms = CrashDetection(
-            harness, (e.member for each in done for e in each.evidence if not e.is_weak)
+            harness, (e.entry for each in done for e in each.evidence if not e.is_weak)
         )
 
         def weighed(evidence: CaseEvidence) -> CaseEvidence:
-            is_open = evidence.exhaustive or not evidence.look.fault
+            is_open = evidence.exhaustive or not evidence.smells.fault
             if evidence.is_weak and is_open and not evidence.ended("killed"):
                 return replace(evidence, alarm=alarms.raised_only_by(evidence))
             return evidence
@@ -163,26 +163,26 @@ def _sifted(
 def _verdicts(spec: Sequence[CaseEvidence], removal: Removal | None) -> Iterator[CaseAudit]:
     originals: dict[object, str] = {}
     for evidence in spec:
-        member, look = evidence.member, evidence.look
+        entry, smells = evidence.entry, evidence.smells
         verdict, reason = evidence.verdict()
         case = CaseAudit(
-            spec=member.spec,
-            case=member.name,
-            line=member.cases[0].lines.start,
+            spec=entry.spec,
+            case=entry.name,
+            line=entry.cases[0].lines.start,
             verdict=verdict,
             reason=reason,
-            seconds=member.seconds,
-            assertions=tuple(dict.fromkeys(each.name for each in look.assertions)),
+            seconds=entry.seconds,
+            assertions=tuple(dict.fromkeys(each.name for each in smells.assertions)),
             trials=evidence.trials,
             judged=not reason.startswith(NOT_JUDGED),
             exhaustive=evidence.exhaustive,
             removable=bool(removal and evidence in removal.removable),
             stays_because=removal.stays_because.get(evidence) if removal else None,
         )
-        original = originals.setdefault((member.cases[0].titles[:-1], look.body), member.name)
+        original = originals.setdefault((entry.cases[0].titles[:-1], smells.body), entry.name)
         if case.removable and verdict == "weak_dynamic":
             case = replace(case, verdict="redundant", reason=f"others cover its lines; {reason}")
-        elif evidence.proof and original != member.name and _stands_alone(evidence):
+        elif evidence.proof and original != entry.name and _stands_alone(evidence):
             reason = f"it is a copy of `{original}`"
             case = replace(case, verdict="redundant", reason=reason, stays_because=case.reason)
         yield case
@@ -190,7 +190,7 @@ def _verdicts(spec: Sequence[CaseEvidence], removal: Removal | None) -> Iterator
 
 def _stands_alone(evidence: CaseEvidence) -> bool:
     """Whether its text says all that it checks: no loop around it, and no stored snapshot."""
-    member = evidence.member
-    is_plain = [result.name for result in member.results] == [member.name]
-    shapes = {assertion.shape for assertion in evidence.look.assertions}
+    entry = evidence.entry
+    is_plain = [result.name for result in entry.results] == [entry.name]
+    shapes = {assertion.shape for assertion in evidence.smells.assertions}
     return is_plain and "value" in shapes and "snapshot" not in shapes

@@ -34,15 +34,17 @@ _SLOWEST_RIDER = 0.5
 _NO_CASE = Case(titles=("covergen_selects_no_case",), lines=range(0), start=0, end=0)
 
 
-class Examination:
+class SpecAudit:
     """With `deep`, a case that catches nothing meets every mutant on its lines, not a sample."""
 
-    def __init__(self, harness: Harness, spec: str, roll: CaseInventory, *, deep: bool) -> None:
-        self._harness, self._spec, self._roll, self._deep = harness, spec, roll, deep
+    def __init__(
+        self, harness: Harness, spec: str, inventory: CaseInventory, *, deep: bool
+    ) -> None:
+        self._harness, self._spec, self._inventory, self._deep = harness, spec, inventory, deep
         self._sample = _SAMPLE_PER_MUTANT_WANTED * harness.repo.settings.mutation.max_mutants
         reader = SmellReader(harness.repo, spec)
         self._waiting = [
-            CaseEvidence(member=m, look=reader.look_at(*m.cases)) for m in roll.passing
+            CaseEvidence(entry=m, smells=reader.smells_of(*m.cases)) for m in inventory.passing
         ]
         self._shown: set[Mutant] = set()
 
@@ -51,8 +53,8 @@ class Examination:
         while self._waiting:
             log.info(
                 "%s > %s (case %d of %d)",
-                *(self._spec, self._waiting[0].member.name),
-                *(len(found) + 1, len(self._roll.passing)),
+                *(self._spec, self._waiting[0].entry.name),
+                *(len(found) + 1, len(self._inventory.passing)),
                 extra={"minor": True},
             )
             evidence, functions = self._alone(self._waiting.pop(0))
@@ -60,7 +62,7 @@ class Examination:
             if proof := evidence.proof:
                 found += self._others_catching(proof, functions)
         exhausted = ExhaustiveSearch(self._harness, [*filter(self._may_be_removable, found)]).run()
-        found.sort(key=lambda evidence: evidence.member.cases[0].start)
+        found.sort(key=lambda evidence: evidence.entry.cases[0].start)
         return [exhausted.get(evidence, evidence) for evidence in found]
 
     def _may_be_removable(self, evidence: CaseEvidence) -> bool:
@@ -72,12 +74,12 @@ class Examination:
         )
 
     def _alone(self, evidence: CaseEvidence) -> tuple[CaseEvidence, list[Function]]:
-        harness, selection = self._harness, selection_of([evidence.member])
+        harness, selection = self._harness, selection_of([evidence.entry])
         control = run_afresh(harness, selection, harness.repo.project.sources)
         if not is_clean(control):
             return replace(evidence, doubt="it passes only with the rest of its spec"), []
         ran = control.coverage or {}
-        functions = functions_run(harness, ran, Gain(), evidence.look.words, (None, None))
+        functions = functions_run(harness, ran, Gain(), evidence.smells.words, (None, None))
         called = [function for function in functions if function.symbol != TOP_LEVEL]
         direct = [function for function in called if function.called_directly]
         evidence = replace(
@@ -88,11 +90,11 @@ class Examination:
             names=frozenset(function.symbol.rpartition(".")[2] for function in direct),
         )
         runner = runner_for(harness, selection, control)
-        evidence = self._hunt(runner, evidence, _in_turns(direct)[: self._sample])
+        evidence = self._search(runner, evidence, _in_turns(direct)[: self._sample])
         if not evidence.proof:
             deeper = [f for f in called if not f.called_directly and not self._only_on_import(f)]
             evidence = replace(evidence, called=_mutants_in([*direct, *deeper]))
-            evidence = self._hunt(runner, evidence, _in_turns(deeper)[: self._sample])
+            evidence = self._search(runner, evidence, _in_turns(deeper)[: self._sample])
             evidence = self._last_chances(runner, evidence, _in_turns([*direct, *deeper]))
         if evidence.is_weak and any(runner.runs_only_on_disk(f.on_run_lines) for f in direct[:1]):
             evidence = replace(evidence, doubt="it does not run the bugs that were planted for it")
@@ -102,13 +104,13 @@ class Examination:
         self, runner: MutantRunner, evidence: CaseEvidence, called: list[Mutant]
     ) -> CaseEvidence:
         """Before it is called weak: the rest of its mutants, and proof that they were loaded."""
-        if evidence.is_weak and not evidence.look.fault:
+        if evidence.is_weak and not evidence.smells.fault:
             # A round trip or a comparison of two ways is a good test that few bugs upset.
             if not self._deep and len(called) > _SAMPLES_FOR_A_SOUND_LOOK * self._sample:
                 return replace(evidence, doubt="it caught none of a sample; --deep tries all")
-            evidence = self._hunt(runner, evidence, called)
+            evidence = self._search(runner, evidence, called)
         elif evidence.is_weak and self._deep:
-            evidence = self._hunt(runner, evidence, called)
+            evidence = self._search(runner, evidence, called)
         if evidence.is_weak and (miss := evidence.miss):
             try:
                 runner.prove_loaded(miss.mutant.source)
@@ -131,7 +133,7 @@ class Examination:
         ran_none = all(case.outcome == "skipped" for case in run.result.cases)
         return run.coverage or {} if ran_none else {}
 
-    def _hunt(
+    def _search(
         self, runner: MutantRunner, evidence: CaseEvidence, mutants: Sequence[Mutant]
     ) -> CaseEvidence:
         tried = {trial.mutant for trial in evidence.trials}
@@ -148,19 +150,19 @@ class Examination:
 
     def _others_catching(self, proof: Trial, functions: Sequence[Function]) -> list[CaseEvidence]:
         """A bug that one case caught is shown to its neighbours in one run, which settles most."""
-        riders = [each for each in self._waiting if each.member.seconds < _SLOWEST_RIDER]
+        riders = [each for each in self._waiting if each.entry.seconds < _SLOWEST_RIDER]
         home = next((f for f in functions if proof.mutant in f.on_run_lines), None)
         is_named = bool(home and home.called_directly)
         if home and is_named:
-            riders = [each for each in riders if each.look.words & set(home.symbol.split("."))]
+            riders = [each for each in riders if each.smells.words & set(home.symbol.split("."))]
         if not (is_named and shows_output(proof.mutant)):
-            riders = [each for each in riders if not each.look.is_vague()]
+            riders = [each for each in riders if not each.smells.is_vague()]
         if not riders or proof.mutant in self._shown:
             return []
         self._shown.add(proof.mutant)
-        selection = selection_of([each.member for each in riders])
-        trial = runner_for(self._harness, selection, self._roll.run).trial(proof.mutant)
-        caught = [each for each in riders if each.member.name in trial.killers]
+        selection = selection_of([each.entry for each in riders])
+        trial = runner_for(self._harness, selection, self._inventory.run).trial(proof.mutant)
+        caught = [each for each in riders if each.entry.name in trial.killers]
         if caught and not is_clean(run_afresh(self._harness, selection)):
             return []  # They fail in this company without the bug too.
         self._waiting = [each for each in self._waiting if each not in caught]

@@ -60,7 +60,7 @@ class SmellReader:
             if is_test_code and case_lines.isdisjoint(each.lines):
                 self._helpers.setdefault(each.name, []).append(each)
 
-    def look_at(self, *cases: Case) -> Smells:
+    def smells_of(self, *cases: Case) -> Smells:
         spans = [case.lines for case in cases]
         named: set[str] = set()
         for span in spans:

@@ -12,7 +12,7 @@ import click
 from covergen_core.cli.generating import conclude, job_of
 from covergen_core.cli.options import GATING, MEASURING, PROJECT, REPORTING, Options, with_options
 from covergen_core.cli.signals import winding_down
-from covergen_core.cli.sweeping import PR_MAX_LINES, campaign_of, origin_of
+from covergen_core.cli.sweeping import PR_MAX_LINES, origin_of, sweep_context
 from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.loop.job import make_budget
 from covergen_core.sweep.context import SweepOptions
@@ -36,7 +36,7 @@ def command(options: Options, reports: tuple[Path, ...], pr: bool, pr_max_lines:
     """
     started, shards = datetime.now(UTC), read_shards(reports)
     terms, job = shards[0].terms, job_of(options)
-    wishes = SweepOptions(
+    sweep_options = SweepOptions(
         job=replace(job, measuring=replace(job.measuring, fast=options.fast or terms.fast)),
         order=terms.order,
         pr=pr,
@@ -46,13 +46,13 @@ def command(options: Options, reports: tuple[Path, ...], pr: bool, pr_max_lines:
     )
     budget = make_budget(options.config, (), 0, 0)
     budget.ceiling_hit = next((each.ceiling_hit for each in shards if each.ceiling_hit), None)
-    campaign = campaign_of(options, "merge", wishes, budget)
+    context = sweep_context(options, "merge", sweep_options, budget)
     chosen = {each.name for each in options.chosen_repos(every_by_default=True)}
-    repos = [each for each in repos_of(campaign, shards) if each.name in chosen]
-    with winding_down(budget.abort), Outcomes(campaign) as outcomes, suppress(Interrupted):
+    repos = [each for each in repos_of(context, shards) if each.name in chosen]
+    with winding_down(budget.abort), Outcomes(context) as outcomes, suppress(Interrupted):
         for settings in repos:
             if not budget.aborted_by:
                 with outcomes.guarding(settings):
-                    merge_repo(campaign, outcomes, settings, shards)
+                    merge_repo(context, outcomes, settings, shards)
     results = outcomes.in_order_of(repos)
     return conclude(options, started, results, budget, undelivered=outcomes.undelivered)

@@ -12,7 +12,7 @@ from covergen_core.api import CovergenError
 from covergen_core.cli.options import PROJECT, RUNNING, Options, with_options
 from covergen_core.cli.output import ERROR, NO, YES, emit
 from covergen_core.cli.signals import winding_down
-from covergen_core.cli.sweeping import PR_MAX_LINES, campaign_of
+from covergen_core.cli.sweeping import PR_MAX_LINES, sweep_context
 from covergen_core.loop.job import make_budget
 from covergen_core.report.model import Report
 from covergen_core.sweep.context import SweepOptions
@@ -39,10 +39,10 @@ def command(options: Options, path: Path, pr_max_lines: int | None) -> int:
     started, journal = datetime.now(UTC), Journal.read(path.absolute())
     options = _as_it_was_run(options, journal.record)
     (settings,) = options.chosen_repos()
-    wishes = SweepOptions(pr=True, pr_max_lines=pr_max_lines)
-    campaign = campaign_of(options, "pr", wishes, make_budget(options.config, (), 0, 0))
+    sweep_options = SweepOptions(pr=True, pr_max_lines=pr_max_lines)
+    context = sweep_context(options, "pr", sweep_options, make_budget(options.config, (), 0, 0))
     with winding_down():
-        result, opened = open_from(campaign, journal, settings)
+        result, opened = open_from(context, journal, settings)
     nothing = [] if result.pr_urls else ["There is nothing to open."]
     emit(options, Report(started=started, repos=(result,)), "\n".join([*result.pr_urls, *nothing]))
     if result.status == "failed":

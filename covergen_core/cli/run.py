@@ -65,13 +65,19 @@ def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
     generators = {settings.generator for settings, _ in work}
     budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
     results: list[RepoResult] = []
-    shelf = JournalStore(options.config.state_dir, "run")
+    journal_store = JournalStore(options.config.state_dir, "run")
     with winding_down(budget.abort), suppress(Interrupted):
         for settings, paths in work:
             if not budget.aborted_by:
                 results.append(
                     _run(
-                        options, settings, paths, budget, shelf, harden=harden, alone=len(work) == 1
+                        options,
+                        settings,
+                        paths,
+                        budget,
+                        journal_store,
+                        harden=harden,
+                        alone=len(work) == 1,
                     )
                 )
     return conclude(options, started, results, budget)
@@ -82,7 +88,7 @@ def _run(
     settings: RepoConfig,
     files: Sequence[str],
     budget: Budget,
-    shelf: JournalStore,
+    journal_store: JournalStore,
     *,
     harden: bool,
     alone: bool,
@@ -90,7 +96,7 @@ def _run(
     try:
         repo = options.open(settings)
         with nullcontext() if options.dry_run else repo.state.lock():
-            place = shelf.place_for(repo.root, repo.name)
+            place = journal_store.place_for(repo.root, repo.name)
             origin = origin_of(options)
             journal = Journal(
                 place, Record(repo=repo.name, base_sha=head(repo.root), origin=origin)

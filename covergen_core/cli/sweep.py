@@ -22,7 +22,7 @@ from covergen_core.cli.options import (
     with_options,
 )
 from covergen_core.cli.signals import winding_down
-from covergen_core.cli.sweeping import PR_MAX_LINES, campaign_of, origin_of
+from covergen_core.cli.sweeping import PR_MAX_LINES, origin_of, sweep_context
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.state import StateDir
 from covergen_core.loop.budget import Budget
@@ -76,7 +76,7 @@ def command(
     repos = [each for each in listed if each.sweep or options.repo]
     if options.show_prompt:
         return _show_prompts(options, repos, changed_since)
-    wishes = SweepOptions(
+    sweep_options = SweepOptions(
         job=job_of(options),
         order=order,
         changed_since=changed_since,
@@ -88,36 +88,36 @@ def command(
         origin=origin_of(options),
     )
     kind = f"shard-{share.index}-of-{share.count}" if share else "sweep"
-    campaign = campaign_of(options, kind, wishes, _budget(options, repos, share))
-    if resume and not campaign.shelf.reopen({each.root for each in repos}):
+    context = sweep_context(options, kind, sweep_options, _budget(options, repos, share))
+    if resume and not context.journal_store.reopen({each.root for each in repos}):
         log.info("No interrupted sweep was found, so a new one starts.")
-    with winding_down(campaign.budget.abort), Outcomes(campaign) as outcomes:
+    with winding_down(context.budget.abort), Outcomes(context) as outcomes:
         for left_out in (each for each in listed if not (each.sweep or options.repo)):
             outcomes.end(left_out, "skipped", "it has `sweep: false`")
-        _sweep(campaign, outcomes, repos, cluster, options.jobs)
+        _sweep(context, outcomes, repos, cluster, options.jobs)
     if share and not (options.report_file or options.as_json):
         options = _reporting_to(options, kind)
-    merged_later = for_merging(campaign, outcomes, listed, share) if share else None
+    merged_later = for_merging(context, outcomes, listed, share) if share else None
     results = outcomes.in_order_of(listed)
     return conclude(
-        options, started, results, campaign.budget, merged_later, undelivered=outcomes.undelivered
+        options, started, results, context.budget, merged_later, undelivered=outcomes.undelivered
     )
 
 
 def _sweep(
-    campaign: SweepContext,
+    context: SweepContext,
     outcomes: Outcomes,
     repos: list[RepoConfig],
     address: str | None,
     jobs: int | None,
 ) -> None:
     if address is None:
-        return Sweeper(campaign, outcomes).sweep(repos)
+        return Sweeper(context, outcomes).sweep(repos)
     from covergen_core.sweep.distributed.cluster import Cluster
 
-    with Cluster(address, campaign.checkout, jobs) as cluster:
-        campaign.make_gate = cluster.gate
-        return Sweeper(campaign, outcomes).sweep(repos, cluster.require_toolchains)
+    with Cluster(address, context.checkout, jobs) as cluster:
+        context.make_gate = cluster.gate
+        return Sweeper(context, outcomes).sweep(repos, cluster.require_toolchains)
 
 
 def _up_to_date(options: Options) -> Options:

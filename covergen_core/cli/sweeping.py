@@ -34,9 +34,13 @@ def origin_of(options: Options) -> ProjectFlags:
     )
 
 
-def campaign_of(options: Options, kind: str, wishes: SweepOptions, budget: Budget) -> SweepContext:
-    shelf = JournalStore(options.config.state_dir, kind)
-    return SweepContext(options.config, partial(_open, options, {}), wishes, budget, shelf)
+def sweep_context(
+    options: Options, kind: str, sweep_options: SweepOptions, budget: Budget
+) -> SweepContext:
+    journal_store = JournalStore(options.config.state_dir, kind)
+    return SweepContext(
+        options.config, partial(_open, options, {}), sweep_options, budget, journal_store
+    )
 
 
 def _open(options: Options, trees: Trees, settings: RepoConfig) -> Repo:

@@ -61,7 +61,7 @@ class Gate:
         self.controls = Controls(baseline, base or {})
 
     @property
-    def lanes(self) -> int:
+    def jobs(self) -> int:
         """How many candidates it can judge at once."""
         return self.repo.harnesses.size
 

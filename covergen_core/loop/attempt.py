@@ -1,4 +1,4 @@
-"""Puts one draft through the gate, keeping its good cases."""
+"""Puts one generated test through the gate, keeping its good cases."""
 
 from __future__ import annotations
 
@@ -31,19 +31,19 @@ class Attempt:
 @dataclass(frozen=True)
 class Examiner:
     gate: Gate
-    drafter: SpecMerger
+    merger: SpecMerger
     frozen: RejectionCache
 
-    def examine(self, draft: GeneratedTest, known: Coverage) -> Attempt:
-        """If dropping the bad cases does not save it, the verdict is that on the whole draft."""
-        if verdict := self.frozen.verdict_for(draft):
-            return Attempt(target=draft.target, verdict=verdict, text=draft.text)
-        whole = latest = self._judge(draft, known)
+    def examine(self, test: GeneratedTest, known: Coverage) -> Attempt:
+        """If dropping the bad cases does not save it, the verdict is that on the whole test."""
+        if verdict := self.frozen.verdict_for(test):
+            return Attempt(target=test.target, verdict=verdict, text=test.text)
+        whole = latest = self._judge(test, known)
         dropped: list[str] = []
         for _ in range(_MOST_PRUNINGS):
             if latest.candidate is None or latest.verdict is None or not latest.verdict.bad_cases:
                 break
-            rest = self.drafter.without(latest.candidate, latest.verdict.bad_cases)
+            rest = self.merger.without(latest.candidate, latest.verdict.bad_cases)
             if rest is None:
                 break
             dropped.append(
@@ -54,17 +54,17 @@ class Examiner:
             warnings = (*latest.verdict.warnings, *dropped)
             return replace(latest, verdict=replace(latest.verdict, warnings=warnings))
         if whole.verdict:
-            self.frozen.add(draft, whole.verdict)
+            self.frozen.add(test, whole.verdict)
         return whole
 
-    def _judge(self, draft: GeneratedTest, known: Coverage) -> Attempt:
+    def _judge(self, test: GeneratedTest, known: Coverage) -> Attempt:
         try:
-            candidate = self.drafter.candidate(draft)
+            candidate = self.merger.candidate(test)
         except Rejection as rejection:
             return Attempt(
-                target=draft.target,
+                target=test.target,
                 verdict=rejection.overruling(Verdict(status=rejection.status)),
-                text=draft.text,
+                text=test.text,
             )
         verdict = redacted(self.gate.judge(candidate, known), self.gate.repo)
-        return Attempt(target=draft.target, verdict=verdict, candidate=candidate, text=draft.text)
+        return Attempt(target=test.target, verdict=verdict, candidate=candidate, text=test.text)

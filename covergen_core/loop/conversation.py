@@ -11,7 +11,7 @@ from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
-from covergen_core.loop.requests import Asker, Conversation
+from covergen_core.loop.requests import Conversation, Requester
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.prompts.replies import Answer, read_reply
 
@@ -24,7 +24,7 @@ _ONLY_ASKS = Verdict(
 )
 
 
-class Author:
+class RepairLoop:
     """One generator at work on one repo."""
 
     def __init__(self, name: str, generator: Generator, examiner: Examiner, budget: Budget) -> None:
@@ -33,15 +33,15 @@ class Author:
         self._examiner = examiner
         self._repo = examiner.gate.repo
         self._prompter = Prompter(self._repo)
-        self._asker = Asker(name, generator, self._repo, self._prompter, budget)
+        self._requester = Requester(name, generator, self._repo, self._prompter, budget)
 
-    def pursue(self, target: Target, known: Coverage) -> Attempt | None:
+    def work_on(self, target: Target, known: Coverage) -> Attempt | None:
         """None when the budget let no request start."""
-        attempt, talk = Attempt(target=target, generator=self.name), Conversation(target)
+        attempt, conversation = Attempt(target=target, generator=self.name), Conversation(target)
         repairs = self._repo.settings.gate.max_repair_rounds if self.generator.converses else 0
         while True:
             try:
-                reply = self._asker.ask(talk)
+                reply = self._requester.ask(conversation)
             except GeneratorError as error:
                 return self._after_fault(attempt, error)
             if reply is None:
@@ -52,14 +52,20 @@ class Author:
             if _ends_it(target, reply, answer):
                 return attempt
             attempt = replace(attempt, rounds=attempt.rounds + 1)
-            if answer.needs and not answer.code and talk.look_ups < _MOST_LOOK_UPS:
-                talk.go_on(reply, self._prompter.definitions(target, answer.needs), repair=False)
+            if answer.needs and not answer.code and conversation.look_ups < _MOST_LOOK_UPS:
+                conversation.go_on(
+                    reply, self._prompter.definitions(target, answer.needs), repair=False
+                )
                 continue
             attempt = self._judged(attempt, reply, answer, known)
             verdict = attempt.verdict
-            if verdict is None or verdict.status in ("accepted", "error") or talk.round == repairs:
+            if (
+                verdict is None
+                or verdict.status in ("accepted", "error")
+                or conversation.round == repairs
+            ):
                 return attempt
-            talk.go_on(reply, self._feedback(target, verdict, answer), repair=True)
+            conversation.go_on(reply, self._feedback(target, verdict, answer), repair=True)
 
     def _read(self, reply: Reply, target: Target) -> Answer:
         language, parsed = self._repo.language, self._repo.parsed
@@ -74,15 +80,15 @@ class Author:
             return replace(last, verdict=_ONLY_ASKS, candidate=None)
         if answer.possible_bugs and not answer.code:
             return replace(last, verdict=None, candidate=None)
-        draft = self._examiner.drafter.tidied(last.target, answer.code or reply.text)
-        now = self._examiner.examine(draft, known)
+        test = self._examiner.merger.tidied(last.target, answer.code or reply.text)
+        now = self._examiner.examine(test, known)
         doubts = last.possible_bugs
         if last.verdict and last.verdict.status == "test_failed":
-            bent = changed_expectations(last.text, draft.text, last.verdict.detail)
+            bent = changed_expectations(last.text, test.text, last.verdict.detail)
             doubts = _joined(doubts, bent)
         if (
             last.verdict
-            and last.text == draft.text
+            and last.text == test.text
             and now.verdict
             and now.verdict.status == "frozen"
         ):

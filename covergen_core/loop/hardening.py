@@ -38,7 +38,7 @@ def harden_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     for name, generator in generators.items():
         if not budget.aborted_by:
             targets = hardening.targets(_caught(run.ledger), converses=generator.converses)
-            run.pursue(targets, name, generator)
+            run.work_on(targets, name, generator)
     result = run.finish()
     result = replace(result, hardening=(hardening.before, hardening.after(result, run.ledger)))
     idle = (

@@ -59,7 +59,7 @@ def run_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     for name, generator in generators.items():
         if not budget.aborted_by:
             targets = choose_targets(repo, job, run.ledger.known, converses=generator.converses)
-            run.pursue(targets, name, generator)
+            run.work_on(targets, name, generator)
     return concluded(run.finish(), generators, budget)
 
 
@@ -103,11 +103,11 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
 def choose_targets(
     repo: Repo, job: Job, coverage: Coverage, *, converses: bool = True
 ) -> list[Target]:
-    chooser = make_chooser(repo, job, coverage, converses=converses)
-    return chooser.in_files(job.files) if job.files else chooser.best(job.limit)
+    selector = make_selector(repo, job, coverage, converses=converses)
+    return selector.in_files(job.files) if job.files else selector.best(job.limit)
 
 
-def make_chooser(
+def make_selector(
     repo: Repo,
     job: Job,
     coverage: Coverage,

@@ -1,4 +1,4 @@
-"""Remembers rejected drafts, so that the same one is not run again on the same code."""
+"""Remembers rejected tests, so that the same one is not run again on the same code."""
 
 from __future__ import annotations
 
@@ -32,14 +32,14 @@ class RejectionCache:
         specs = dict.fromkeys(spec for spec in repo.specs if spec not in repo.sources)
         return cache_key(repo, specs, repo.settings.gate, repo.settings.mutation)
 
-    def verdict_for(self, draft: GeneratedTest) -> Verdict | None:
-        reason = self._reasons.get(self._key(draft))
+    def verdict_for(self, test: GeneratedTest) -> Verdict | None:
+        reason = self._reasons.get(self._key(test))
         return Verdict(status="frozen", reason=reason) if reason else None
 
-    def add(self, draft: GeneratedTest, verdict: Verdict) -> None:
+    def add(self, test: GeneratedTest, verdict: Verdict) -> None:
         if verdict.status not in ("accepted", "error", "frozen"):
             reason = f"the same test was rejected before as {verdict.status}: {verdict.reason}"
-            self._reasons[self._key(draft)] = reason
+            self._reasons[self._key(test)] = reason
             self._changed = True
 
     def save(self) -> None:
@@ -47,8 +47,8 @@ class RejectionCache:
             newest = dict(list({**self._read(), **self._reasons}.items())[-_MOST_KEPT:])
             self._repo.state.write(_FILE, json.dumps({"version": _FORMAT, "rejected": newest}))
 
-    def _key(self, draft: GeneratedTest) -> str:
-        parts = (self.code_key, draft.target, self._repo.read(draft.target.spec), draft.text)
+    def _key(self, test: GeneratedTest) -> str:
+        parts = (self.code_key, test.target, self._repo.read(test.target.spec), test.text)
         return hashlib.sha256(repr(parts).encode("utf-8", "replace")).hexdigest()[:24]
 
     def _read(self) -> dict[str, str]:

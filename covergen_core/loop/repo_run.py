@@ -15,7 +15,7 @@ from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict, error_verdict
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
-from covergen_core.loop.conversation import Author
+from covergen_core.loop.conversation import RepairLoop
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import SpecMerger
 from covergen_core.repo.baseline import Baseline
@@ -46,20 +46,23 @@ class RepoRun:
         self._on_attempt = on_attempt
         self._started = time.monotonic() - (0 if baseline.cached else baseline.seconds)
 
-    def pursue(self, targets: Sequence[Target], name: str, generator: Generator) -> None:
+    def work_on(self, targets: Sequence[Target], name: str, generator: Generator) -> None:
         """Requests overlap with gating, but verdicts are committed in the targets' order."""
-        author, known = Author(name, generator, self.examiner, self._budget), self.ledger.known
+        repair_loop, known = (
+            RepairLoop(name, generator, self.examiner, self._budget),
+            self.ledger.known,
+        )
         log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
 
         def work(target: Target) -> Attempt | None:
             try:
-                return author.pursue(target, known) if self.is_open(target) else None
+                return repair_loop.work_on(target, known) if self.is_open(target) else None
             except (CovergenError, OSError):
                 raise
             except Exception as error:
                 return Attempt(target=target, generator=name, verdict=error_verdict(error))
 
-        threads = generator.concurrency + self.ledger.gate.lanes
+        threads = generator.concurrency + self.ledger.gate.jobs
         try:
             results = in_order(work, targets, threads, lambda: bool(self._budget.aborted_by))
             for done, attempt in enumerate(results, 1):
@@ -72,7 +75,7 @@ class RepoRun:
         if attempt.candidate and attempt.verdict:
             try:
                 if attempt.verdict.accepted:
-                    self.examiner.drafter.merges_with(self.ledger.accepted, attempt.candidate)
+                    self.examiner.merger.merges_with(self.ledger.accepted, attempt.candidate)
                 attempt = replace(
                     attempt, verdict=self.ledger.enter(attempt.candidate, attempt.verdict)
                 )
@@ -92,17 +95,17 @@ class RepoRun:
         try:
             if self._budget.aborted_by:
                 raise Interrupted
-            self.ledger.verify(self.examiner.drafter.assemble, scope)
+            self.ledger.verify(self.examiner.merger.assemble, scope)
         except Interrupted:
-            scope = self._verify_in_haste()
+            scope = self._verify_after_signal()
         for candidate, verdict in self.ledger.verdicts.items():
             if verdict.status in ("flaky", "pollutes"):
-                self.examiner.frozen.add(self.examiner.drafter.drafts[candidate], verdict)
+                self.examiner.frozen.add(self.examiner.merger.tests[candidate], verdict)
         try:
             self.examiner.frozen.save()
         except CovergenError as error:
             log.warning("%s", error)
-        files = self.examiner.drafter.assemble(self.ledger.accepted).files
+        files = self.examiner.merger.assemble(self.ledger.accepted).files
         targets = {
             (each.target.source, each.target.symbol, each.target.lines) for each in self.attempts
         }
@@ -121,7 +124,7 @@ class RepoRun:
             ),
         )
 
-    def _verify_in_haste(self) -> Sequence[str] | None:
+    def _verify_after_signal(self) -> Sequence[str] | None:
         """After a signal, an unverified test is still not kept, but the whole suite is spared."""
         self.repo.harnesses.wait_until_idle()
         resume()
@@ -129,7 +132,7 @@ class RepoRun:
             return None
         log.warning("Stopping once the accepted tests are confirmed. Signal again to stop at once.")
         scope = specs_of(self.repo, {each.source or each.spec for each in self.ledger.accepted})
-        self.ledger.verify(self.examiner.drafter.assemble, scope)
+        self.ledger.verify(self.examiner.merger.assemble, scope)
         return scope
 
     def _candidates(self) -> list[CandidateResult]:

@@ -52,7 +52,7 @@ class Conversation:
         self.look_ups += not repair
 
 
-class Asker:
+class Requester:
     def __init__(
         self, name: str, generator: Generator, repo: Repo, prompter: Prompter, budget: Budget
     ) -> None:
@@ -63,24 +63,24 @@ class Asker:
         self._budget = budget
         self._slots = threading.Semaphore(generator.concurrency)
 
-    def ask(self, talk: Conversation) -> Reply | None:
+    def ask(self, conversation: Conversation) -> Reply | None:
         """None when the run may start no more requests."""
         try:
-            return self._send(talk)
+            return self._send(conversation)
         except PromptTooLongError:
-            if talk.brief:
+            if conversation.brief:
                 raise
-            log.info("%s: the prompt is too long, so less is sent.", talk.target.symbol)
-            talk.brief, talk.first = True, ""
-            return self._send(talk)
+            log.info("%s: the prompt is too long, so less is sent.", conversation.target.symbol)
+            conversation.brief, conversation.first = True, ""
+            return self._send(conversation)
 
-    def _send(self, talk: Conversation) -> Reply | None:
+    def _send(self, conversation: Conversation) -> Reply | None:
         budget, repo = self._budget, self._repo
         with self._slots:
             if self._name in budget.fatal or not budget.allows_more():
                 return None
             try:
-                reply = self._generator.reply(self._request(talk))
+                reply = self._generator.reply(self._request(conversation))
             except GeneratorError as error:
                 raise self._noted(error) from None
             budget.spend(repo.name, reply)
@@ -100,9 +100,9 @@ class Asker:
             self._budget.fatal.setdefault(self._name, fault)
         return fault
 
-    def _request(self, talk: Conversation) -> Request:
-        repo, target = self._repo, talk.target
-        system, messages = self._prompt(talk) if self._generator.converses else ("", ())
+    def _request(self, conversation: Conversation) -> Request:
+        repo, target = self._repo, conversation.target
+        system, messages = self._prompt(conversation) if self._generator.converses else ("", ())
         subject = Subject(
             runner=repo.runner.name,
             language=repo.language,
@@ -115,19 +115,23 @@ class Asker:
             target=target,
             system=system,
             messages=messages,
-            round=talk.round,
+            round=conversation.round,
             subject=subject,
-            turn=talk.round + talk.look_ups,
+            turn=conversation.round + conversation.look_ups,
             part=part_of(repo, target),
             repo=repo.name if len(repo.config.repos) > 1 else "",
         )
 
-    def _prompt(self, talk: Conversation) -> tuple[str, tuple[Message, ...]]:
-        talk.first = talk.first or self._prompter.first(talk.target, brief=talk.brief)
-        first = Message("user", talk.first)
-        if not talk.brief:
-            return self._prompter.system, (first, *talk.later)
-        latest = (replace(m, text=trimmed(m.text, _BRIEF_CHARACTERS)) for m in talk.later[-2:])
+    def _prompt(self, conversation: Conversation) -> tuple[str, tuple[Message, ...]]:
+        conversation.first = conversation.first or self._prompter.first(
+            conversation.target, brief=conversation.brief
+        )
+        first = Message("user", conversation.first)
+        if not conversation.brief:
+            return self._prompter.system, (first, *conversation.later)
+        latest = (
+            replace(m, text=trimmed(m.text, _BRIEF_CHARACTERS)) for m in conversation.later[-2:]
+        )
         return self._prompter.brief_system, (first, *latest)
 
     @contextmanager

@@ -26,7 +26,7 @@ class SpecMerger:
         self._repo = repo
         self._formatted: dict[tuple[str, str], str] = {}
         self._merged = cache(self._merge)
-        self.drafts: dict[Candidate, GeneratedTest] = {}
+        self.tests: dict[Candidate, GeneratedTest] = {}
 
     def tidied(self, target: Target, code: str) -> GeneratedTest:
         repo = self._repo
@@ -37,9 +37,9 @@ class SpecMerger:
         )
 
     def without(self, candidate: Candidate, names: Collection[str]) -> GeneratedTest | None:
-        """The candidate's draft less these cases, if they can be told and some case is left."""
-        draft, language = self.drafts[candidate], self._repo.language
-        document = self._repo.parsed(draft.target.spec, draft.text)
+        """The candidate's text less these cases, if they can be told and some case is left."""
+        test, language = self.tests[candidate], self._repo.language
+        document = self._repo.parsed(test.target.spec, test.text)
         written = language.cases(document)
         if len(written) != len(candidate.cases):
             return None
@@ -50,17 +50,17 @@ class SpecMerger:
         ]
         if not 0 < len(bad) < len(written):
             return None
-        return self.tidied(draft.target, language.without_cases(document, bad))
+        return self.tidied(test.target, language.without_cases(document, bad))
 
-    def candidate(self, draft: GeneratedTest) -> Candidate:
+    def candidate(self, test: GeneratedTest) -> Candidate:
         """Each is merged into the user's own spec, so that its verdict hangs on no other."""
-        target = draft.target
+        target = test.target
         try:
-            data, (cases,) = self.spec_with(target.spec, [draft.text])
+            data, (cases,) = self.spec_with(target.spec, [test.text])
         except MergeError as error:
             raise Rejection("build_failed", f"it cannot join {target.spec}: {error}") from None
         if not cases:
-            if self._repo.parsed(target.spec, draft.text).root.has_error:
+            if self._repo.parsed(target.spec, test.text).root.has_error:
                 raise Rejection("build_failed", "the reply does not parse as a test file")
             raise Rejection("no_coverage_gain", "the reply holds no new test case")
         text = decode(data)
@@ -76,7 +76,7 @@ class SpecMerger:
             symbol=target.symbol,
             missed_bugs=target.survivors,
         )
-        self.drafts[candidate] = draft
+        self.tests[candidate] = test
         return candidate
 
     def merges_with(self, accepted: Sequence[Candidate], candidate: Candidate) -> None:
@@ -84,29 +84,29 @@ class SpecMerger:
         repo, spec = self._repo, candidate.spec
         text = decode(repo.read(spec) or b"")
         for each in (*(other for other in accepted if other.spec == spec), candidate):
-            text = self._merged(spec, text, self.drafts[each].text)
+            text = self._merged(spec, text, self.tests[each].text)
 
     def assemble(self, candidates: Sequence[Candidate]) -> Assembly:
         files: dict[str, bytes | None] = {}
         selections: dict[Candidate, Selection] = {}
         for spec in dict.fromkeys(candidate.spec for candidate in candidates):
             group = [candidate for candidate in candidates if candidate.spec == spec]
-            files[spec], cases = self.spec_with(spec, [self.drafts[each].text for each in group])
+            files[spec], cases = self.spec_with(spec, [self.tests[each].text for each in group])
             selections.update(
                 (c, Selection(spec, own)) for c, own in zip(group, cases, strict=True)
             )
         return Assembly(files, tuple(selections[candidate] for candidate in candidates))
 
-    def spec_with(self, spec: str, drafts: Sequence[str]) -> tuple[bytes, list[tuple[Case, ...]]]:
-        """The spec's new bytes, and each draft's cases in it."""
+    def spec_with(self, spec: str, tests: Sequence[str]) -> tuple[bytes, list[tuple[Case, ...]]]:
+        """The spec's new bytes, and each test's cases in it."""
         repo, language = self._repo, self._repo.language
         original = repo.read(spec)
         text = decode(original or b"")
         # Formatting a file that is not clean already would change lines that are not ours.
         clean = not text.strip() or self._format(spec, text) == text
         names, added = {case.name for case in language.cases(repo.parsed(spec, text))}, []
-        for draft in drafts:
-            code = draft if clean else self._format(spec, draft)
+        for test in tests:
+            code = test if clean else self._format(spec, test)
             text = self._merged(spec, text, code)
             now = {case.name for case in language.cases(repo.parsed(spec, text))}
             if lost := names - now:

@@ -127,12 +127,12 @@ class SurvivorSearch:
         sources = tuple(sorted({site.mutant.source for site in sites}))
         with self.repo.harnesses.borrow() as harness:
             self._stage(harness)
-            roll = take_inventory(harness, spec, sources)
-            whole = _Group(Selection(spec), roll.run)
+            inventory = take_inventory(harness, spec, sources)
+            whole = _Group(Selection(spec), inventory.run)
             if not any(map(whole.covers, sites)):
                 return []
-            batches = list(_batches(roll.passing))
-            if is_clean(roll.run) and (roll.unwritten or len(batches) < 2):
+            batches = list(_batches(inventory.passing))
+            if is_clean(inventory.run) and (inventory.unwritten or len(batches) < 2):
                 return [whole]
             groups = []
             for selection in map(selection_of, batches):
@@ -141,7 +141,7 @@ class SurvivorSearch:
                 groups.append(_Group(selection, run_afresh(harness, selection, sources)))
         clean = [group for group in groups if is_clean(group.run)]
         # Cases that need each other must stay together.
-        return [whole] if len(clean) < len(groups) and is_clean(roll.run) else clean
+        return [whole] if len(clean) < len(groups) and is_clean(inventory.run) else clean
 
     def _meet(
         self, groups: Sequence[_Group], sites: Sequence[Site], index: int
@@ -187,15 +187,15 @@ def _is_settled(site: Site, outcome: MutantOutcome | None) -> bool:
     return outcome not in (None, "survived")
 
 
-def _batches(members: Iterable[InventoryEntry]) -> Iterator[list[InventoryEntry]]:
+def _batches(entries: Iterable[InventoryEntry]) -> Iterator[list[InventoryEntry]]:
     batch: list[InventoryEntry] = []
     total = 0.0
-    for member in members:
-        seconds = member.seconds + _SECONDS_TO_START_A_CASE * len(member.results)
+    for entry in entries:
+        seconds = entry.seconds + _SECONDS_TO_START_A_CASE * len(entry.results)
         if batch and total + seconds > _GROUP_SECONDS:
             yield batch
             batch, total = [], 0.0
-        batch.append(member)
+        batch.append(entry)
         total += seconds
     if batch:
         yield batch

@@ -28,14 +28,14 @@ class CappedRun(RepoRun):
     def adopt(self, attempt: Attempt, *, judge_again: bool = False) -> None:
         """Commit a stored attempt. A test that others have made redundant is dropped here."""
         if attempt.verdict and attempt.verdict.accepted:
-            draft = GeneratedTest(attempt.target, attempt.text)
+            test = GeneratedTest(attempt.target, attempt.text)
             if judge_again:
-                now = self.examiner.examine(draft, self.ledger.known)
+                now = self.examiner.examine(test, self.ledger.known)
                 attempt = replace(
                     attempt, verdict=now.verdict, candidate=now.candidate, text=now.text
                 )
             else:
-                attempt = replace(attempt, candidate=self.examiner.drafter.candidate(draft))
+                attempt = replace(attempt, candidate=self.examiner.merger.candidate(test))
         self.commit(attempt)
 
     def final_verdict(self, attempt: Attempt) -> Verdict | None:
@@ -69,7 +69,7 @@ class CappedRun(RepoRun):
         if not 0 < self._most_lines < sum(len(each.added_lines or ()) for each in group):
             return True
         try:
-            data = self.examiner.drafter.assemble(group).files[spec]
+            data = self.examiner.merger.assemble(group).files[spec]
         except MergeError:
             return True  # The commit itself reports the clash.
         return added_lines(self.repo.read(spec), data or b"") <= self._most_lines

@@ -49,23 +49,25 @@ class SweepContext:
         self,
         config: Config,
         open_repo: Callable[[RepoConfig], Repo],
-        wishes: SweepOptions,
+        sweep_options: SweepOptions,
         budget: Budget,
-        shelf: JournalStore,
+        journal_store: JournalStore,
     ) -> None:
         self.config, self.open_repo = config, open_repo
-        self.wishes, self.budget, self.shelf = wishes, budget, shelf
+        self.sweep_options, self.budget, self.journal_store = sweep_options, budget, journal_store
         self.checkout: Callable[[Path], Checkout] = cache(Checkout)
         self.make_gate: Callable[[Repo, Baseline], Gate] = Gate
-        self._boards: dict[str, OpenPullRequests] = {}
+        self._pull_requests: dict[str, OpenPullRequests] = {}
 
     @property
     def pr_max_lines(self) -> int:
-        asked = self.wishes.pr_max_lines
+        asked = self.sweep_options.pr_max_lines
         return self.config.sweep.pr_max_lines if asked is None else asked
 
-    def board(self, root: Path) -> OpenPullRequests:
+    def pull_requests(self, root: Path) -> OpenPullRequests:
         remote = self.checkout(root).remote
-        if remote.url not in self._boards:
-            self._boards[remote.url] = OpenPullRequests(remote, self.config.sweep.max_open_prs)
-        return self._boards[remote.url]
+        if remote.url not in self._pull_requests:
+            self._pull_requests[remote.url] = OpenPullRequests(
+                remote, self.config.sweep.max_open_prs
+            )
+        return self._pull_requests[remote.url]

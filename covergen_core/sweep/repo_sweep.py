@@ -1,4 +1,4 @@
-"""One repo's way through a sweep: survey it, pursue its targets in batches, verify."""
+"""One repo's way through a sweep: survey it, work on its targets in batches, verify."""
 
 from __future__ import annotations
 
@@ -29,14 +29,14 @@ class RepoSweep:
         self,
         repo: Repo,
         journal: Journal,
-        campaign: SweepContext,
+        context: SweepContext,
         job: Job,
         *,
         generating: bool = True,
     ) -> None:
         self.repo, self.journal = repo, journal
-        self._wishes, self._budget = campaign.wishes, campaign.budget
-        self._sieve = TargetFilter(repo, campaign)
+        self._sweep_options, self._budget = context.sweep_options, context.budget
+        self._filter = TargetFilter(repo, context)
         ready = ready_generators(repo, job) if generating else {}
         self._generators = {
             name: JournalledGenerator(name, ready[name], repo, journal) for name in ready
@@ -45,13 +45,13 @@ class RepoSweep:
         if job.measuring.fast and not job.files:
             job = replace(job, files=self._files_to_measure(job, converses))
         job, baseline = measured(repo, job)
-        self.planner = Planner(repo, baseline.coverage, self._wishes.order)
-        self.run = CappedRun(campaign.make_gate(repo, baseline), self._budget, self._record)
+        self.planner = Planner(repo, baseline.coverage, self._sweep_options.order)
+        self.run = CappedRun(context.make_gate(repo, baseline), self._budget, self._record)
         self.evidence_key = self.run.examiner.frozen.code_key
         wanted = (
-            self.planner.targets(job, self._sieve.is_wanted, converses=converses) if ready else []
+            self.planner.targets(job, self._filter.is_wanted, converses=converses) if ready else []
         )
-        shard = self._wishes.shard
+        shard = self._sweep_options.shard
         self.pending = deque(each for each in wanted if not shard or shard.owns(repo.name, each))
         self.has_begun = False
         self._settled: set[str] = set()
@@ -76,7 +76,7 @@ class RepoSweep:
         for attempt in attempts:
             self.run.adopt(attempt, judge_again=judge_again)
 
-    def pursue(self, down_to: float) -> None:
+    def work_on(self, down_to: float) -> None:
         """Take the next targets, as long as they are worth that much."""
         self.has_begun, batch = True, list[Target]()
         while self.pending and (not batch or self.best >= down_to):
@@ -84,18 +84,18 @@ class RepoSweep:
         for name, generator in self._generators.items():
             left = [each for each in batch if target_name(each, name) not in self._settled]
             if left and not self._budget.aborted_by:
-                self.run.pursue(left, name, generator)
+                self.run.work_on(left, name, generator)
 
     def finish(self, notes: Sequence[str] = ()) -> RepoResult:
         """Verify the accepted tests together, and save the result in the journal."""
         result = self.run.finish()
-        result = replace(result, notes=(*result.notes, *self._sieve.notes, *notes))
+        result = replace(result, notes=(*result.notes, *self._filter.notes, *notes))
         if self._generators:
             result = concluded(result, self._generators, self._budget)
         attempts = tuple(stored(each, self.run.final_verdict) for each in self.run.attempts)
         failed = (*self._failed_for_good(attempts), *self.run.too_long)
-        given_up = (*self.journal.record.given_up, *map(self._sieve.key_of, failed))
-        if not self._wishes.dry_run:
+        given_up = (*self.journal.record.given_up, *map(self._filter.key_of, failed))
+        if not self._sweep_options.dry_run:
             FailedTargets(self.repo.state, self.repo.name).add(given_up)
         complete = not self._budget.aborted_by and result.status != "failed"
         return self.journal.conclude(
@@ -104,8 +104,8 @@ class RepoSweep:
 
     def _files_to_measure(self, job: Job, converses: bool) -> tuple[str, ...]:
         known = measure_baseline(self.repo, reports=job.measuring.reports, scope=()).coverage
-        planner = Planner(self.repo, known, self._wishes.order)
-        targets = planner.targets(job, self._sieve.is_wanted, converses=converses)
+        planner = Planner(self.repo, known, self._sweep_options.order)
+        targets = planner.targets(job, self._filter.is_wanted, converses=converses)
         return tuple(dict.fromkeys(target.source for target in targets))
 
     def _record(self, attempt: Attempt) -> None:

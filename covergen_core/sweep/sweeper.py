@@ -24,9 +24,9 @@ _WORTH_STAYING = 0.25
 
 
 class Sweeper:
-    def __init__(self, campaign: SweepContext, outcomes: Outcomes) -> None:
-        self._campaign, self._outcomes = campaign, outcomes
-        self._wishes, self._budget = campaign.wishes, campaign.budget
+    def __init__(self, context: SweepContext, outcomes: Outcomes) -> None:
+        self._context, self._outcomes = context, outcomes
+        self._sweep_options, self._budget = context.sweep_options, context.budget
         self._active: dict[str, RepoSweep] = {}
         self._warm: list[Repo] = []
 
@@ -55,31 +55,33 @@ class Sweeper:
         if self._budget.aborted_by or self._budget.fatal:
             log.warning("To go on from here, run the same command with --resume.")
         else:
-            self._campaign.shelf.close()
+            self._context.journal_store.close()
 
     def _survey(self, settings: RepoConfig) -> None:
-        campaign, outcomes, job = self._campaign, self._outcomes, self._wishes.job
+        context, outcomes, job = self._context, self._outcomes, self._sweep_options.job
         repo = outcomes.open(settings)
-        earlier = campaign.shelf.earlier(settings.root, settings.name)
+        earlier = context.journal_store.earlier(settings.root, settings.name)
         for _, reply in earlier.record.replies if earlier else ():
             self._budget.spend(repo.name, reply)
         if earlier and self._is_done(earlier, repo) and earlier.record.result:
             outcomes.journals[repo.name] = earlier
             return outcomes.hand_over(repo, earlier.record.result)
-        if ref := self._wishes.changed_since:
-            lines = campaign.checkout(repo.root).changes(ref).lines(repo.sources.__contains__)
+        if ref := self._sweep_options.changed_since:
+            lines = context.checkout(repo.root).changes(ref).lines(repo.sources.__contains__)
             if not any(lines.values()):
                 return outcomes.end(settings, "skipped", f"no source changed since `{ref}`")
             job = replace(job, only_lines=lines)
-        if self._wishes.pr and not (board := campaign.board(repo.root)).has_room(repo.name):
-            return outcomes.end(settings, "skipped", board.why_full)
+        if self._sweep_options.pr and not (
+            pull_requests := context.pull_requests(repo.root)
+        ).has_room(repo.name):
+            return outcomes.end(settings, "skipped", pull_requests.why_full)
         if not (earlier or self._budget.allows_more()):
             return outcomes.end(settings, "skipped", self._why_not_reached())
         journal = outcomes.begin_journal(
             settings, replies=earlier.record.replies if earlier else ()
         )
         self._keep_warm(repo)
-        sweep = RepoSweep(repo, journal, campaign, job)
+        sweep = RepoSweep(repo, journal, context, job)
         sweep.restore(earlier.record if earlier else journal.record)
         self._active[repo.name] = sweep
         if not sweep.pending:
@@ -88,9 +90,9 @@ class Sweeper:
 
     def _is_done(self, earlier: Journal, repo: Repo) -> bool:
         record = earlier.record
-        if record.branches and self._wishes.opens_drafts:
+        if record.branches and self._sweep_options.opens_drafts:
             return True
-        on_this_commit = record.base_sha == self._campaign.checkout(repo.root).head
+        on_this_commit = record.base_sha == self._context.checkout(repo.root).head
         # Specs that were written or edited since are measured afresh.
         return record.complete and on_this_commit and not earlier.edited_specs(repo.root)
 
@@ -102,12 +104,14 @@ class Sweeper:
         while queue and self._budget.allows_more():
             worth, at, sweep = heapq.heappop(queue)
             repo = sweep.repo
-            if self._wishes.opens_drafts and not self._campaign.board(repo.root).reserve(repo.name):
+            if self._sweep_options.opens_drafts and not self._context.pull_requests(
+                repo.root
+            ).reserve(repo.name):
                 waiting.append((worth, at, sweep))  # A repo ahead of it may end with no draft.
                 continue
             with self._outcomes.guarding(repo.settings):
                 self._keep_warm(repo)
-                sweep.pursue(down_to=-queue[0][0] * share if queue else 0.0)
+                sweep.work_on(down_to=-queue[0][0] * share if queue else 0.0)
             if sweep.pending and repo.name not in self._outcomes.results:
                 heapq.heappush(queue, (-sweep.best, at, sweep))
             else:
@@ -125,14 +129,14 @@ class Sweeper:
                 self._keep_warm(repo)
                 outcomes.hand_over(repo, sweep.finish())
         self._warm = [each for each in self._warm if each is not repo]
-        if self._wishes.opens_drafts:
-            self._campaign.board(repo.root).release(repo.name)
+        if self._sweep_options.opens_drafts:
+            self._context.pull_requests(repo.root).release(repo.name)
 
     def _why_not_reached(self, repo: Repo | None = None) -> str:
         if self._budget.aborted_by:
             return f"{self._budget.aborted_by} came before its turn"
         if repo and not self._budget.ceiling_hit:
-            return self._campaign.board(repo.root).why_full
+            return self._context.pull_requests(repo.root).why_full
         return f"the ceiling on {self._budget.ceiling_hit} was reached before its turn"
 
     def _keep_warm(self, repo: Repo) -> None:

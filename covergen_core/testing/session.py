@@ -36,7 +36,7 @@ class KitSession:
         self.adapter = adapter
         self.fixture = fixture
         self.kit = fixture.manifest
-        self.drafter = SpecMerger(repo)
+        self.merger = SpecMerger(repo)
         self.before = self.snapshot()
         self._candidates: dict[str, Candidate] = {}
         self._verdicts: dict[str, Verdict] = {}
@@ -58,8 +58,8 @@ class KitSession:
                 spec = Placement(self.repo).spec_for(source)
             target = Target(source=source, symbol="", spec=spec, lines=range(0), uncovered=())
             try:
-                draft = self.drafter.tidied(target, self.fixture.text(name))
-                self._candidates[name] = self.drafter.candidate(draft)
+                test = self.merger.tidied(target, self.fixture.text(name))
+                self._candidates[name] = self.merger.candidate(test)
             except Rejection as rejection:
                 problem = f"kit/{name}.txt never reached the gate: {rejection.reason}."
                 raise Nonconformance("Language.merge and Language.cases", problem) from None
@@ -67,7 +67,7 @@ class KitSession:
 
     def assemble(self, *names: str) -> Assembly:
         try:
-            return self.drafter.assemble([self.candidate(name) for name in names])
+            return self.merger.assemble([self.candidate(name) for name in names])
         except MergeError as error:
             problem = f"The candidates {', '.join(names)} cannot share a spec: {error}"
             raise Nonconformance("Language.merge", problem) from error
@@ -86,7 +86,7 @@ class KitSession:
         ledger = Ledger(self.gate)
         for name in names:
             ledger.enter(self.candidate(name), self.verdict(name))
-        ledger.verify(self.drafter.assemble, None)
+        ledger.verify(self.merger.assemble, None)
         return [ledger.verdicts[self.candidate(name)] for name in names]
 
     def run(self, files: Files, **plan: Any) -> Run:

@@ -144,12 +144,12 @@ class Workspaces:
         with ExitStack() as cleanup, files.explained("make a workspace"):
             site = self._new_site()
             cleanup.callback(files.discard, site.folder)
-            bench = self._bench(site.folder)
-            cleanup.callback(bench.close)
-            shell = self._shell_in(site, bench, worker, cleanup)
-            bench.adopt()
+            copy = self._copy(site.folder)
+            cleanup.callback(copy.close)
+            shell = self._shell_in(site, copy, worker, cleanup)
+            copy.adopt()
             workspace = ManagedWorkspace(
-                self._project, bench, shell, site.folders, cleanup.pop_all()
+                self._project, copy, shell, site.folders, cleanup.pop_all()
             )
             cleanup.callback(workspace.close)
             workspace.set_up(self._repo.setup, self._repo.teardown, self.redact)
@@ -220,7 +220,7 @@ class Workspaces:
         cache /= f"{self._runner.name}-{'container' if self._foreign else 'host'}"
         return _Site(folder, Folders.make(parent, cache, foreign=self._foreign))
 
-    def _bench(self, folder: Path) -> WorkingCopy:
+    def _copy(self, folder: Path) -> WorkingCopy:
         tree, caches = self._tree, cache_names([self._runner])
         if self._in_place:
             return InPlaceCopy(tree, folder / "backup", caches, self._state)
@@ -262,23 +262,23 @@ class Workspaces:
         return self._sandbox.enclose(plan)
 
     def _shell_in(
-        self, site: _Site, bench: WorkingCopy | None, worker: int, cleanup: ExitStack
+        self, site: _Site, copy: WorkingCopy | None, worker: int, cleanup: ExitStack
     ) -> EnclosedShell:
-        enclosure = self._enclosure(site, bench.root if bench else None)
+        enclosure = self._enclosure(site, copy.root if copy else None)
         cleanup.callback(enclosure.close)
         variables = {"HOME": str(site.folders.home), "TMPDIR": str(site.folders.tmp)}
         for name, folder in self._environment.cached.items():
             variables[name] = str(site.folders.cache / folder)
-        if bench is None:
+        if copy is None:
             variables |= host.facts()["looking"] | self._variables
         else:
-            enclosure = bench.around(enclosure)
+            enclosure = copy.around(enclosure)
             moved = enclosure.root != str(self._root)
-            root = bench.root if moved else self._root
+            root = copy.root if moved else self._root
             variables |= access_policy.into_copy(self._variables, self._root, root)
         return EnclosedShell(
             enclosure=enclosure,
-            root=bench.root if bench else self._root,
+            root=copy.root if copy else self._root,
             cwd=self._project.cwd,
             prefix=() if self._behind_prefix else tuple(self._repo.command_prefix),
             variables={**variables, "COVERGEN_WORKER": str(worker)},

@@ -1,4 +1,4 @@
-"""The bench of `workspace: in-place`: the user's own tree, which must come back whole."""
+"""The working copy of `workspace: in-place`: the user's own tree, which must come back whole."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""One worker's workspace: a bench of files, and a shell in a sandbox around it."""
+"""One worker's workspace: a working copy, and a shell in a sandbox around it."""
 
 from __future__ import annotations
 
@@ -60,14 +60,14 @@ class ManagedWorkspace:
     def __init__(
         self,
         project: Project,
-        bench: WorkingCopy,
+        copy: WorkingCopy,
         shell: EnclosedShell,
         folders: Folders,
         cleanup: ExitStack,
     ) -> None:
         self.project = project
-        self.root, self.scratch, self.cache = bench.root, folders.scratch, folders.cache
-        self._bench, self._shell, self._folders, self._cleanup = bench, shell, folders, cleanup
+        self.root, self.scratch, self.cache = copy.root, folders.scratch, folders.cache
+        self._copy, self._shell, self._folders, self._cleanup = copy, shell, folders, cleanup
         self._channels: list[ProcessChannel] = []
         self._outs: deque[Path] = deque()
 
@@ -80,7 +80,7 @@ class ManagedWorkspace:
         cwd: str | None = None,
         stdin: str | None = None,
     ) -> Completed:
-        with self._bench.in_use():
+        with self._copy.in_use():
             done = self._shell.run(argv, env=env, timeout=timeout, cwd=cwd, stdin=stdin)
         if not done.ok:
             files.require_space(self.scratch, self.cache)
@@ -88,7 +88,7 @@ class ManagedWorkspace:
 
     def spawn(self, argv: Sequence[str | Path], *, env: Mapping[str, str] | None = None) -> Channel:
         raise_if_stopped()
-        shell, in_use = self._shell, self._bench.in_use
+        shell, in_use = self._shell, self._copy.in_use
         channel = ProcessChannel(
             shell.command(argv, env), shell.limits, shell.translate_all, in_use
         )
@@ -118,12 +118,12 @@ class ManagedWorkspace:
 
     def read(self, path: str) -> bytes | None:
         with files.explained(f"read {path} in the workspace"):
-            return self._bench.read(path)
+            return self._copy.read(path)
 
     def put(self, path: str, data: bytes | None) -> None:
         """Write a file, or delete it with None. Build tools will see it as changed."""
         with files.explained(f"write {path} in the workspace"):
-            self._bench.put(path, data)
+            self._copy.put(path, data)
 
     def new_out(self) -> Path:
         """An empty folder for one run's reports. The oldest go after a few hundred more."""
@@ -155,7 +155,7 @@ class ManagedWorkspace:
     def litter(self) -> list[str]:
         """Undo, and name, what commands changed in the tree since the last call."""
         with files.explained("put the workspace back as it was"):
-            return self._bench.litter()
+            return self._copy.litter()
 
     def set_up(
         self, setup: Sequence[Sequence[str]], teardown: Sequence[Sequence[str]], redact: Redactor
@@ -169,7 +169,7 @@ class ManagedWorkspace:
                     "`allow_sockets` or `pass_env`.",
                 )
         if setup:
-            self._bench.adopt()
+            self._copy.adopt()
 
     def close(self) -> None:
         with self._cleanup:

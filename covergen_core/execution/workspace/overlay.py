@@ -1,4 +1,4 @@
-"""A bench that costs the same for any size of tree: the user's, under a writable layer.
+"""A working copy that costs the same for any size of tree: the user's, under a writable layer.
 
 The mount exists only in a holder's namespace. We reach it through /proc, and commands by `nsenter`.
 """

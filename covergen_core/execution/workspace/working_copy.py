@@ -92,7 +92,7 @@ class WorkingCopy:
         return sorted(found)
 
     def around(self, enclosure: Enclosure) -> Enclosure:
-        """The sandbox, started where it can see this bench."""
+        """The sandbox, started where it can see this copy."""
         return enclosure
 
     def in_use(self) -> AbstractContextManager[None]:

@@ -42,13 +42,13 @@ class InventoryEntry:
 @dataclass(frozen=True)
 class CaseInventory:
     run: Run
-    members: tuple[InventoryEntry, ...]
+    entries: tuple[InventoryEntry, ...]
     unwritten: tuple[CaseResult, ...]
     """Results of cases that only a run reveals, such as shared examples."""
 
     @property
     def passing(self) -> list[InventoryEntry]:
-        return [member for member in self.members if not member.fault]
+        return [entry for entry in self.entries if not entry.fault]
 
 
 def specs_with_cases(repo: Codebase) -> list[str]:
@@ -69,14 +69,14 @@ def take_inventory(harness: Harness, spec: str, measure: tuple[str, ...] = ()) -
         if result.spec == spec:
             case = case_of(result, written)
             results.setdefault(case.name if case else None, []).append(result)
-    members = (
+    entries = (
         InventoryEntry(spec, tuple(own), tuple(results.get(n, ()))) for n, own in named.items()
     )
-    return CaseInventory(run, tuple(members), tuple(results.get(None, ())))
+    return CaseInventory(run, tuple(entries), tuple(results.get(None, ())))
 
 
-def selection_of(members: Sequence[InventoryEntry]) -> Selection:
-    return Selection(members[0].spec, tuple(case for member in members for case in member.cases))
+def selection_of(entries: Sequence[InventoryEntry]) -> Selection:
+    return Selection(entries[0].spec, tuple(case for entry in entries for case in entry.cases))
 
 
 def run_afresh(harness: Harness, selection: Selection, measure: Iterable[str] = ()) -> Run:

@@ -101,7 +101,7 @@ def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: Baseline
 def _judge_each(ledger: Ledger, offer: Offer) -> None:
     gate, total = ledger.gate, len(offer.candidates)
     log.info("%s: judging %d against the rest of the suite", gate.repo.name, total)
-    ahead = in_order(lambda c: gate.judge(c, gate.baseline.coverage), offer.candidates, gate.lanes)
+    ahead = in_order(lambda c: gate.judge(c, gate.baseline.coverage), offer.candidates, gate.jobs)
     for done, (verdict, candidate) in enumerate(zip(ahead, offer.candidates, strict=True), 1):
         status = ledger.enter(candidate, verdict).status
         progress = {"done": done, "total": total}

@@ -33,7 +33,7 @@ class Delivery:
     """Safe to repeat. Afterwards the repo reads some files as a commit has them."""
 
     def __init__(
-        self, repo: Repo, journal: Journal, checkout: Checkout, board: OpenPullRequests
+        self, repo: Repo, journal: Journal, checkout: Checkout, pull_requests: OpenPullRequests
     ) -> None:
         record = journal.record
         if not (record.result and record.base_sha):
@@ -41,7 +41,12 @@ class Delivery:
                 "These tests were not proved on a commit, so no branch can be cut for them.",
                 "Commit the project, and run covergen again.",
             )
-        self._repo, self._journal, self._checkout, self._board = repo, journal, checkout, board
+        self._repo, self._journal, self._checkout, self._pull_requests = (
+            repo,
+            journal,
+            checkout,
+            pull_requests,
+        )
         self._result, self._base = record.result, record.base_sha
         self._finish = shlex.join(["covergen", "pr", "--from", str(journal.path)])
         self._notes: list[str] = []
@@ -50,7 +55,7 @@ class Delivery:
         self.failure: str | None = None
 
     def deliver(self, most_lines: int) -> RepoResult:
-        self._board.look()
+        self._pull_requests.fetch()
         if self._journal.record.branches:  # The same parts again, or they would open twice.
             most_lines = self._journal.record.pr_max_lines or 0
         is_as_proved = not self._checkout.as_of(self._base, self._repo)
@@ -78,7 +83,7 @@ class Delivery:
         for test in self._result.accepted:
             if code_digest(self._repo, test.source or "") != record.sources.get(test.source or ""):
                 left_out[f"`{test.source}` had uncommitted changes"] += 1
-            elif objection := self._board.objection(self._claim(test), record.branches):
+            elif objection := self._pull_requests.objection(self._claim(test), record.branches):
                 left_out[objection] += 1
             else:
                 wanted.append(test)
@@ -89,18 +94,18 @@ class Delivery:
     def _offer(self, parts: Sequence[Part], index: int, branch: str, *, proved: bool) -> None:
         repo, part = self._repo, parts[index]
         name = f"Part {index + 1} of {len(parts)}" if len(parts) > 1 else "The draft"
-        if earlier := self._board.on_branch(branch):
+        if earlier := self._pull_requests.on_branch(branch):
             self._record(name, earlier.url, is_new=False)
-        elif not self._board.has_room(repo.name):
-            self._say(f"{name} waits: {self._board.why_full}. Later, run `{self._finish}`.")
+        elif not self._pull_requests.has_room(repo.name):
+            self._say(f"{name} waits: {self._pull_requests.why_full}. Later, run `{self._finish}`.")
         elif broken := not proved and self._broken_at(self._base, part.files):
             self._say(f"{name} is held back, since it fails alone: {'; '.join(broken)}")
         else:
             notes = [*_about_parts(parts, index), *self._about_the_tip(part)]
             proposal = self._proposal(part, notes, index, len(parts))
-            finish, obstacle = f"`{self._finish}`", self._board.blindness
+            finish, obstacle = f"`{self._finish}`", self._pull_requests.why_unknown
             if obstacle:
-                self._board.take_place()
+                self._pull_requests.take_place()
             opened = open_draft(repo.root, repo.state, proposal, finish=finish, obstacle=obstacle)
             self._record(name, opened.url, is_new=opened.is_new)
 
@@ -175,7 +180,7 @@ class Delivery:
         self._urls.append(url)
         if is_new:
             self.opened += 1
-            self._board.take_place()
+            self._pull_requests.take_place()
         self._say(f"{name} {'is open' if is_new else 'was opened before'}: `{url}`")
 
     def _say(self, note: str) -> None:

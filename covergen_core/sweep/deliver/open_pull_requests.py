@@ -52,21 +52,21 @@ class OpenPullRequests:
         self._by_mark: dict[str, list[PullRequest]] = {}
         self._open = 0
         self._reserved: set[str] = set()
-        self.blindness: str | None = None
+        self.why_unknown: str | None = None
         """Why the drafts are not known. Until they are, none may be opened."""
-        self.look()
+        self.fetch()
 
-    def look(self) -> None:
+    def fetch(self) -> None:
         """Ask the forge, unless it has answered already."""
         if self._by_branch is not None:
             return
         try:
             drafts = forge_of(self._remote).drafts()
         except CovergenError as error:
-            self.blindness = f"The drafts that exist already could not be listed: {error}"
-            log.warning("%s\nNo draft is opened until they can be.", self.blindness)
+            self.why_unknown = f"The drafts that exist already could not be listed: {error}"
+            log.warning("%s\nNo draft is opened until they can be.", self.why_unknown)
             return
-        self.blindness = None
+        self.why_unknown = None
         self._by_branch = {draft.branch: draft for draft in drafts}
         self._open = sum(draft.state == "open" for draft in drafts)
         for draft in drafts:

@@ -25,8 +25,8 @@ log = logging.getLogger(__name__)
 class Outcomes:
     """Holds each root's lock. Tests are written on leaving, when no workspace reads the tree."""
 
-    def __init__(self, campaign: SweepContext) -> None:
-        self._campaign = campaign
+    def __init__(self, context: SweepContext) -> None:
+        self._context = context
         self.results: dict[str, RepoResult] = {}
         self.journals: dict[str, Journal] = {}
         self.undelivered: set[str] = set()
@@ -48,11 +48,11 @@ class Outcomes:
                 self.journals[repo.name].note_written(result.files)
 
     def open(self, settings: RepoConfig) -> Repo:
-        wishes, root = self._campaign.wishes, settings.root
-        if root not in self._locked and not (wishes.dry_run or wishes.shard):
-            self._locks.enter_context(StateDir(root, self._campaign.config.state_dir).lock())
+        sweep_options, root = self._context.sweep_options, settings.root
+        if root not in self._locked and not (sweep_options.dry_run or sweep_options.shard):
+            self._locks.enter_context(StateDir(root, self._context.config.state_dir).lock())
             self._locked.add(root)
-        self._open[settings.name] = self._campaign.open_repo(settings)
+        self._open[settings.name] = self._context.open_repo(settings)
         return self._open[settings.name]
 
     def close(self, name: str) -> None:
@@ -60,10 +60,10 @@ class Outcomes:
             repo.rest()
 
     def begin_journal(self, settings: RepoConfig, **known: Any) -> Journal:
-        campaign, name = self._campaign, settings.name
-        base = campaign.checkout(settings.root).head
-        record = Record(repo=name, base_sha=base, origin=campaign.wishes.origin, **known)
-        self.journals[name] = Journal(campaign.shelf.place_for(settings.root, name), record)
+        context, name = self._context, settings.name
+        base = context.checkout(settings.root).head
+        record = Record(repo=name, base_sha=base, origin=context.sweep_options.origin, **known)
+        self.journals[name] = Journal(context.journal_store.place_for(settings.root, name), record)
         return self.journals[name]
 
     @contextmanager
@@ -84,23 +84,25 @@ class Outcomes:
             name=name,
             runner=settings.runner or "",
             root=settings.root,
-            base_sha=self._campaign.checkout(settings.root).head,
+            base_sha=self._context.checkout(settings.root).head,
             journal=str(journal.path) if journal and journal.path.exists() else None,
-            spending=self._campaign.budget.spending(name),
+            spending=self._context.budget.spending(name),
         )
         self.results[name] = replace(self.results.get(name, bare), status=status, reason=reason)
         self.close(name)
 
     def hand_over(self, repo: Repo, result: RepoResult) -> None:
-        campaign = self._campaign
+        context = self._context
         self.results[repo.name] = result
-        if result.accepted and campaign.wishes.writes:
+        if result.accepted and context.sweep_options.writes:
             self._to_write.append(repo)
-        elif result.accepted and campaign.wishes.opens_drafts and not campaign.budget.aborted_by:
+        elif (
+            result.accepted and context.sweep_options.opens_drafts and not context.budget.aborted_by
+        ):
             self.undelivered.add(repo.name)
-            checkout, board = campaign.checkout(repo.root), campaign.board(repo.root)
-            delivery = Delivery(repo, self.journals[repo.name], checkout, board)
-            self.results[repo.name] = delivery.deliver(campaign.pr_max_lines)
+            checkout, pull_requests = context.checkout(repo.root), context.pull_requests(repo.root)
+            delivery = Delivery(repo, self.journals[repo.name], checkout, pull_requests)
+            self.results[repo.name] = delivery.deliver(context.pr_max_lines)
             if not delivery.failure:
                 self.undelivered.remove(repo.name)
         self.close(repo.name)

@@ -30,9 +30,9 @@ def added_lines(old: bytes | None, new: bytes) -> int:
 
 def assembled(repo: Repo, tests: Sequence[CandidateResult]) -> dict[str, bytes]:
     """Each spec as the repo now reads it, with these tests in it."""
-    drafter = SpecMerger(repo)
+    merger = SpecMerger(repo)
     return {
-        spec: drafter.spec_with(spec, [test.text for test in tests if test.spec == spec])[0]
+        spec: merger.spec_with(spec, [test.text for test in tests if test.spec == spec])[0]
         for spec in dict.fromkeys(test.spec for test in tests)
     }
 

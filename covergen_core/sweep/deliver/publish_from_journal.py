@@ -17,7 +17,7 @@ from covergen_core.sweep.state.journal import Journal
 
 
 def open_from(
-    campaign: SweepContext, journal: Journal, settings: RepoConfig
+    context: SweepContext, journal: Journal, settings: RepoConfig
 ) -> tuple[RepoResult, int]:
     """The result, and how many drafts are new."""
     root = settings.root
@@ -26,23 +26,23 @@ def open_from(
             f"Edited since that run: {', '.join(edited)}. What it proved no longer holds.",
             "Undo the edit, or check it with `covergen gate` and open the pull request yourself.",
         )
-    with campaign.open_repo(settings) as repo, repo.state.lock():
-        result = journal.record.result or _verified(campaign, journal, repo)
+    with context.open_repo(settings) as repo, repo.state.lock():
+        result = journal.record.result or _verified(context, journal, repo)
         if not result.accepted:
             return replace(result, status="ran", reason=None), 0
-        delivery = Delivery(repo, journal, campaign.checkout(root), campaign.board(root))
-        result = delivery.deliver(campaign.pr_max_lines)
+        delivery = Delivery(repo, journal, context.checkout(root), context.pull_requests(root))
+        result = delivery.deliver(context.pr_max_lines)
         # Whatever stopped the run itself is no failure of this command.
         status: Literal["failed", "ran"] = "failed" if delivery.failure else "ran"
         return replace(result, status=status, reason=delivery.failure), delivery.opened
 
 
-def _verified(campaign: SweepContext, journal: Journal, repo: Repo) -> RepoResult:
+def _verified(context: SweepContext, journal: Journal, repo: Repo) -> RepoResult:
     """A run that was killed never verified its tests together."""
     record = journal.record
     if not record.specs:
         return RepoResult(name=repo.name, runner=repo.runner.name, root=repo.root)
-    if record.base_sha != campaign.checkout(repo.root).head or any(
+    if record.base_sha != context.checkout(repo.root).head or any(
         code != code_digest(repo, source) for source, code in record.sources.items()
     ):
         raise CovergenError(
@@ -50,9 +50,11 @@ def _verified(campaign: SweepContext, journal: Journal, repo: Repo) -> RepoResul
             "Check out its commit again, or start a new run.",
         )
     for _, reply in record.replies:
-        campaign.budget.spend(repo.name, reply)
+        context.budget.spend(repo.name, reply)
     # The journal keeps its attempts until their second telling is complete.
-    scratch = Journal(campaign.shelf.place_for(repo.root, repo.name), replace(record, attempts=()))
-    sweep = RepoSweep(repo, scratch, campaign, campaign.wishes.job, generating=False)
+    scratch = Journal(
+        context.journal_store.place_for(repo.root, repo.name), replace(record, attempts=())
+    )
+    sweep = RepoSweep(repo, scratch, context, context.sweep_options.job, generating=False)
     sweep.take_in(record.attempts, judge_again=record.evidence_key != sweep.evidence_key)
     return journal.conclude(repo, sweep.finish())

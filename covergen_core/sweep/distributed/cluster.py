@@ -77,7 +77,7 @@ class Cluster:
         for repo in repos:
             self._able[repo.name] = self._find_able(self._sites[repo.name])
 
-    def lanes(self, repo: str) -> int:
+    def jobs(self, repo: str) -> int:
         return sum(count for at, count in self._workers().items() if at in self._able.get(repo, ()))
 
     def judge(
@@ -194,10 +194,10 @@ class _RemoteGate(Gate):
         self._cluster = cluster
 
     @property
-    def lanes(self) -> int:
+    def jobs(self) -> int:
         if self._cluster.is_lost(self.repo.name):
             raise CovergenError("The cluster has lost every worker that could run these tests.")
-        return self._cluster.lanes(self.repo.name)
+        return self._cluster.jobs(self.repo.name)
 
     def judge(self, candidate: Candidate, known: Coverage) -> Verdict:
         try:

@@ -16,7 +16,7 @@ from covergen_core.sweep.deliver.outcomes import Outcomes
 from covergen_core.sweep.distributed.shards import (
     Shard,
     ShardReport,
-    Terms,
+    ShardTerms,
     settings_digest,
     shard_json,
 )
@@ -26,9 +26,9 @@ from covergen_core.sweep.state.digests import code_digest
 from covergen_core.sweep.state.journal import Record
 
 
-def repos_of(campaign: SweepContext, shards: Sequence[ShardReport]) -> list[RepoConfig]:
+def repos_of(context: SweepContext, shards: Sequence[ShardReport]) -> list[RepoConfig]:
     """The shards' repos. Raises unless each is here as the shards had it."""
-    known, first = {each.name: each for each in campaign.config.repos}, shards[0]
+    known, first = {each.name: each for each in context.config.repos}, shards[0]
     for name, record in first.records.items():
         if name not in known:
             raise CovergenError(f"The config has no repo '{name}'.", "Use the shards' config.")
@@ -36,7 +36,7 @@ def repos_of(campaign: SweepContext, shards: Sequence[ShardReport]) -> list[Repo
             raise CovergenError(
                 f"The shards had other settings for {name}.", "Use their config and options."
             )
-        if record.base_sha != (here := campaign.checkout(known[name].root).head):
+        if record.base_sha != (here := context.checkout(known[name].root).head):
             raise CovergenError(
                 f"The shards swept {name} at {record.base_sha}, and this checkout is at {here}.",
                 "Check out the shards' commit.",
@@ -45,24 +45,26 @@ def repos_of(campaign: SweepContext, shards: Sequence[ShardReport]) -> list[Repo
 
 
 def merge_repo(
-    campaign: SweepContext, outcomes: Outcomes, settings: RepoConfig, shards: Sequence[ShardReport]
+    context: SweepContext, outcomes: Outcomes, settings: RepoConfig, shards: Sequence[ShardReport]
 ) -> None:
     records = [shard.records[settings.name] for shard in shards]
     for _, reply in (paid for record in records for paid in record.replies):
-        campaign.budget.spend(settings.name, reply)
+        context.budget.spend(settings.name, reply)
     repo = outcomes.open(settings)
     results = [record.result for record in records if record.result]
     given_up = tuple(key for record in records for key in record.given_up)
     notes = _notes(shards, records)
     if not any(result.accepted for result in results):
-        if not campaign.wishes.dry_run:
+        if not context.sweep_options.dry_run:
             FailedTargets(repo.state, repo.name).add(given_up)
-        return outcomes.hand_over(repo, _with_no_test(campaign, repo, results, notes))
+        return outcomes.hand_over(repo, _with_no_test(context, repo, results, notes))
     _require_same_sources(repo, records)
     attempts = [attempt for record in records for attempt in record.attempts]
-    job = replace(campaign.wishes.job, files=sorted({each.target.source for each in attempts}))
+    job = replace(
+        context.sweep_options.job, files=sorted({each.target.source for each in attempts})
+    )
     journal = outcomes.begin_journal(settings, given_up=given_up)
-    sweep = RepoSweep(repo, journal, campaign, job, generating=False)
+    sweep = RepoSweep(repo, journal, context, job, generating=False)
     sweep.take_in(sorted(attempts, key=lambda each: sweep.planner.rank(each.target)))
     return outcomes.hand_over(repo, sweep.finish(notes))
 
@@ -86,7 +88,7 @@ def _notes(shards: Sequence[ShardReport], records: Sequence[Record]) -> list[str
 
 
 def _with_no_test(
-    campaign: SweepContext, repo: Repo, results: Sequence[RepoResult], notes: Sequence[str]
+    context: SweepContext, repo: Repo, results: Sequence[RepoResult], notes: Sequence[str]
 ) -> RepoResult:
     """With nothing to verify, the suite need not run."""
     worst = min(results, key=lambda result: ("failed", "ran", "skipped").index(result.status))
@@ -98,27 +100,27 @@ def _with_no_test(
         candidates=candidates,
         targets_attempted=sum(result.targets_attempted for result in results),
         files_targeted=len({each.source for each in candidates}),
-        spending=campaign.budget.spending(repo.name),
+        spending=context.budget.spending(repo.name),
         notes=() if worst.reason else tuple(notes),
     )
 
 
 def for_merging(
-    campaign: SweepContext, outcomes: Outcomes, repos: Sequence[RepoConfig], shard: Shard
+    context: SweepContext, outcomes: Outcomes, repos: Sequence[RepoConfig], shard: Shard
 ) -> dict[str, Any]:
     """The part of a shard's report that `merge` reads."""
-    wishes, records = campaign.wishes, []
+    sweep_options, records = context.sweep_options, []
     for result in outcomes.in_order_of(repos):
         journal = outcomes.journals.get(result.name)
         record = journal.record if journal else Record(repo=result.name, base_sha=result.base_sha)
         paid = tuple((name, replace(reply, text="")) for name, reply in record.replies)
         records.append(replace(record, replies=paid, result=replace(result, files={})))
-    terms = Terms(
+    terms = ShardTerms(
         covergen=version("covergen"),
-        order=wishes.order,
-        limit=wishes.job.limit,
-        fast=wishes.job.measuring.fast,
-        changed_since=wishes.changed_since,
+        order=sweep_options.order,
+        limit=sweep_options.job.limit,
+        fast=sweep_options.job.measuring.fast,
+        changed_since=sweep_options.changed_since,
         settings={each.name: settings_digest(each) for each in repos},
     )
     return shard_json(shard, terms, records)

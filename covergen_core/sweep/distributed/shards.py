@@ -40,7 +40,7 @@ class Shard:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
+class ShardTerms:
     """What all the shards of one sweep have in common."""
 
     covergen: str
@@ -56,7 +56,7 @@ class Terms:
 class ShardReport:
     path: Path
     shard: Shard
-    terms: Terms
+    terms: ShardTerms
     records: Mapping[str, Record]
     ceiling_hit: str | None
 
@@ -66,7 +66,7 @@ def settings_digest(settings: RepoConfig) -> str:
     return digest(settings.model_dump_json(include=deciding | {"disable_rules"}))
 
 
-def shard_json(shard: Shard, terms: Terms, records: Sequence[Record]) -> dict[str, Any]:
+def shard_json(shard: Shard, terms: ShardTerms, records: Sequence[Record]) -> dict[str, Any]:
     journals = [{"version": VERSION, **dump(record)} for record in records]
     return {**dump(shard), "terms": dump(terms), "journals": journals}
 
@@ -109,7 +109,7 @@ def _read(path: Path) -> ShardReport:
     try:
         report = json.loads(data)
         block = report["shard"]
-        shard, terms = load(Shard, block), load(Terms, block["terms"])
+        shard, terms = load(Shard, block), load(ShardTerms, block["terms"])
         records = [record_from(each, str(path)) for each in block["journals"]]
     except (ValueError, KeyError, TypeError):
         raise CovergenError(

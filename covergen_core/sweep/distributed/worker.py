@@ -72,7 +72,7 @@ def release(sweep: str) -> None:
         stock.close()
 
 
-class _Stock:
+class _Checkouts:
     """One sweep's checkouts and open repos. A dead worker's folder is cleared by the next."""
 
     def __init__(self) -> None:
@@ -122,11 +122,11 @@ class _Stock:
         return Repo(config, settings, self._plugins, jobs=site.jobs, cold=site.cold)
 
 
-_stocks: dict[str, _Stock] = {}
+_stocks: dict[str, _Checkouts] = {}
 
 
-def _stock(site: WorkerSetup) -> _Stock:
-    return _stocks.get(site.sweep) or _stocks.setdefault(site.sweep, _Stock())
+def _stock(site: WorkerSetup) -> _Checkouts:
+    return _stocks.get(site.sweep) or _stocks.setdefault(site.sweep, _Checkouts())
 
 
 def _check_out(site: WorkerSetup, top: Path) -> Path:

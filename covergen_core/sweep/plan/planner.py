@@ -7,7 +7,7 @@ from typing import Literal
 
 from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
-from covergen_core.loop.job import Job, make_chooser
+from covergen_core.loop.job import Job, make_selector
 from covergen_core.repo.repo import Repo
 from covergen_core.targets.ranking import rank_files
 
@@ -36,7 +36,7 @@ class Planner:
         self, job: Job, is_wanted: Callable[[Target], bool], *, converses: bool
     ) -> list[Target]:
         """A target that is not wanted uses up no limit, so each night reaches further."""
-        chooser = make_chooser(
+        selector = make_selector(
             self._repo, job, self._coverage, converses=converses, is_wanted=is_wanted
         )
         sources: Iterable[str] = job.files or self._weights
@@ -44,6 +44,6 @@ class Planner:
         for source in sources:
             if len(by_file) == job.limit:
                 break
-            if found := chooser.in_file(source):
+            if found := selector.in_file(source):
                 by_file.append(found)
         return sorted((target for found in by_file for target in found), key=self.rank)

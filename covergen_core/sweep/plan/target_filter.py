@@ -15,10 +15,10 @@ from covergen_core.sweep.state.digests import code_digest
 
 
 class TargetFilter:
-    def __init__(self, repo: Repo, campaign: SweepContext) -> None:
-        self._repo, self._checkout = repo, campaign.checkout(repo.root)
-        self._board = campaign.board(repo.root) if campaign.wishes.pr else None
-        retry = campaign.wishes.retry_failed
+    def __init__(self, repo: Repo, context: SweepContext) -> None:
+        self._repo, self._checkout = repo, context.checkout(repo.root)
+        self._pull_requests = context.pull_requests(repo.root) if context.sweep_options.pr else None
+        retry = context.sweep_options.retry_failed
         self._given_up = {} if retry else FailedTargets(repo.state, repo.name).read()
         self._code = cache(lambda source: code_digest(repo, source))
         self._skipped: dict[str, set[tuple[str, str]]] = defaultdict(set)
@@ -39,10 +39,10 @@ class TargetFilter:
     def _objection(self, target: Target) -> str | None:
         if self._given_up and self.key_of(target) in self._given_up:
             return "an earlier sweep failed on the same code (`--retry-failed` tries again)"
-        if self._board is None:
+        if self._pull_requests is None:
             return None
         if target.source in self._checkout.uncommitted or target.spec in self._checkout.uncommitted:
             return "the source or its spec has uncommitted changes"
         prefix, code = self._checkout.prefix, self._code(target.source)
         claim = Claim(prefix + target.source, prefix + target.spec, target.symbol, code)
-        return self._board.objection(claim)
+        return self._pull_requests.objection(claim)

@@ -38,7 +38,7 @@ class LiveRepo:
         if self._repo and self._can_follow(self._repo, fresh, code):
             edits = changes(self._code, code)
             log.debug("Following %d edits, with the runners still warm.", len(edits))
-            self._repo.follow(fresh, edits)
+            self._repo = fresh.with_runners_of(self._repo, edits)
         else:
             log.debug("Starting the runners afresh.")
             self.close()
@@ -50,7 +50,7 @@ class LiveRepo:
         assert self._repo
         return self._estimator.estimate(self._repo, self._code, files, full=full)
 
-    def rest(self) -> None:
+    def release_tree(self) -> None:
         """A workspace in the user's own tree is never held while they edit it."""
         if self._repo and self._repo.settings.workspace == "in-place":
             self.close()

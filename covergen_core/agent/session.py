@@ -161,7 +161,7 @@ class ToolSession:
         except BaseException:
             live.close()  # The agent may install what was missing, so look again next time.
             raise
-        live.rest()
+        live.release_tree()
 
 
 def _inside(root: Path, given: str) -> Path:

@@ -16,12 +16,10 @@ if TYPE_CHECKING:
         Message,
         Reply,
         Request,
-        Subject,
-        Target,
         Usage,
     )
     from covergen_core.api.hooks import hookimpl
-    from covergen_core.api.language import Language
+    from covergen_core.api.language import Language, Prober, Subject
     from covergen_core.api.mutants import Change, Mutant, Operator, Role
     from covergen_core.api.operators import rewriting, swapping
     from covergen_core.api.probing import (
@@ -29,7 +27,6 @@ if TYPE_CHECKING:
         Example,
         Observation,
         Parameter,
-        Prober,
         Probing,
         Scalar,
         Shape,
@@ -55,6 +52,7 @@ if TYPE_CHECKING:
     from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
     from covergen_core.api.structure import Assertion, Case, Definition, Finding
     from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors, descendants
+    from covergen_core.api.target import Target
     from covergen_core.api.workspace import Channel, Completed, JUnitCase, Shell, Tools, Workspace
     from covergen_core.api.xunit import XUnitLanguage
 

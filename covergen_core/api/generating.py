@@ -2,34 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, Protocol
 
-from covergen_core.api.language import Language
-from covergen_core.api.mutants import Mutant
-from covergen_core.api.project import Check, SpecContext
-from covergen_core.api.workspace import Tools, Workspace
-
-
-@dataclass(frozen=True, kw_only=True)
-class Target:
-    """A definition that needs a test."""
-
-    source: str
-    symbol: str
-    spec: str
-    lines: range
-    """The lines to show: the definition, or a part of a long one."""
-    uncovered: tuple[int, ...]
-    untaken: tuple[tuple[int, str], ...] = ()
-    """Untaken branches: a line, and lcov's name for the branch."""
-    survivors: tuple[Mutant, ...] = ()
-    """When hardening, the planted bugs that the suite misses."""
-    elsewhere: tuple[int, ...] = ()
-    """The uncovered lines of the source's other targets."""
+from covergen_core.api.language import Subject
+from covergen_core.api.project import Check
+from covergen_core.api.target import Target
 
 
 @dataclass(frozen=True)
@@ -61,20 +41,6 @@ class Usage:
             cache_write=self.cache_write + other.cache_write,
             thinking=self.thinking + other.thinking,
         )
-
-
-@dataclass(frozen=True, kw_only=True)
-class Subject:
-    """The code itself, for a generator that calls it and needs no prompt."""
-
-    runner: str
-    language: Language
-    tools: Tools
-    context: SpecContext
-    workspace: Callable[[], AbstractContextManager[Workspace]]
-    """Borrow a workspace. Whatever is changed in it is put back afterwards."""
-    dialect: str = ""
-    """`Runner.dialect`. A language goes by this, never by the runner's name."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,14 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Protocol
 
 from covergen_core.api.mutants import Mutant, Operator
-from covergen_core.api.probing import Prober
+from covergen_core.api.probing import Probing
+from covergen_core.api.project import SpecContext
 from covergen_core.api.structure import Assertion, Case, Definition, Finding
 from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors
+from covergen_core.api.target import Target
+from covergen_core.api.workspace import Tools, Workspace
 
 
 @cache
@@ -179,3 +185,22 @@ class Language(ABC):
         )
         excused = {f.kind.removesuffix(".excused") for f in found if f.kind.endswith(".excused")}
         return [f for f in found if f.kind.removesuffix(".excused") not in excused]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Subject:
+    """The code itself, for a generator that calls it and needs no prompt."""
+
+    runner: str
+    language: Language
+    tools: Tools
+    context: SpecContext
+    workspace: Callable[[], AbstractContextManager[Workspace]]
+    """Borrow a workspace. Whatever is changed in it is put back afterwards."""
+    dialect: str = ""
+    """`Runner.dialect`. A language goes by this, never by the runner's name."""
+
+
+class Prober(Protocol):
+    def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
+        """None for a target that a test cannot call, or whose arguments cannot be built."""

@@ -8,11 +8,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, Protocol
-
-if TYPE_CHECKING:
-    from covergen_core.api.generating import Subject, Target
-    from covergen_core.api.workspace import Workspace
+from typing import Literal, Protocol
 
 Scalar = bool | int | float | str | None
 
@@ -155,8 +151,3 @@ class Probing(Protocol):
         """A test file, in the runner's natural form, that pins these examples."""
 
     def close(self) -> None: ...
-
-
-class Prober(Protocol):
-    def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
-        """None for a target that a test cannot call, or whose arguments cannot be built."""

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 from covergen_core.api import CovergenError, Project, SpecContext
 from covergen_core.config.globs import matches
@@ -32,7 +33,7 @@ Trees = dict[object, Tree]
 
 
 class Codebase:
-    """It starts no test. Code that runs tests takes a `Repo` or a `Harness` instead."""
+    """It never changes, and starts no test. For that, take a `Repo` or a `Harness`."""
 
     def __init__(
         self,
@@ -59,9 +60,16 @@ class Codebase:
         self._bytes: dict[str, bytes | None] = {}
         self.parsed = lru_cache(_DOCUMENTS_KEPT)(self.tools.parse)
 
-    def assume(self, files: Files) -> None:
-        """From now on, read these paths as given. Workspaces hold them only when staged."""
-        self._bytes.update(files)
+    def with_files(self, files: Files) -> Self:
+        """A copy that reads these paths as given. Workspaces hold them only when staged."""
+        other = copy(self)
+        other._bytes = {**self._bytes, **files}
+        return other
+
+    def with_settings(self, **changes: object) -> Self:
+        other = copy(self)
+        other.settings = self.settings.model_copy(update=changes)
+        return other
 
     def call(self, hook: str, **arguments: object) -> Any:
         """Call one of the adapter's hooks that is about the project."""

@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 
+from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Harness
 from covergen_core.repo.turns import Turns
 
 
 class HarnessPool:
-    def __init__(self, size: int, make: Callable[[int, Turns], Harness]) -> None:
+    def __init__(self, repo: Codebase, workspaces: Workspaces, size: int, *, cold: bool) -> None:
         self.size = size
-        self._make = make
+        self._repo, self._workspaces, self._cold = repo, workspaces, cold
+        self._edits: dict[str, bytes | None] = {}
         self._turns = Turns()
         self._made: list[Harness] = []
         self._idle: list[Harness] = []
@@ -21,9 +25,17 @@ class HarnessPool:
         self._held = threading.local()
         self._changed = threading.Condition()
 
-    @property
-    def made(self) -> tuple[Harness, ...]:
-        return tuple(self._made)
+    def lending_to(self, repo: Codebase) -> HarnessPool:
+        """The same harnesses. While borrowed, they go by this repo's files and settings."""
+        pool = copy(self)
+        pool._repo = repo
+        return pool
+
+    def follow(self, edits: Files) -> None:
+        self._edits.update(edits)
+        for harness in self._made:
+            harness.repo = self._repo
+            harness.follow(edits)
 
     @contextmanager
     def borrow(self) -> Iterator[Harness]:
@@ -32,6 +44,7 @@ class HarnessPool:
             yield held
             return
         harness = self._held.harness = self._take()
+        harness.repo = self._repo
         try:
             yield harness
         finally:
@@ -55,7 +68,9 @@ class HarnessPool:
                 return self._idle.pop()
             worker = self._unused_workers.pop(0)
         try:
-            harness = self._make(worker, self._turns)
+            harness = Harness(self._repo, self._workspaces, worker, self._turns, cold=self._cold)
+            if self._edits:
+                harness.follow(self._edits)
         except BaseException:
             with self._changed:
                 self._unused_workers.insert(0, worker)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
+from copy import copy
 from functools import cached_property
 from typing import Self
 
@@ -13,9 +14,7 @@ from covergen_core.config.schema import Config, RepoConfig
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.plugins import Plugins
 from covergen_core.repo.codebase import Codebase, Files, Trees
-from covergen_core.repo.harness import Harness
 from covergen_core.repo.pool import HarnessPool
-from covergen_core.repo.turns import Turns
 
 
 class Repo(Codebase):
@@ -33,62 +32,77 @@ class Repo(Codebase):
     ) -> None:
         super().__init__(config, settings, plugins, trees)
         self.cold = cold
-        self._edits: Files = {}
-        self._wanted_jobs = jobs or settings.jobs
-        self._exit = ExitStack()
+        self._resources = _Resources(self, jobs or settings.jobs)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._exit.close()
+        self._resources.exit.close()
+
+    @property
+    def workspaces(self) -> Workspaces:
+        return self._resources.workspaces
+
+    @property
+    def harnesses(self) -> HarnessPool:
+        return self._resources.harnesses.lending_to(self)
+
+    @property
+    def toolchain(self) -> Sequence[Check]:
+        """The adapter's own preflight checks."""
+        return self._resources.toolchain
+
+    def with_runners_of(self, earlier: Repo, edits: Files) -> Repo:
+        """This repo, on the warm runners of an earlier one. `edits` is all that differs."""
+        later = copy(self)
+        later._resources = earlier._resources
+        later.harnesses.follow(edits)
+        return later
+
+    def close_workspaces(self) -> None:
+        """Any that are borrowed later are made afresh."""
+        self.parsed.cache_clear()
+        self._resources.close_workspaces()
+
+
+class _Resources:
+    """What a repo shares with the copies that are made of it."""
+
+    def __init__(self, repo: Repo, jobs: int | None) -> None:
+        self._repo, self._jobs = repo, jobs
+        self.exit = ExitStack()
 
     @cached_property
     def workspaces(self) -> Workspaces:
-        return self._exit.enter_context(
+        repo = self._repo
+        return self.exit.enter_context(
             Workspaces(
-                project=self.project,
-                tree=self.tree,
-                repo=self.settings,
-                config=self.config,
-                runner=self.runner,
-                environment=self.call("environment") or Environment(),
-                plugins=self.plugins,
+                project=repo.project,
+                tree=repo.tree,
+                repo=repo.settings,
+                config=repo.config,
+                runner=repo.runner,
+                environment=repo.call("environment") or Environment(),
+                plugins=repo.plugins,
             )
         )
 
     @cached_property
     def harnesses(self) -> HarnessPool:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        jobs = self._wanted_jobs or (1 if self.project.uses_services else cores or 1)
+        jobs = self._jobs or (1 if self._repo.project.uses_services else cores or 1)
         jobs = min(jobs, self.workspaces.max_jobs or jobs)
-        pool = HarnessPool(jobs, self._new_harness)
-        self._exit.callback(pool.close)
+        pool = HarnessPool(self._repo, self.workspaces, jobs, cold=self._repo.cold)
+        self.exit.callback(pool.close)
         return pool
 
     @cached_property
     def toolchain(self) -> Sequence[Check]:
-        """The adapter's own preflight checks."""
-        return self.call("preflight", shell=self.workspaces.shell()) or ()
+        return self._repo.call("preflight", shell=self.workspaces.shell()) or ()
 
-    def follow(self, fresh: Repo, edits: Files) -> None:
-        """Keep the runners warm, but see the tree as `fresh` does. `edits` is all that differs."""
-        self.settings, self.tree, self.project = fresh.settings, fresh.tree, fresh.project
-        self.specs, self.sources = fresh.specs, fresh.sources
-        self._edits, self._bytes = {**self._edits, **edits}, {}
-        for harness in self.harnesses.made:
-            harness.follow(edits)
-
-    def rest(self) -> None:
-        """Close the workspaces. Any that are borrowed later are made afresh."""
-        self._exit.close()
-        self.parsed.cache_clear()
+    def close_workspaces(self) -> None:
+        self.exit.close()
         vars(self).pop("harnesses", None)
         if "workspaces" in vars(self):
-            self._exit.enter_context(self.workspaces)
-
-    def _new_harness(self, worker: int, turns: Turns) -> Harness:
-        harness = Harness(self, self.workspaces, worker, turns, cold=self.cold)
-        if self._edits:
-            harness.follow(self._edits)
-        return harness
+            self.exit.enter_context(self.workspaces)

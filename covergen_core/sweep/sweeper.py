@@ -144,5 +144,5 @@ class Sweeper:
         others = [each for each in self._warm if each is not repo]
         in_place = any(each.settings.workspace == "in-place" for each in (repo, *others))
         while len(others) >= (1 if in_place else _KEPT_WARM):
-            others.pop(0).rest()
+            others.pop(0).close_workspaces()
         self._warm = [*others, repo]

@@ -96,12 +96,12 @@ class KitSession:
 
     @contextmanager
     def settings(self, **changes: Any) -> Iterator[None]:
-        usual = self.repo.settings
-        self.repo.settings = usual.model_copy(update=changes)
+        usual = self.gate
+        self.gate = Gate(self.repo.with_settings(**changes), self.baseline)
         try:
             yield
         finally:
-            self.repo.settings = usual
+            self.gate = usual
 
     def last_cold_run(self) -> str:
         result = self.adapter.last.get("run")

@@ -30,7 +30,7 @@ _ROW_LIMITS = (None, 100, 30, 10, 3)
 
 
 class Delivery:
-    """Safe to repeat. Afterwards the repo reads some files as a commit has them."""
+    """Safe to repeat."""
 
     def __init__(
         self, repo: Repo, journal: Journal, checkout: Checkout, pull_requests: OpenPullRequests
@@ -59,7 +59,7 @@ class Delivery:
         if self._journal.record.branches:  # The same parts again, or they would open twice.
             most_lines = self._journal.record.pr_max_lines or 0
         is_as_proved = not self._checkout.as_of(self._base, self._repo)
-        self._read_at(self._base, self._result.accepted)
+        self._repo = self._repo_at(self._base, self._result.accepted)
         tests = self._wanted()
         is_as_proved &= len(tests) == len(self._result.accepted)
         files = dict(self._result.files) if is_as_proved else assembled(self._repo, tests)
@@ -98,7 +98,7 @@ class Delivery:
             self._record(name, earlier.url, is_new=False)
         elif not self._pull_requests.has_room(repo.name):
             self._say(f"{name} waits: {self._pull_requests.why_full}. Later, run `{self._finish}`.")
-        elif broken := not proved and self._broken_at(self._base, part.files):
+        elif broken := not proved and self._broken_at(self._base, repo, part.files):
             self._say(f"{name} is held back, since it fails alone: {'; '.join(broken)}")
         else:
             notes = [*_about_parts(parts, index), *self._about_the_tip(part)]
@@ -120,8 +120,8 @@ class Delivery:
         if 0 < self._repo.config.sweep.reverify_max_commits < target.moved_by:
             return [f"{moved}, over `reverify_max_commits`, so the tests were not run on it."]
         try:
-            self._read_at(target.tip, part.tests)
-            broken = self._broken_at(target.tip, assembled(self._repo, part.tests))
+            repo = self._repo_at(target.tip, part.tests)
+            broken = self._broken_at(target.tip, repo, assembled(repo, part.tests))
         except CovergenError as error:
             broken = [f"the tests could not be run: {error.problem}"]
         if not broken:
@@ -169,12 +169,12 @@ class Delivery:
         code = self._journal.record.sources.get(source, "")
         return Claim(prefix + source, prefix + test.spec, test.symbol or "", code)
 
-    def _read_at(self, commit: str, tests: Sequence[CandidateResult]) -> None:
+    def _repo_at(self, commit: str, tests: Sequence[CandidateResult]) -> Repo:
         paths = {path for test in tests for path in (test.spec, test.source) if path}
-        self._repo.assume({path: self._checkout.file_at(commit, path) for path in paths})
+        return self._repo.with_files({path: self._checkout.file_at(commit, path) for path in paths})
 
-    def _broken_at(self, commit: str, specs: dict[str, bytes]) -> list[str]:
-        return what_breaks(self._repo, self._checkout.as_of(commit, self._repo), specs)
+    def _broken_at(self, commit: str, repo: Repo, specs: dict[str, bytes]) -> list[str]:
+        return what_breaks(repo, self._checkout.as_of(commit, repo), specs)
 
     def _record(self, name: str, url: str, *, is_new: bool) -> None:
         self._urls.append(url)

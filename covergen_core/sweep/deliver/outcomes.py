@@ -57,7 +57,7 @@ class Outcomes:
 
     def close(self, name: str) -> None:
         if repo := self._open.pop(name, None):
-            repo.rest()
+            repo.close_workspaces()
 
     def begin_journal(self, settings: RepoConfig, **known: Any) -> Journal:
         context, name = self._context, settings.name

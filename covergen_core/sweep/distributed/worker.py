@@ -91,7 +91,7 @@ class _Checkouts:
             self._users[name] += 1
             for other in list(self._repos)[:-_KEPT_WARM]:
                 if not self._users[other]:
-                    self._repos[other].rest()
+                    self._repos[other].close_workspaces()
             repo.harnesses  # noqa: B018 (made here, so that threads share one pool)
         try:
             yield repo
@@ -102,7 +102,7 @@ class _Checkouts:
     def close(self) -> None:
         with self._lock, self._cleanup:
             for repo in self._repos.values():
-                repo.rest()
+                repo.close_workspaces()
 
     def _open(self, site: WorkerSetup) -> Repo:
         original = site.settings.root

@@ -8,12 +8,12 @@ from covergen_core.api import CovergenError
 from covergen_core.execution.git import git
 from covergen_core.publish.drafts import Proposal, open_draft
 from covergen_core.publish.remote import Remote
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.report.audit import cost, removal_markdown, removal_title
 from covergen_core.report.audit_model import RepoAudit
 
 
-def proving_ground(repo: Repo) -> str:
+def proving_ground(repo: Codebase) -> str:
     """The commit that a draft would start from. The proof holds only if the tree is that commit."""
     Remote.of(repo.root)
     changed = git(repo.root, "diff", "HEAD", "--name-only", "--no-renames", "--relative", "-z")
@@ -32,7 +32,7 @@ def proving_ground(repo: Repo) -> str:
 
 
 def propose(
-    repo: Repo, audit: RepoAudit, base: str, *, least_saving: float, dry_run: bool
+    repo: Codebase, audit: RepoAudit, base: str, *, least_saving: float, dry_run: bool
 ) -> RepoAudit:
     """A draft that cannot be opened is a failure, but the verdicts stand."""
     if not audit.removable:

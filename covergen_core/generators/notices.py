@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 from covergen_core.api import Check
 from covergen_core.execution.sandboxes.local import HOW_TO_ISOLATE
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ def warn_of(checks: Iterable[Check]) -> None:
             log.warning("%s: %s. %s", check.name, check.detail, check.fix)
 
 
-def warn_if_unconfined(repo: Repo) -> None:
+def warn_if_unconfined(repo: Codebase) -> None:
     """Where `auto` finds no sandbox, it gives this warning itself."""
     if repo.settings.workspace == "in-place":
         fix = f"Remove `workspace: in-place` if the suite can run in a copy. {HOW_TO_ISOLATE}"

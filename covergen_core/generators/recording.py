@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from covergen_core.api import GeneratorError, Reply, Request, Target, Usage
 from covergen_core.execution.files import explained, write_atomically
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 
 _MANIFEST = "recording.json"
 _FORMAT = 1
@@ -88,7 +88,7 @@ class Recording:
             write_atomically(file, text.encode("utf-8", "replace"))
 
 
-def part_of(repo: Repo, target: Target) -> str:
+def part_of(repo: Codebase, target: Target) -> str:
     """The first line, unless the symbol alone names the target, even where case is ignored."""
     defined = repo.language.definitions(repo.document(target.source))
     namesakes = [each.lines for each in defined if each.symbol.lower() == target.symbol.lower()]

@@ -7,11 +7,11 @@ from dataclasses import replace
 from covergen_core.api import CovergenError
 from covergen_core.execution.workspace.writeback import write_back
 from covergen_core.gate.gain import raised
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.report.model import CandidateResult, RepoResult
 
 
-def write_tests(repo: Repo, result: RepoResult) -> RepoResult:
+def write_tests(repo: Codebase, result: RepoResult) -> RepoResult:
     """A spec that cannot be written is set aside in the state folder, and reported as an error."""
     refused = write_back(repo.root, {s: (repo.read(s), data) for s, data in result.files.items()})
     if not refused:
@@ -42,7 +42,7 @@ def _unwritten(candidate: CandidateResult, reasons: dict[str, str]) -> Candidate
     return replace(candidate, verdict=verdict)
 
 
-def _set_aside(repo: Repo, spec: str, data: bytes) -> str:
+def _set_aside(repo: Codebase, spec: str, data: bytes) -> str:
     # The suffix keeps a runner from collecting the copy.
     name = f"unwritten/{spec}.txt"
     try:

@@ -10,7 +10,7 @@ from covergen_core.prompts.excerpts import Section, excerpt, lines_of, signature
 from covergen_core.prompts.library import Found, Library
 from covergen_core.prompts.outline import headers_around, names_in
 from covergen_core.prompts.samples import nearby_test, shared_support
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 
 _CLASS_LINES = 80
 _DEFINITION_LINES = 40
@@ -27,7 +27,7 @@ _EFFECTS_OF_A_KIND = 3
 class Surroundings:
     """`whole` is the definition that the target is, or is a part of."""
 
-    repo: Repo
+    repo: Codebase
     library: Library
     target: Target
     whole: range

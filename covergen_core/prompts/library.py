@@ -10,8 +10,8 @@ from pathlib import PurePosixPath
 
 from covergen_core.api import Definition
 from covergen_core.prompts.excerpts import abridged
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
-from covergen_core.repo.repo import Repo
 
 _MOST_FILES_PARSED = 30
 
@@ -23,7 +23,7 @@ class Found:
 
 
 class Library:
-    def __init__(self, repo: Repo) -> None:
+    def __init__(self, repo: Codebase) -> None:
         self._repo = repo
         self._files = [
             path

@@ -9,8 +9,8 @@ from covergen_core.api import Case, Document, Target
 from covergen_core.prompts.excerpts import GAP, Section, excerpt, lines_of
 from covergen_core.prompts.library import Library
 from covergen_core.prompts.outline import headers_around, prose_lines, rows_of
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import specs_of
-from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import words
 
 _HEAD_LINES = 30
@@ -22,7 +22,7 @@ _SUPPORT_FILES = 3
 _SPECS_SEARCHED = 200
 
 
-def nearby_test(repo: Repo, library: Library, target: Target) -> Iterator[Section]:
+def nearby_test(repo: Codebase, library: Library, target: Target) -> Iterator[Section]:
     """The head of the nearest spec, and its case that has most to do with the target."""
     names = target.symbol.split(".")
     for spec in _nearest_specs(repo, target, names[-1]):
@@ -43,7 +43,7 @@ def nearby_test(repo: Repo, library: Library, target: Target) -> Iterator[Sectio
         return
 
 
-def shared_support(repo: Repo, library: Library, target: Target) -> Iterator[Section]:
+def shared_support(repo: Codebase, library: Library, target: Target) -> Iterator[Section]:
     """Fixtures and helpers, without any cases. In a long file each keeps only its start."""
     files = repo.spec_context(target.source, target.spec).support_files
     for path in islice(filter(library.may_show, files), _SUPPORT_FILES):
@@ -63,7 +63,7 @@ def shared_support(repo: Repo, library: Library, target: Target) -> Iterator[Sec
             yield Section(f"Shared test support in `{path}`", shown)
 
 
-def _nearest_specs(repo: Repo, target: Target, name: str) -> Iterator[str]:
+def _nearest_specs(repo: Codebase, target: Target, name: str) -> Iterator[str]:
     yield target.spec
     related = specs_of(repo, [target.source])
     searched = [*dict.fromkeys([*related, *repo.specs])][:_SPECS_SEARCHED]

@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from covergen_core.api import CovergenError
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import module_name, subject_name
-from covergen_core.repo.repo import Repo
 
 Parts = tuple[str, ...]
 
@@ -33,7 +33,7 @@ class _Layout:
 
 
 class Placement:
-    def __init__(self, repo: Repo) -> None:
+    def __init__(self, repo: Codebase) -> None:
         self._repo = repo
 
     def spec_for(self, source: str) -> str:

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.git import git
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
-from covergen_core.repo.repo import Repo
 
 _RECENT_COMMITS = 300
 _DECISION = re.compile(r"\b(?:if|for|while|case|match)\b")
@@ -38,7 +38,7 @@ class RankedFile:
         return self.uncovered * self.weight
 
 
-def rank_files(repo: Repo, coverage: Coverage) -> list[RankedFile]:
+def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
     """The sources with something left to cover, best first."""
     with_branches = repo.settings.gate.gain == "line_or_branch"
     imported: Counter[str] = Counter()
@@ -65,7 +65,7 @@ def rank_files(repo: Repo, coverage: Coverage) -> list[RankedFile]:
     return sorted(ranked, key=lambda file: (-file.score, file.path))
 
 
-def _recent_changes(repo: Repo) -> Counter[str]:
+def _recent_changes(repo: Codebase) -> Counter[str]:
     """Counted in commits and not days, so that the same commit always ranks the same."""
     options = ("--format=", "--name-only", "--no-renames", "--relative", "-z")
     try:

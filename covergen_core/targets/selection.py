@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from covergen_core.api import CovergenError, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.targets.placement import Placement
 from covergen_core.targets.ranking import rank_files
 from covergen_core.targets.segments import segments_of
@@ -24,7 +24,7 @@ class TargetSelector:
 
     def __init__(
         self,
-        repo: Repo,
+        repo: Codebase,
         coverage: Coverage,
         *,
         per_file: int | None,
@@ -99,7 +99,7 @@ class TargetSelector:
         return True
 
 
-def require_sources(repo: Repo, paths: Sequence[str]) -> None:
+def require_sources(repo: Codebase, paths: Sequence[str]) -> None:
     for path in paths:
         if path not in repo.sources:
             raise CovergenError(

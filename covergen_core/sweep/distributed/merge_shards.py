@@ -9,7 +9,7 @@ from typing import Any
 
 from covergen_core.api import CovergenError
 from covergen_core.config.schema import RepoConfig
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.report.model import RepoResult
 from covergen_core.sweep.context import SweepContext
 from covergen_core.sweep.deliver.outcomes import Outcomes
@@ -69,7 +69,7 @@ def merge_repo(
     return outcomes.hand_over(repo, sweep.finish(notes))
 
 
-def _require_same_sources(repo: Repo, records: Sequence[Record]) -> None:
+def _require_same_sources(repo: Codebase, records: Sequence[Record]) -> None:
     for source, code in (pair for record in records for pair in record.sources.items()):
         if code != code_digest(repo, source):
             raise CovergenError(
@@ -88,7 +88,7 @@ def _notes(shards: Sequence[ShardReport], records: Sequence[Record]) -> list[str
 
 
 def _with_no_test(
-    context: SweepContext, repo: Repo, results: Sequence[RepoResult], notes: Sequence[str]
+    context: SweepContext, repo: Codebase, results: Sequence[RepoResult], notes: Sequence[str]
 ) -> RepoResult:
     """With nothing to verify, the suite need not run."""
     worst = min(results, key=lambda result: ("failed", "ran", "skipped").index(result.status))

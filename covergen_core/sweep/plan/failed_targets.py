@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from covergen_core.api import CovergenError, Target
 from covergen_core.execution.state import StateDir
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.sweep.state.digests import digest
 from covergen_core.sweep.state.journal_store import file_name
 
@@ -18,7 +18,7 @@ _FORMAT = 1
 _MOST_KEPT = 5000
 
 
-def key_for(repo: Repo, target: Target, code: str) -> str:
+def key_for(repo: Codebase, target: Target, code: str) -> str:
     """It holds nothing of one machine, so that shards can share what they have learnt."""
     config, settings = repo.config, repo.settings
     generator = (

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cache
 
 from covergen_core.api import Target
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.report.wording import counted
 from covergen_core.sweep.context import SweepContext
 from covergen_core.sweep.deliver.open_pull_requests import Claim
@@ -15,7 +15,7 @@ from covergen_core.sweep.state.digests import code_digest
 
 
 class TargetFilter:
-    def __init__(self, repo: Repo, context: SweepContext) -> None:
+    def __init__(self, repo: Codebase, context: SweepContext) -> None:
         self._repo, self._checkout = repo, context.checkout(repo.root)
         self._pull_requests = context.pull_requests(repo.root) if context.sweep_options.pr else None
         retry = context.sweep_options.retry_failed

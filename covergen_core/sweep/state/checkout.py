@@ -11,8 +11,7 @@ from covergen_core.execution.git import git, head
 from covergen_core.publish.branch import asked, file_at
 from covergen_core.publish.remote import Remote, without_login
 from covergen_core.repo.changes import read_changes
-from covergen_core.repo.codebase import Files
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase, Files
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +42,7 @@ class Checkout:
         rows = git(self.root, "status", "--porcelain", "-z", *options, "--", ".").split("\0")
         return {row[3:].removeprefix(self.prefix): row[0] != "?" for row in rows if row}
 
-    def as_of(self, commit: str, repo: Repo) -> Files:
+    def as_of(self, commit: str, repo: Codebase) -> Files:
         """What to stage so that a workspace holds that commit. Installed packages stay."""
         untracked = {path for path, tracked in self.uncommitted.items() if not tracked}
         paths = self.uncommitted.keys() - untracked

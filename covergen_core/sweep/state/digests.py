@@ -5,14 +5,14 @@ from __future__ import annotations
 import hashlib
 
 from covergen_core.api import Target
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 
 
 def digest(*parts: object) -> str:
     return hashlib.sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
-def code_digest(repo: Repo, source: str) -> str:
+def code_digest(repo: Codebase, source: str) -> str:
     """Of a source's own code: tests inside it, blank lines and line endings do not count."""
     document = repo.document(source)
     tests = {at for node in repo.language.test_code(document) for at in document.lines_of(node)}

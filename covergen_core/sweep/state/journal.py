@@ -14,7 +14,7 @@ from covergen_core.api import CovergenError, Reply
 from covergen_core.execution.files import explained, read_if_present, write_atomically
 from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.codebase import Codebase
 from covergen_core.report.model import RepoResult
 from covergen_core.sweep.state.codec import dump, key_of, load
 from covergen_core.sweep.state.digests import code_digest, digest
@@ -86,7 +86,7 @@ class Journal:
             self._append("replies", (name, reply))
             self._save()
 
-    def add_attempt(self, repo: Repo, attempt: Attempt, settled: Sequence[str] = ()) -> None:
+    def add_attempt(self, repo: Codebase, attempt: Attempt, settled: Sequence[str] = ()) -> None:
         target, record = attempt.target, self.record
         sources, specs = dict(record.sources), dict(record.specs)
         if target.source not in sources:
@@ -97,7 +97,7 @@ class Journal:
             self._append("attempts", stored(attempt))
             self.update(sources=sources, specs=specs, settled=(*record.settled, *settled))
 
-    def conclude(self, repo: Repo, result: RepoResult, **changes: Any) -> RepoResult:
+    def conclude(self, repo: Codebase, result: RepoResult, **changes: Any) -> RepoResult:
         """Save the result, and give it back naming this journal and the commit that was proved."""
         result = replace(result, journal=str(self.path), base_sha=self.record.base_sha)
         candidates = tuple(replace(each, verdict=_slim(each.verdict)) for each in result.candidates)

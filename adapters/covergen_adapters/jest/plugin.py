@@ -116,11 +116,7 @@ def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
             project, _wrapper(package) or "jest", oldest=0 if _wrapper(package) else _OLDEST
         )
     )
-    text = config.config_text(project.folder)
-    if "ts-jest" in text:
-        checks.append(toolchain.package_check(project, "ts-jest"))
-    if "jsdom" in settings.listed_under("testEnvironment", text):
-        checks.append(toolchain.package_check(project, "jest-environment-jsdom"))
+    checks += (toolchain.package_check(project, n) for n in config.needed_packages(project.folder))
     return checks
 
 

@@ -6,50 +6,14 @@ import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
+
+from wcmatch import glob as wcglob
 
 from covergen_core.api import Project, Tools
 
-_STRING = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|`[^`$]*`"""
-_STRING_OR_COMMENT = re.compile(rf"({_STRING})|//[^\n]*|/\*.*?\*/", re.DOTALL)
-_GLOB_TOKEN = re.compile(r"\*\*/?|[?*+@]?\(|\[[^\]]+\]|.")
+_MICROMATCH = wcglob.GLOBSTAR | wcglob.DOTGLOB | wcglob.BRACE | wcglob.EXTGLOB
+_BARE_GROUP = re.compile(r"(?<![?*+@!\\])\(")
 _TEST_FOLDERS = ("test", "tests", "__tests__", "spec", "test/unit", "tests/unit")
-
-
-def text_of(file: Path | None) -> str:
-    """A settings file without its comments; empty if there is none."""
-    if not (file and file.is_file()):
-        return ""
-    text = file.read_text(encoding="utf-8", errors="replace")
-    return _STRING_OR_COMMENT.sub(lambda match: match[1] or "", text)
-
-
-def listed_under(key: str, text: str) -> tuple[str, ...]:
-    """The strings in `key: "a"` or `key: ["a", "b"]`."""
-    value = rf"""(?<![\w.]){key}['"]?\s*:\s*({_STRING}|\[(?:{_STRING}|[^\]'"`])*\])"""
-    found = re.search(value, text)
-    strings = re.findall(_STRING, found[1]) if found else []
-    return tuple(re.sub(r"\\(.)", r"\1", string[1:-1]) for string in strings)
-
-
-def glob_pattern(glob: str) -> str:
-    """A regular expression for a micromatch glob, such as `**/?(*.)+(spec|test).[jt]s?(x)`."""
-    plain = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
-    pattern = ""
-    closers: list[str] = []
-    for token in _GLOB_TOKEN.findall(glob):
-        if token.endswith("(") or token == "{":
-            closers.append(")" + token.strip("({@"))
-            pattern += "(?:"
-        elif closers and token in (")", "}"):
-            pattern += closers.pop()
-        elif closers and token in ("|", ","):
-            pattern += "|"
-        elif token.startswith("[") and token.endswith("]"):
-            pattern += token.replace("[!", "[^")
-        else:
-            pattern += plain.get(token) or re.escape(token)
-    return pattern + "".join(reversed(closers))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +34,7 @@ class Layout:
         if all(posixpath.relpath(f"/{path}", f"/{root}").startswith("..") for root in self.roots):
             return False
         from_base = posixpath.relpath(f"/{path}", f"/{self.base}")
-        negated = [glob[1:] for glob in self.globs if glob.startswith("!")]
+        negated = [glob[1:] for glob in self.globs if re.match(r"!(?!\()", glob)]
         if _any_glob((*self.excluded, *negated), from_base) or _any_regex(self.ignored, path):
             return False
         if self.globs or self.regexes:
@@ -118,7 +82,9 @@ def _places(source: str, layout: Layout) -> Iterator[str]:
 
 
 def _any_glob(globs: tuple[str, ...], path: str) -> bool:
-    return any(_search(f"^{glob_pattern(glob.removeprefix('./'))}$", path) for glob in globs)
+    """micromatch takes `(a|b)` for `@(a|b)`."""
+    patterns = [_BARE_GROUP.sub("@(", glob.removeprefix("./")) for glob in globs]
+    return wcglob.globmatch(path, patterns, flags=_MICROMATCH)
 
 
 def _any_regex(regexes: tuple[str, ...], path: str) -> bool:

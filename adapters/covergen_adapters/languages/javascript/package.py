@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-import json
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
-from fnmatch import fnmatch
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
+
+import jsonc
+import yaml
+from wcmatch import glob as wcglob
 
 _LOCK_FILES = {
     "pnpm-lock.yaml": "pnpm",
@@ -24,17 +26,13 @@ _ADD = {
     "yarn": "yarn add --dev",
     "bun": "bun add --dev",
 }
-_STRING_OR_NOISE = re.compile(r'("(?:\\.|[^"\\])*")|//[^\n]*|/\*.*?\*/|,(?=\s*[}\]])', re.DOTALL)
-_YAML_COMMENT = re.compile(r"(?<!\S)#.*")
+_WORKSPACE_GLOBS = wcglob.GLOBSTAR | wcglob.BRACE | wcglob.EXTGLOB | wcglob.NEGATE
 
 
 def read_json(file: Path) -> dict[str, Any]:
     """The object in a file that may have comments. One that is missing or malformed is empty."""
     try:
-        text = file.read_text(encoding="utf-8-sig")
-        for _ in range(2):  # A comment can hide a trailing comma from the first pass.
-            text = _STRING_OR_NOISE.sub(lambda match: match[1] or "", text)
-        data = json.loads(text)
+        data = jsonc.loads(file.read_text(encoding="utf-8-sig") + "\n")  # It ends a last comment.
     except (OSError, ValueError):
         return {}
     return data if isinstance(data, dict) else {}
@@ -100,9 +98,8 @@ class Package:
         listed = self.manifest.get("workspaces")
         listed = listed.get("packages") if isinstance(listed, dict) else listed
         if (file := self.folder / "pnpm-workspace.yaml").is_file():
-            text = _YAML_COMMENT.sub("", file.read_text(encoding="utf-8", errors="replace"))
-            section = re.search(r"^packages:(.*?)(?=^\w|\Z)", text, re.DOTALL | re.MULTILINE)
-            listed = re.findall(r"[\w.*!@][^\s,'\"\]]*", section[1]) if section else []
+            with suppress(yaml.YAMLError, AttributeError):
+                listed = yaml.safe_load(file.read_bytes()).get("packages")
         globs = listed if isinstance(listed, list) else []
         return [str(glob).removeprefix("./").rstrip("/") for glob in globs]
 
@@ -110,9 +107,8 @@ class Package:
     def workspace_root(self) -> Path | None:
         """The top of the npm, pnpm, yarn or bun workspace that this package is a member of."""
         for folder in list(self.upwards())[1:]:
-            path, globs = self.folder.relative_to(folder).parts, Package.at(folder).members
-            found = [g for g in globs if _fits(path, PurePosixPath(g.removeprefix("!")).parts)]
-            if found and not any(glob.startswith("!") for glob in found):
+            path = f"{self.folder.relative_to(folder).as_posix()}/"
+            if wcglob.globmatch(path, Package.at(folder).members, flags=_WORKSPACE_GLOBS):
                 return folder
         return None
 
@@ -145,12 +141,3 @@ class Package:
     def _table(self, key: str) -> dict[str, str]:
         table = self.manifest.get(key)
         return {k: str(v) for k, v in table.items()} if isinstance(table, dict) else {}
-
-
-def _fits(path: Sequence[str], glob: Sequence[str]) -> bool:
-    """Name by name, so that only `**` crosses folders."""
-    if not glob:
-        return not path
-    if glob[0] == "**":
-        return any(_fits(path[skipped:], glob[1:]) for skipped in range(len(path) + 1))
-    return bool(path) and fnmatch(path[0], glob[0]) and _fits(path[1:], glob[1:])

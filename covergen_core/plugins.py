@@ -94,6 +94,10 @@ class Plugins:
             name: value for given in self._given(hook).values() for name, value in given.items()
         }
 
+    def ask_all(self, hook: str, **arguments: object) -> list[Any]:
+        """The answers of all the plugins that have `covergen_<hook>`."""
+        return list(getattr(self._manager.hook, f"covergen_{hook}")(**arguments))
+
     def described(self) -> list[LoadedPlugin]:
         """Each plugin with what it brings, and with any fault that shows only when it is asked."""
         given = {kind: self._given(kind) for kind in _PROVIDED}

@@ -40,6 +40,7 @@ if TYPE_CHECKING:
         Project,
         Runner,
         SpecContext,
+        Unsupported,
     )
     from covergen_core.api.running import (
         CaseResult,
@@ -110,6 +111,7 @@ __all__ = [
     "Subject",
     "Target",
     "Tools",
+    "Unsupported",
     "Usage",
     "Value",
     "WarmHarness",

@@ -13,7 +13,15 @@ import pluggy
 
 from covergen_core.api.generating import Generator, GeneratorSettings
 from covergen_core.api.language import Language
-from covergen_core.api.project import Check, Detection, Environment, Project, Runner, SpecContext
+from covergen_core.api.project import (
+    Check,
+    Detection,
+    Environment,
+    Project,
+    Runner,
+    SpecContext,
+    Unsupported,
+)
 from covergen_core.api.running import RunRequest, RunResult, WarmHarness
 from covergen_core.api.sandbox import Sandbox
 from covergen_core.api.workspace import Shell, Tools, Workspace
@@ -123,3 +131,9 @@ class ProviderHooks(Protocol):
     @_every
     def covergen_sandboxes(self) -> Mapping[str, Sandbox]:
         """The sandboxes that this plugin brings, by name."""
+
+    @_every
+    def covergen_unsupported(
+        self, folder: Path, commands: Sequence[Sequence[str]]
+    ) -> Sequence[Unsupported]:
+        """The packages in `folder` that covergen must skip, so that it substitutes no runner."""

@@ -118,6 +118,20 @@ class Detection:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Unsupported:
+    """A package that no built-in runner can test. A runner that is as sure of it wins."""
+
+    language: str
+    confidence: int
+    """As in `Detection`."""
+    runner: str | None = None
+    """What runs its tests, if that is known."""
+    reason: str
+    fix: str = ""
+    """What would help, as a sentence."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class Environment:
     """What the toolchain needs in order to work in a sandbox, where the home folder is empty."""
 

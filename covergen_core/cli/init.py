@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -17,6 +18,7 @@ from covergen_core.cli.progress import say
 from covergen_core.config.location import FILE_NAMES, existing_folder, find_config
 
 if TYPE_CHECKING:
+    from covergen_core.config.discovery import Discovery
     from covergen_core.config.schema import RepoConfig
 
 _FREE_GENERATOR = "probe"
@@ -36,37 +38,61 @@ def command(options: Options) -> int:
     An existing config is never overwritten.
     """
     from covergen_core.config.file import plain_globs
-    from covergen_core.config.load import detected
+    from covergen_core.config.load import detected, nothing_in
+    from covergen_core.config.package_table import package_table
     from covergen_core.config.starter import starter_config
 
     top = existing_folder(options.root)
     file = options.config_file or find_config(top) or top / FILE_NAMES[0]
     if os.path.lexists(file) and not options.dry_run:
         raise _exists(file)
-    repos = detected(top, options.runner, plain_globs(list(options.sources)), options.plugins)
+    found = detected(top, options.runner, plain_globs(list(options.sources)), options.plugins)
+    if not found.repos:
+        if options.as_json:
+            say(_as_json(found, None, None))
+        raise nothing_in(top, found.skipped, options.plugins)
     if options.repo:
-        repos = _named(repos, options.repo)
+        found = _named(found, options.repo, top)
     generator = _generator(options)
-    missing = {repo.name: _missing_validators(repo, options) for repo in repos}
-    text = starter_config(repos, file.parent.resolve(), generator, options.sandbox, missing)
+    missing = {repo.name: _missing_validators(repo, options) for repo in found.repos}
+    text = starter_config(found.repos, file.parent.resolve(), generator, options.sandbox, missing)
     if not options.dry_run:
         _create(file, text)
+    table = "\n".join(package_table(found))
     if options.as_json:
-        found = [repo.model_dump(include={"name", "runner", "cwd", "sources"}) for repo in repos]
-        written = None if options.dry_run else str(file)
-        say(json.dumps({"version": 1, "config": written, "generator": generator, "repos": found}))
+        say(_as_json(found, None if options.dry_run else str(file), generator))
+    elif options.dry_run:
+        say(text.rstrip())
+        click.echo(f"\n{table}", err=True)  # Standard output stays a config that can be saved.
     else:
-        say(text.rstrip() if options.dry_run else _account(file, repos, generator))
+        one = len(found.repos) == 1
+        steps = ("preflight", "run") if one else ("preflight --all", "sweep --all")
+        say(f"Wrote {os.path.relpath(file)}, with the generator {generator}.")
+        say(f"Next: `covergen {steps[0]}`, then `covergen {steps[1]}`.\n\n{table}")
     return 0
 
 
-def _named(repos: Sequence[RepoConfig], name: str) -> list[RepoConfig]:
+def _as_json(found: Discovery, written: str | None, generator: str | None) -> str:
+    repos = [
+        repo.model_dump(include={"name", "runner", "cwd", "sources"})
+        | {"reason": found.reason_for(repo)}
+        for repo in found.repos
+    ]
+    skipped = [{"path": s.path, "reason": s.explained, "runner": s.runner} for s in found.skipped]
+    head = {"version": 1, "config": written, "generator": generator}
+    return json.dumps(head | {"repos": repos, "skipped": skipped})
+
+
+def _named(found: Discovery, name: str, top: Path) -> Discovery:
     """--repo names the only project, or picks one of several."""
-    if len(repos) == 1:
-        return [repos[0].model_copy(update={"name": name})]
-    if chosen := [repo for repo in repos if repo.name == name]:
-        return chosen
-    names = ", ".join(repo.name for repo in repos)
+    from covergen_core.config.load import left_out
+
+    if len(found.repos) == 1:
+        return replace(found, repos=[found.repos[0].model_copy(update={"name": name})])
+    if chosen := [repo for repo in found.repos if repo.name == name]:
+        others = [left_out(repo, top, "--repo") for repo in found.repos if repo.name != name]
+        return replace(found, repos=chosen, skipped=[*found.skipped, *others])
+    names = ", ".join(repo.name for repo in found.repos)
     raise CovergenError(f"No project here is named '{name}'.", f"These were found: {names}.")
 
 
@@ -115,17 +141,4 @@ def _exists(file: Path) -> CovergenError:
     return CovergenError(
         f"{file} exists already, and init never overwrites a config.",
         "Edit it or move it away. `covergen init --dry-run` prints what init would write.",
-    )
-
-
-def _account(file: Path, repos: Sequence[RepoConfig], generator: str) -> str:
-    width = max(len(repo.name) for repo in repos)
-    rows = [f"  {repo.name:{width}}  {repo.runner:9}  {repo.cwd}" for repo in repos]
-    steps = ("preflight", "run") if len(repos) == 1 else ("preflight --all", "sweep --all")
-    return "\n".join(
-        [
-            f"Wrote {os.path.relpath(file)}, with the generator {generator}:",
-            *rows,
-            f"Next: `covergen {steps[0]}`, then `covergen {steps[1]}`.",
-        ]
     )

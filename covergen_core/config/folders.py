@@ -18,13 +18,14 @@ _NOT_WRITTEN_HERE = frozenset([*_VENDORED, *_GENERATED])
 class FolderTree:
     """Paths are from `top`. Hidden, git-ignored and other people's folders are not entered."""
 
-    def __init__(self, top: Path, unwanted: Iterable[str]) -> None:
+    def __init__(self, top: Path, installed: Iterable[str], built: Iterable[str] = ()) -> None:
         self.top = top
         self.files: dict[str, list[str]] = {}
         """The names of the files in each folder, parents first."""
         self.left_out: list[str] = []
         """Vendored and generated folders, and other repositories."""
-        self._unwanted = tuple(dict.fromkeys(unwanted))
+        self.repositories: list[str] = []
+        self._installed, self._built = set(installed), set(built)
         self._in_a_repository = any((folder / ".git").exists() for folder in (top, *top.parents))
         pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = [(".", (), ())]
         while pending:
@@ -43,14 +44,19 @@ class FolderTree:
             inner, path = posixpath.normpath(f"{folder}/{name}"), self.top / folder / name
             if name.startswith(".") or path.is_symlink():
                 continue
-            if name.lower() in _NOT_WRITTEN_HERE or (self._in_a_repository and _has(path, ".git")):
+            if name.lower() in _NOT_WRITTEN_HERE:
                 self.left_out.append(inner)
+            elif self._in_a_repository and _has(path, ".git"):
+                self.left_out.append(inner)
+                self.repositories.append(inner)
             elif not self._is_installed_or_built(path):
                 wanted.append(inner)
         return wanted
 
     def _is_installed_or_built(self, folder: Path) -> bool:
-        named = any(fnmatchcase(folder.name, glob) for glob in self._unwanted)
+        # In a repository, build output is ignored: a `target` that is not ignored is code.
+        unwanted = self._installed if self._in_a_repository else self._installed | self._built
+        named = any(fnmatchcase(folder.name, glob) for glob in unwanted)
         return named or _has(folder, "CACHEDIR.TAG") or _has(folder, "pyvenv.cfg")
 
     def _ignore_rules(self, folder: str) -> tuple[tuple[str, ...], tuple[str, ...]]:

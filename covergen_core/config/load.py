@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import logging
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from covergen_core.api import CovergenError, Detection
-from covergen_core.config.detect import Package, detect, discover, packages_in, repo_of, with_names
+from covergen_core.api import CovergenError, Detection, Unsupported
+from covergen_core.config.detect import Package, detect, packages_in, repo_of, with_names
+from covergen_core.config.discovery import Discovery, Skipped, discover, key_of
 from covergen_core.config.file import plain_globs, read_config
 from covergen_core.config.folders import FolderTree
 from covergen_core.config.globs import matches
 from covergen_core.config.location import existing_folder, find_config
+from covergen_core.config.package_table import skipped_table
 from covergen_core.config.schema import Block, Config, RepoConfig
 from covergen_core.plugins import Plugins
 
@@ -39,27 +43,58 @@ def load_config(
         moved = top if root and top != config.folder.resolve() else None
         repos = _overridden(config.repos, moved, runner, globs)
     else:
-        repos = detected(top if root else config.folder.resolve(), runner, globs, plugins)
-        # The project's own checks run only for someone who has written them in a config.
-        repos = [repo.model_copy(update={"validate_commands": []}) for repo in repos]
+        repos = _detected_repos(top if root else config.folder.resolve(), runner, globs, plugins)
     repos = with_names([_completed(repo, config, plugins) for repo in repos])
     return config.model_copy(update={"repos": repos})
 
 
-def detected(
-    top: Path, runner: str | None, sources: list[str], plugins: Plugins
-) -> list[RepoConfig]:
+def detected(top: Path, runner: str | None, sources: list[str], plugins: Plugins) -> Discovery:
     """The packages under `top`, as far as --runner and --sources leave them open."""
     if sources:
         package = _package_of(top, runner, sources, plugins)
-        return with_names([repo_of(package, top).model_copy(update=_only(sources))])
-    repos = discover(top, plugins)
-    if runner:
-        repos = [repo for repo in repos if repo.runner == runner]
-        return repos or with_names([repo_of(_package_of(top, runner, [], plugins), top)])
-    if not repos:
-        raise _nothing_in(top, plugins)
-    return repos
+        repo = repo_of(package, top).model_copy(update=_only(sources))
+        return Discovery(with_names([repo]), {} if runner else {key_of(repo): package.reason})
+    found = discover(top, plugins)
+    if not runner:
+        return found
+    if chosen := [repo for repo in found.repos if repo.runner == runner]:
+        others = [left_out(repo, top, "--runner") for repo in found.repos if repo not in chosen]
+        return replace(found, repos=chosen, skipped=[*found.skipped, *others])
+    return Discovery(with_names([repo_of(_package_of(top, runner, [], plugins), top)]))
+
+
+def left_out(repo: RepoConfig, top: Path, flag: str) -> Skipped:
+    return Skipped(os.path.relpath(repo.root / repo.cwd, top), f"{flag} leaves it out", repo.runner)
+
+
+def nothing_in(folder: Path, skipped: Sequence[Skipped], plugins: Plugins) -> CovergenError:
+    fix = (
+        "Give --root the project's folder, or name its runner with --runner "
+        f"({', '.join(sorted(plugins.adapters))}) and its code with --sources."
+    )
+    if not skipped:
+        return CovergenError(f"No project was found in {folder}.", fix)
+    if len(skipped) == 1:
+        problem = f"covergen cannot test {folder / skipped[0].path}: {skipped[0].reason}."
+        return CovergenError(problem, skipped[0].fix or fix)
+    table = "\n".join(skipped_table(skipped))
+    return CovergenError(f"covergen can test no package in {folder}.\n{table}", fix)
+
+
+def _detected_repos(
+    top: Path, runner: str | None, sources: list[str], plugins: Plugins
+) -> list[RepoConfig]:
+    found = detected(top, runner, sources, plugins)
+    if not found.repos:
+        raise nothing_in(top, found.skipped, plugins)
+    if unsupported := [each for each in found.skipped if each.is_unsupported and each.runner]:
+        more = f" and {len(unsupported) - 1} more" if unsupported[1:] else ""
+        log.warning(
+            "Skipped for lack of a runner: %s (%s)%s. `covergen init --dry-run` says why.",
+            *(unsupported[0].path, unsupported[0].runner, more),
+        )
+    # The project's own checks run only for someone who has written them in a config.
+    return [repo.model_copy(update={"validate_commands": []}) for repo in found.repos]
 
 
 def _only(sources: list[str]) -> dict[str, Any]:
@@ -73,30 +108,28 @@ def _package_of(folder: Path, runner: str | None, sources: list[str], plugins: P
         return found or Package(folder, adapter.runner, Detection(confidence=0))
     if not folder.is_dir():
         raise CovergenError(f"The folder {folder} does not exist.", "Correct `root` and `cwd`.")
-    packages = packages_in(folder, plugins)
-    if not packages:
-        raise _nothing_in(folder, plugins)
-    if len(packages) > 1 and sources:
-        unwanted = (name for package in packages for name in package.runner.dependencies)
-        listed = FolderTree(folder, unwanted).files.items()
+    claims = packages_in(folder, plugins)
+    if len(claims) > 1 and sources:
+        installed = (
+            name for each in plugins.adapters.values() for name in each.runner.dependencies
+        )
+        listed = FolderTree(folder, installed).files.items()
         files = (f"{place}/{name}" for place, names in listed for name in names)
         named = [file for file in files if matches(file, sources)]
-        return max(packages, key=lambda package: _count_in_language(named, package, plugins))
-    return packages[0]
-
-
-def _count_in_language(files: Sequence[str], package: Package, plugins: Plugins) -> int:
-    language = plugins.languages.get(package.runner.language)
-    globs = [f"**/*{ending}" for ending in language.extensions] if language else package.sources
-    return sum(matches(file, globs) for file in files)
-
-
-def _nothing_in(folder: Path, plugins: Plugins) -> CovergenError:
-    return CovergenError(
-        f"No project was found in {folder}.",
-        "Give --root the project's folder, or name its runner with --runner "
-        f"({', '.join(sorted(plugins.adapters))}) and its code with --sources.",
+        counts = [_count_in_language(named, claim, plugins) for claim in claims]
+        claims = [claims[counts.index(max(counts))]] if any(counts) else claims
+    if package := next((claim for claim in claims if isinstance(claim, Package)), None):
+        return package
+    unsupported = [claim for claim in claims if isinstance(claim, Unsupported)]
+    raise nothing_in(
+        folder, [Skipped(".", c.reason, c.runner, c.fix) for c in unsupported], plugins
     )
+
+
+def _count_in_language(files: Sequence[str], claim: Package | Unsupported, plugins: Plugins) -> int:
+    if language := plugins.languages.get(claim.language):
+        return sum(file.endswith(language.extensions) for file in files)
+    return sum(matches(file, claim.sources) for file in files) if isinstance(claim, Package) else 0
 
 
 def _overridden(

@@ -191,7 +191,7 @@ class RepoConfig(Block):
     command_prefix: Argv = []
     """Arguments that wrap every runner command."""
     validate_commands: list[Argv] = Field([], alias="validate")
-    """The project's own checks, each a list of arguments. A test must pass them."""
+    """Checks that a test must pass. `{files}` and `{folders}` stand for the changed specs."""
     disable_rules: list[str] = []
     """Static rules to turn off."""
     allow_no_mutants: bool = False

@@ -1,6 +1,6 @@
 import pytest
 
-from covergen_core.config.detect import discover
+from covergen_core.config.discovery import discover
 from support.reports import write_files
 from support.toy_runners import toy_plugins
 
@@ -14,7 +14,8 @@ def package(folder, manifest="", language="aa", tested=True):
 @pytest.fixture
 def find(tmp_path):
     def find_in(files, top="."):
-        return discover((write_files(tmp_path / "mono", files) / top).resolve(), toy_plugins())
+        folder = write_files(tmp_path / "mono", files) / top
+        return discover(folder.resolve(), toy_plugins()).repos
 
     return find_in
 
@@ -59,7 +60,8 @@ def test_vendored_generated_example_and_ignored_code_holds_no_package(find):
     for folder in (*not_ours, ".cache", "out", "x/scratch1"):
         files |= package(folder)
     (repo,) = find(files)
-    assert sorted(repo.exclude) == ["examples/**", "src/generated/**", "sub/**", "vendor/**"]
+    left_out = ["docs", "examples", "src/generated", "sub", "vendor"]
+    assert sorted(repo.exclude) == [f"{folder}/**" for folder in left_out]
 
 
 def test_code_that_is_only_named_like_an_example_is_kept(find):

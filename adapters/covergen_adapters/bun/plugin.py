@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from covergen_adapters.bun.report import REPORT, result_of
-from covergen_adapters.bun.settings import SPECS, bunfig_flags, launch_of, scripted_test
+from covergen_adapters.bun.settings import SPECS, bunfig_flags, launch_of
 from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, toolchain
 from covergen_adapters.node.detection import detection
@@ -104,14 +104,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    package = Package.at(folder)
-    if not package.manifest:
-        return None
-    if scripted_test(package):
-        return detection(package, includes_nested=bool(package.members))
-    traces = package.manager == "bun" or (folder / "bunfig.toml").is_file()
-    return detection(package, 2) if traces and "test" not in package.scripts else None
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detection("bun", folder, commands, has_projects=bool(Package.at(folder).members))
 
 
 @hookimpl

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from covergen_adapters.cargo.detection import detect
 from covergen_adapters.cargo.measuring import REPORT
 from covergen_adapters.cargo.running import Session, targets_of, unreachable
 from covergen_adapters.cargo.warm import WovenHarness
@@ -12,10 +13,7 @@ from covergen_adapters.languages.rust.project import toolchain
 from covergen_adapters.languages.rust.project.building import build
 from covergen_adapters.languages.rust.project.layout import (
     edition_of,
-    manifest_of,
     package_folder,
-    source_globs,
-    workspace_top,
 )
 from covergen_adapters.languages.rust.project.modules import Crates
 from covergen_adapters.languages.rust.project.options import options_of
@@ -94,21 +92,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    manifest = manifest_of(folder)
-    if "package" not in manifest and "workspace" not in manifest:
-        return None
-    top = workspace_top(folder)
-    tables = (manifest, manifest.get("workspace", {}))
-    lints = any("clippy" in table.get("lints", {}) for table in tables)
-    lints = lints or any((top / name).is_file() for name in ("clippy.toml", ".clippy.toml"))
-    return Detection(
-        confidence=3,
-        sources=source_globs(folder),
-        validate=(("cargo", "clippy", "--tests", "--offline"),) if lints else (),
-        includes_nested="workspace" in manifest,
-        root=top if top != folder else None,
-    )
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detect(folder, commands)
 
 
 @hookimpl

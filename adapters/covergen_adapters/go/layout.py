@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.go.project.constraints import is_built, tags_of
@@ -21,7 +22,7 @@ from covergen_core.api import Detection, Project, SpecContext
 _SUPPORT_FILES = 3
 
 
-def detect(folder: Path) -> Detection | None:
+def detect(folder: Path, commands: Sequence[Sequence[str]] = ()) -> Detection | None:
     is_work = (folder / "go.work").is_file()
     if not is_work and not (folder / "go.mod").is_file():
         return None
@@ -29,15 +30,34 @@ def detect(folder: Path) -> Detection | None:
     members = used_folders(work) if work else []
     needed = [work, *members] if work and (is_work or folder in members) else []
     root = Path(os.path.commonpath([folder, *needed, *replaced_folders(folder)]))
-    linted = any(folder.glob(".golangci.*"))
+    modules = (file.parent for file in folder.glob("*/**/go.mod")) if is_work else ()
+    others = [module.relative_to(folder).as_posix() for module in modules if module not in members]
     return Detection(
         confidence=3,
+        reason="it has go.work" if is_work else "it has go.mod",
         sources=("**/*.go",),
-        exclude=("**/{example,examples,_examples}/**",),
-        validate=(("golangci-lint", "run"),) if linted else (),
+        exclude=(
+            "**/{example,examples,_examples}/**",
+            *(f"{other}/**" for other in sorted(others)),
+        ),
+        validate=tuple(_validators(folder, commands)),
         includes_nested=is_work,
         root=root if root != folder else None,
     )
+
+
+def _validators(folder: Path, commands: Sequence[Sequence[str]]) -> Iterator[tuple[str, ...]]:
+    lines = [f" {' '.join(words)} " for words in commands]
+    if any("gofmt " in line or " go fmt " in line for line in lines):
+        # gofmt exits with 0 even when it finds a difference.
+        yield ("sh", "-c", '! gofmt -d "$@" | grep .', "gofmt", "{files}")
+    if any(" go vet " in line for line in lines):
+        yield ("go", "vet", "{folders}")
+    above = (folder, *folder.parents)
+    top = next((at for at, each in enumerate(above) if (each / ".git").exists()), 0)
+    has_settings = any(any(each.glob(".golangci.*")) for each in above[: top + 1])
+    if has_settings or any("golangci-lint run " in line for line in lines):
+        yield ("golangci-lint", "run", "{folders}")
 
 
 def find_specs(project: Project) -> list[str]:

@@ -82,8 +82,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    return layout.detect(folder)
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return layout.detect(folder, commands)
 
 
 @hookimpl

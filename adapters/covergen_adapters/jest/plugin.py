@@ -92,17 +92,9 @@ def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness | N
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    package = Package.at(folder)
-    if not package.manifest:
-        return None
-    text = config.config_text(folder)
-    if scripted(package.scripts, "jest") or _wrapper(package):
-        return detection(package, includes_nested=config.has_projects(text))
-    if text or package.declares("jest"):
-        confidence = 2 if "test" in package.scripts else 3
-        return detection(package, confidence, includes_nested=config.has_projects(text))
-    return None
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    has_projects = config.has_projects(config.config_text(folder))
+    return detection("jest", folder, commands, has_projects=has_projects)
 
 
 @hookimpl

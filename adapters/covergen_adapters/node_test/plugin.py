@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, toolchain
-from covergen_adapters.node.detection import detection
+from covergen_adapters.node.detection import detection, untested
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
@@ -108,15 +107,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    package = Package.at(folder)
-    if not package.manifest:
-        return None
-    if settings.scripted_test(package):
-        return detection(package)
-    # Every Node has this runner, so it suits a package that has chosen none.
-    script = package.scripts.get("test", "no test specified")
-    return detection(package, 1) if "no test specified" in script else None
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detection("node-test", folder, commands) or untested(folder, commands)
 
 
 @hookimpl

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
-from covergen_adapters.languages.python.settings import pyproject, read, section
+from covergen_adapters.languages.python.settings import pyproject, read
 from covergen_adapters.pytest.settings import pytest_settings
+from covergen_adapters.pytest.validators import validators
 from covergen_core.api import Detection
 
 _MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")
+_ALEMBIC = "script.py.mako"
 _NOT_THE_PRODUCT = {
     *("test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "demo"),
     *("bench", "benchmark", "benchmarks", "scripts", "tools", "bin", "build", "dist"),
@@ -16,26 +19,22 @@ _NOT_THE_PRODUCT = {
 }
 
 
-def detect(folder: Path) -> Detection | None:
+def detect(folder: Path, commands: Sequence[Sequence[str]] = ()) -> Detection | None:
     has_manifest = any((folder / name).is_file() for name in _MANIFESTS)
     is_configured = pytest_settings(folder) is not None
     if not (has_manifest or is_configured or any(folder.glob("*.py")) or _is_bare_project(folder)):
         return None
     sources = _sources(folder)
-    if not sources:
+    if not sources or any((above / _ALEMBIC).is_file() for above in (folder, folder.parent)):
         return None
     named = is_configured or any("pytest" in read(folder / name) for name in _MANIFESTS)
     return Detection(
         confidence=3 if named else 2 if has_manifest else 1,
         sources=sources,
-        validate=_validators(folder),
+        exclude=_migrations(folder) if has_manifest else (),
+        validate=validators(folder, commands) if has_manifest or named else (),
         root=_workspace_top(folder) if has_manifest else None,
     )
-
-
-def uses_ruff(folder: Path) -> bool:
-    own_file = any((folder / name).is_file() for name in ("ruff.toml", ".ruff.toml"))
-    return own_file or "ruff" in pyproject(folder, "tool")
 
 
 def _is_bare_project(folder: Path) -> bool:
@@ -52,23 +51,17 @@ def _sources(folder: Path) -> tuple[str, ...]:
         if child.is_dir()
         and child.name.isidentifier()
         and child.name not in _NOT_THE_PRODUCT
-        and not any((child / name).is_file() for name in ("pyvenv.cfg", *_MANIFESTS[:2]))
+        and not any((child / name).is_file() for name in ("pyvenv.cfg", _ALEMBIC, *_MANIFESTS[:2]))
     ]
     holding = [c for c in children if any(any(c.glob(f"{d}*.py")) for d in ("", "*/", "*/*/"))]
     loose = ("*.py",) if any(folder.glob("*.py")) else ()
     return (*(f"{child.name}/**/*.py" for child in holding), *loose)
 
 
-def _validators(folder: Path) -> tuple[tuple[str, ...], ...]:
-    found: list[tuple[str, ...]] = []
-    if uses_ruff(folder):
-        found.append(("ruff", "check", "--no-fix", "."))
-    elif any(section(folder / name, "flake8") for name in (".flake8", "setup.cfg", "tox.ini")):
-        found.append(("flake8",))
-    mypy = pyproject(folder, "tool", "mypy") or section(folder / "mypy.ini", "mypy") or {}
-    if "test" in str(mypy.get("files", "")):
-        found.append(("mypy",))
-    return tuple(found)
+def _migrations(folder: Path) -> tuple[str, ...]:
+    """Alembic's folder may have any name, but it always holds this template."""
+    found = (file for depth in (2, 3, 4) for file in folder.glob("[!.]*/" * depth + _ALEMBIC))
+    return tuple(sorted(f"{file.parent.relative_to(folder).as_posix()}/**" for file in found))
 
 
 def _workspace_top(folder: Path) -> Path | None:

@@ -90,8 +90,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    return detection.detect(folder)
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detection.detect(folder, commands)
 
 
 @hookimpl

@@ -15,7 +15,7 @@ from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.launch import Launch, launch_of
 from covergen_adapters.node.plan import COVERAGE, DRIVER, lcov_of, plan_variable
 from covergen_adapters.node.report import require_start, result_of
-from covergen_adapters.node.scripts import scripted, without_flags
+from covergen_adapters.node.scripts import without_flags
 from covergen_adapters.node.warm import WarmNode
 from covergen_adapters.vitest import config
 from covergen_core.api import (
@@ -105,13 +105,8 @@ def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness | N
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    package = Package.at(folder)
-    named = scripted(package.scripts, "vitest")
-    if not (named or package.declares("vitest") or any(folder.glob("vitest.config.*"))):
-        return None
-    confidence = 3 if named or "test" not in package.scripts else 2
-    return detection(package, confidence, includes_nested=config.has_projects(folder))
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detection("vitest", folder, commands, has_projects=config.has_projects(folder))
 
 
 @hookimpl

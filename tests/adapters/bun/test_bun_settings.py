@@ -47,7 +47,7 @@ def test_a_malformed_bunfig_is_named(tmp_path):
 @pytest.mark.parametrize(("script", "confidence"), [("bun test", 3), ("bun run vitest", None)])
 def test_a_package_is_claimed_only_if_bun_is_its_runner(tmp_path, script, confidence):
     project(tmp_path, script, bunfig="smol = true")
-    assert getattr(plugin.covergen_detect(tmp_path), "confidence", None) == confidence
+    assert getattr(plugin.covergen_detect(tmp_path, ()), "confidence", None) == confidence
 
 
 @pytest.mark.parametrize(

@@ -20,9 +20,9 @@ def options(**given):
 
 
 def test_a_member_is_detected_with_its_workspace():
-    assert plugin.covergen_detect(ROOT).includes_nested
-    assert plugin.covergen_detect(ROOT / "cli").root == ROOT
-    assert plugin.covergen_detect(ROOT / "cli/src") is None
+    assert plugin.covergen_detect(ROOT, ()).includes_nested
+    assert plugin.covergen_detect(ROOT / "cli", ()).root == ROOT
+    assert plugin.covergen_detect(ROOT / "cli/src", ()) is None
     assert edition_of(ROOT, "cli/src/main.rs") == "2024"
 
 

@@ -138,10 +138,10 @@ def test_the_runner_in_the_test_script_wins_and_a_workspace_is_the_root(tmp_path
         "apps/web/package.json": {"scripts": scripts, "devDependencies": {"jest": "*"}},
     }
     folder = project_of(tmp_path, files).root / "apps/web"
-    found = vitest.covergen_detect(folder)
-    assert found.confidence > jest.covergen_detect(folder).confidence
+    found = vitest.covergen_detect(folder, ())
+    assert jest.covergen_detect(folder, ()) is None
     assert (found.root, found.validate) == (tmp_path, (("npm", "run", "typecheck"),))
-    assert vitest.covergen_detect(tmp_path) is None
+    assert vitest.covergen_detect(tmp_path, ()) is None
 
 
 @pytest.mark.parametrize(

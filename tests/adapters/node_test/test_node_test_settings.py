@@ -53,7 +53,7 @@ def test_a_new_spec_goes_where_the_script_looks(tmp_path):
 )
 def test_a_package_with_another_runner_is_not_claimed(tmp_path, script, confidence):
     project(tmp_path, script)
-    assert getattr(plugin.covergen_detect(tmp_path), "confidence", None) == confidence
+    assert getattr(plugin.covergen_detect(tmp_path, ()), "confidence", None) == confidence
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,86 @@
+"""The lint, format and type checks that a JavaScript package has, as `validate` commands."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from covergen_adapters.languages.javascript.package import Package, read_json
+from covergen_adapters.node.evidence import reached
+
+Argv = tuple[str, ...]
+
+_CHECK_SCRIPTS = (
+    ("typecheck", "type-check", "check-types", "check:types", "test:types", "lint:types", "tsc"),
+    ("lint", "test:lint", "test:eslint", "eslint"),
+    ("format:check", "check:format", "prettier:check", "fmt:check", "lint:format"),
+)
+_CHANGES_FILES = re.compile(r"--(fix|write|apply|watch)\b")
+_LEAVES_THE_PACKAGE = re.compile(
+    r"\b(nx|turbo|lerna)\b"
+    r"|\b(pnpm|npm|yarn)\b.* (-r|--recursive|--filter|-ws|--workspaces|workspaces)\b"
+)
+# Each tool that takes files: its package, the globs of its settings, and its arguments.
+_TOOLS = {
+    "eslint": ("eslint", ("eslint.config.*", ".eslintrc*"), ()),
+    "biome": (
+        "@biomejs/biome",
+        ("biome.json", "biome.jsonc"),
+        ("check", "--no-errors-on-unmatched"),
+    ),
+    "prettier": ("prettier", (".prettierrc*", "prettier.config.*"), ("--check",)),
+}
+_TYPE_CHECKER = re.compile(r"\b(tsc|tsgo|svelte-check)\b")
+
+
+def validators(package: Package) -> tuple[Argv, ...]:
+    """A script is the project's own word on a check, so it is used where it stays in bounds."""
+    scripts = list(filter(None, (_script(package, names) for names in _CHECK_SCRIPTS)))
+    covered = " ".join(reached(package, (package.scripts[name] for name in scripts)))
+    found: list[Argv] = [(package.manager, "run", name) for name in scripts]
+    if not _TYPE_CHECKER.search(covered):
+        found += _tsc(package)
+    for tool, (_, _, arguments) in _TOOLS.items():
+        if tool not in covered.split() and _uses(package, tool):
+            found.append((*_executor(package), tool, *arguments, "{files}"))
+    return tuple(found)
+
+
+def _script(package: Package, names: tuple[str, ...]) -> str | None:
+    for name in (name for name in names if name in package.scripts):
+        commands = reached(package, [package.scripts[name]])
+        unfit = (_CHANGES_FILES.search(c) or _LEAVES_THE_PACKAGE.search(c) for c in commands)
+        if commands and not any(unfit) and not any(_walks_all(package, c) for c in commands):
+            return name
+    return None
+
+
+def _walks_all(package: Package, command: str) -> bool:
+    """`eslint .` also reads a virtual environment or another language's build in the folder."""
+    words = command.split()
+    tools = (tool for tool in _TOOLS if tool in words)
+    return bool({".", "./"} & set(words)) and any(_uses(package, tool) for tool in tools)
+
+
+def _uses(package: Package, tool: str) -> bool:
+    name, settings, _ = _TOOLS[tool]
+    above = [Package.at(folder) for folder in package.upwards()]
+    keyed = any(key in each.manifest for each in above for key in (tool, f"{tool}Config"))
+    return any(each.declares(name) for each in above) and bool(keyed or package.find(*settings))
+
+
+def _tsc(package: Package) -> Iterator[Argv]:
+    above = [Package.at(folder) for folder in package.upwards()]
+    # Plain tsc cannot follow an import of a .vue or .svelte file.
+    if package.declares("vue") or package.declares("svelte"):
+        return
+    for name in ("tsconfig.spec.json", "tsconfig.test.json", "tsconfig.json"):
+        settings = read_json(package.folder / name)
+        has_inputs = settings.get("files") != [] or settings.get("include")
+        if settings and has_inputs and any(each.declares("typescript") for each in above):
+            yield (*_executor(package), "tsc", "--noEmit", "--project", name)
+            return
+
+
+def _executor(package: Package) -> Argv:
+    return ("yarn", "run", "--top-level") if package.uses_pnp else ("npx", "--no-install")

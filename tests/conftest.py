@@ -21,6 +21,16 @@ PROOFS = {
 }
 # These run a real test suite, so a test file that imports one is slow without being marked.
 SUITE_RUNNERS = {"Shop", "Packages", "rig_for", "write_offers", "run_kit", "assert_conforms"}
+SERVICE_VARIABLES = (
+    *("ANTHROPIC_", "OPENAI_", "CLAUDE", "COVERGEN_GENERATOR"),
+    *("AWS_", "BOTO_", "GOOGLE_", "GCLOUD_", "CLOUDSDK_", "CLOUD_ML_", "GCE_"),
+)
+# A cloud's library that is given no credentials looks in these files, then asks a metadata server.
+DEAD_ENDS = {
+    **dict.fromkeys(("CLAUDE_CONFIG_DIR", "AWS_CONFIG_FILE", "BOTO_CONFIG"), os.devnull),
+    **dict.fromkeys(("AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS"), os.devnull),
+    **dict.fromkeys(("AWS_EC2_METADATA_DISABLED", "NO_GCE_CHECK"), "true"),
+}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -59,6 +69,7 @@ def pytest_terminal_summary(terminalreporter):
 def no_real_model(monkeypatch):
     """No test may find a key, an address or a generator in the environment that it inherits."""
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_", "CLAUDE")) or name == "COVERGEN_GENERATOR":
+        if name.startswith(SERVICE_VARIABLES):
             monkeypatch.delenv(name)
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", os.devnull)
+    for name, value in DEAD_ENDS.items():
+        monkeypatch.setenv(name, value)

@@ -32,12 +32,26 @@ def pauses(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def no_machine_settings(monkeypatch, tmp_path):
-    """Puts an administrator's Claude Code settings and any cloud's credentials out of reach."""
+def no_machine_settings(monkeypatch, tmp_path_factory, tmp_path):
+    """Puts an administrator's Claude Code settings, and logins kept in the home, out of reach."""
     monkeypatch.setattr(claude_settings, "MANAGED", (tmp_path / "managed",))
-    for name in list(os.environ):
-        if name.startswith(("AWS_", "GOOGLE_", "CLOUD_ML_")):
-            monkeypatch.delenv(name)
-    for name in ("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"):
-        monkeypatch.setenv(name, os.devnull)
-    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.delenv("XDG_CONFIG_HOME", raising=False)
+
+
+@pytest.fixture(autouse=True)
+def loopback_only(monkeypatch):
+    """Fails a test whose client tries another host, before it does, even if the error is caught."""
+    look_up, refused = socket.getaddrinfo, []
+
+    def guarded(host, *arguments, **options):
+        if host != "127.0.0.1":
+            refused.append(host)
+            raise socket.gaierror(f"tests may not reach {host}")
+        return look_up(host, *arguments, **options)
+
+    monkeypatch.setattr(socket, "getaddrinfo", guarded)
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    yield
+    assert refused == []

@@ -20,6 +20,9 @@ def cloud(server, tmp_path, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "decoy-for-anthropic-only")
     monkeypatch.setenv("ANTHROPIC_BASE_URL", f"{server.address}/anthropic-only")
     monkeypatch.setenv("CLOUD_TOKEN", KEY)
+    # The SDK keeps a region's AWS credentials until the process ends, so tests share these.
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "DUMMYID")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "dummy")
 
     def make(provider, **options):
         given = {"provider": provider, "base_url": server.address, "api_key_env": "CLOUD_TOKEN"}
@@ -71,10 +74,8 @@ def test_each_cloud_is_asked_in_its_own_way_with_its_own_token(server, cloud, pr
 
 
 def test_bedrock_is_signed_with_aws_credentials_and_its_throttling_is_retried(
-    server, cloud, monkeypatch, pauses
+    server, cloud, pauses
 ):
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "DUMMYID")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "dummy")
     busy = frame(
         {"message": "Wait"}, message_type="exception", exception_type="throttlingException"
     )
@@ -91,8 +92,6 @@ def test_a_credential_library_that_fails_stops_the_run_with_a_fix(server, cloud,
     def expired(*_):
         raise RuntimeError("The token has expired")
 
-    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "DUMMYID")
-    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "dummy")
     monkeypatch.setattr("boto3.Session.get_credentials", expired)
 
     with pytest.raises(GeneratorError, match=r"has expired\n.*aws sso login") as raised:

@@ -46,7 +46,8 @@ class Surroundings:
         yield from shared_support(repo, library, target)
         yield from map(self._use_of, used[_FIRST_USED:])
         yield from self._other_methods(around)
-        callers = [each for each in self._callers() if each not in (*around, *used)]
+        shown = {*around, *used}
+        callers = [each for each in self._callers() if each not in shown]
         for caller in callers[:_MOST_CALLERS]:
             title = f"It is called by `{caller.definition.symbol}`"
             yield Section(title, library.code_of(caller, _DEFINITION_LINES))
@@ -57,11 +58,13 @@ class Surroundings:
     def effects(self) -> list[Finding]:
         """What the target, or a function that it calls, does outside the process."""
         called = (f for f in self._used() if f.definition.kind == "function")
-        places = [(self.target.source, self.whole), *((f.path, f.definition.lines) for f in called)]
+        places = {self.target.source: set(self.whole)}
+        for found in called:
+            places.setdefault(found.path, set()).update(found.definition.lines)
         by_kind: dict[str, dict[str, Finding]] = {}
-        for path in dict.fromkeys(path for path, _ in places):
+        for path, lines in places.items():
             for effect in self.repo.language.effects(self.repo.document(path)):
-                if any(path == where and effect.line in lines for where, lines in places):
+                if effect.line in lines:
                     by_kind.setdefault(effect.kind, {}).setdefault(effect.text, effect)
         return [each for kind in by_kind.values() for each in [*kind.values()][:_EFFECTS_OF_A_KIND]]
 
@@ -105,10 +108,11 @@ class Surroundings:
         """Those that the marked lines name come first."""
         source, target = self._source, self.target
         names = names_in(source, self.whole)
+        owners = {None, self._owner, *names}
         used = [
             found
             for found in self.library.used_by(target.source, names - {self._owner})
-            if not self._is_shown(found) and found.definition.owner in (None, self._owner, *names)
+            if not self._is_shown(found) and found.definition.owner in owners
         ]
         urgent = {name for n in target.uncovered for name in names_in(source, range(n, n + 1))}
         return sorted(used, key=lambda found: found.definition.name not in urgent)
@@ -116,6 +120,7 @@ class Surroundings:
     def _indirect(self, shown: Sequence[Found]) -> list[Found]:
         """Constants, types and small functions, without which an exact result is a guess."""
         further: dict[Found, None] = {}
+        known = set(shown)
         for each in shown[: 2 * _FIRST_USED]:
             if len(each.definition.lines) <= _CLASS_LINES:
                 names = names_in(self.repo.document(each.path), each.definition.lines)
@@ -123,7 +128,7 @@ class Surroundings:
         return [
             found
             for found in further
-            if not (found in shown or found.definition.owner or self._is_shown(found))
+            if not (found in known or found.definition.owner or self._is_shown(found))
             and self.library.code_of(found, _CLASS_LINES).count("\n") < _SMALL_LINES
         ][:_MOST_INDIRECT]
 

@@ -101,7 +101,8 @@ def abridged(
         hidden = {number for body in bodies for number in body}
         lines = [number for number in lines if number not in hidden]
     if len(lines) > most:
-        made = [n for m in members if m.constructor for n in m.lines if n in lines][: most // 2]
+        kept = set(lines)
+        made = [n for m in members if m.constructor for n in m.lines if n in kept][: most // 2]
         first = dict.fromkeys([*made, *lines])
         return "\n".join([*(text[n] for n in sorted(list(first)[:most])), GAP])
     return "\n".join(text[number] for number in lines)

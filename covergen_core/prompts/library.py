@@ -12,6 +12,7 @@ from covergen_core.api import Definition
 from covergen_core.prompts.excerpts import abridged
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
+from covergen_core.syntax.text import words
 
 _MOST_FILES_PARSED = 30
 
@@ -31,6 +32,7 @@ class Library:
             if path.endswith(repo.language.extensions) and path not in repo.tree.ignored
         ]
         self.defined_in = lru_cache(512)(self._defined_in)
+        self._functions_by_line = lru_cache(64)(self._index_functions)
         self._imported_by = lru_cache(64)(self._find_imported)
 
     def may_show(self, path: str) -> bool:
@@ -44,8 +46,9 @@ class Library:
     def used_by(self, source: str, names: Collection[str]) -> Iterator[Found]:
         """The definitions of these names in the source, then in the files that it imports."""
         seen: set[str] = set()
+        stems = words(" ".join(names))
         for path in (source, *self._imported_by(source)[:_MOST_FILES_PARSED]):
-            if path != source and not any(name in self._repo.text(path) for name in names):
+            if path != source and words(self._repo.text(path)).isdisjoint(stems):
                 continue
             # A method of another file's class may share its name with anything.
             here = [
@@ -77,12 +80,12 @@ class Library:
 
     def code_of(self, found: Found, most_lines: int) -> str:
         definition = found.definition
+        starting = self._functions_by_line(found.path)
         members = [
             each
-            for each in self.defined_in(found.path)
-            if each.kind == "function"
-            and each != definition
-            and each.lines.start in definition.lines
+            for line in definition.lines
+            for each in starting.get(line, ())
+            if each != definition
         ]
         return abridged(self._repo.document(found.path), definition, members, most_lines)
 
@@ -92,6 +95,13 @@ class Library:
         language, document = self._repo.language, self._repo.document(path)
         tests = {line for node in language.test_code(document) for line in document.lines_of(node)}
         return [each for each in language.definitions(document) if each.lines.start not in tests]
+
+    def _index_functions(self, path: str) -> dict[int, list[Definition]]:
+        starting: dict[int, list[Definition]] = {}
+        for each in self.defined_in(path):
+            if each.kind == "function":
+                starting.setdefault(each.lines.start, []).append(each)
+        return starting
 
     def _find_imported(self, source: str) -> list[str]:
         names, folder = imported_names(self._repo.text(source)), PurePosixPath(source).parent

@@ -9,6 +9,7 @@ from functools import lru_cache
 from covergen_core.api import Document, Node
 
 _NAME = re.compile(r"[\w$]+[?!]?")
+_PROSE = re.compile("comment|string|content|fragment")
 _SHORT_LEAD_IN = 4
 
 
@@ -22,7 +23,7 @@ def rows_of(document: Document) -> tuple[str, ...]:
 def prose_lines(document: Document) -> frozenset[int]:
     """The lines that hold only a comment or a docstring."""
     rows, found = rows_of(document), set[int]()
-    for node in _nodes(document, range(1, len(rows))):
+    for node in _nodes(document):
         if "comment" in node.type or _is_docstring(node):
             first = document.line_at(node.start_byte)
             text = document.text_of(node).rstrip().split("\n")
@@ -33,13 +34,18 @@ def prose_lines(document: Document) -> frozenset[int]:
 
 def names_in(document: Document, lines: range) -> frozenset[str]:
     """The names that the code uses. A word in a comment or a string is not one."""
-    leaves = (node for node in _nodes(document, lines) if node.is_named and not node.children)
-    return frozenset(
-        text
-        for node in leaves
-        if not re.search("comment|string|content|fragment", node.type)
-        and _NAME.fullmatch(text := document.text_of(node))
-    )
+    by_line = _names_by_line(document)
+    return frozenset(name for line in lines for name in by_line.get(line, ()))
+
+
+@lru_cache(64)
+def _names_by_line(document: Document) -> dict[int, set[str]]:
+    found: dict[int, set[str]] = {}
+    for node in _nodes(document):
+        is_word = node.is_named and not node.children and not _PROSE.search(node.type)
+        if is_word and _NAME.fullmatch(text := document.text_of(node)):
+            found.setdefault(document.line_at(node.start_byte), set()).add(text)
+    return found
 
 
 def with_comment_above(document: Document, lines: range, most: int) -> range:
@@ -54,8 +60,10 @@ def headers_around(document: Document, line: int) -> set[int]:
     rows, prose = rows_of(document), prose_lines(document)
     depth, found = _indent(rows[line]), set[int]()
     for number in range(line - 1, 0, -1):
+        if not depth:
+            break
         text = rows[number]
-        if depth and text.strip() and number not in prose and _indent(text) < depth:
+        if text.strip() and number not in prose and _indent(text) < depth:
             found.add(number)
             # A closing bracket only ends a header that began further up.
             depth = _indent(text) + text.lstrip().startswith((")", "]", ">"))
@@ -67,14 +75,11 @@ def headers_around(document: Document, line: int) -> set[int]:
     return found
 
 
-def _nodes(document: Document, lines: range) -> Iterator[Node]:
+def _nodes(document: Document) -> Iterator[Node]:
     pending = [document.root]
     while pending:
-        node = pending.pop()
-        span = document.lines_of(node)
-        if span.start < lines.stop and lines.start < span.stop:
-            yield node
-            pending.extend(node.children)
+        yield (node := pending.pop())
+        pending.extend(node.children)
 
 
 def _is_docstring(node: Node) -> bool:

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import re
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import Language
+from covergen_core.syntax.text import split_lines
 
-_FENCED = re.compile(
-    r"^(?P<indent> {0,3})(?P<fence>`{3,}|~{3,})[ \t]*(?P<label>[\w+#-]*)[^\n`]*\n"
-    r"(?P<code>.*?)(?:^(?P=indent)(?P=fence)[`~]*[ \t]*$|\Z)",
-    re.MULTILINE | re.DOTALL,
-)
-_THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_SENTENCE = re.compile(r"[A-Z][a-z']*[,!.]?(?! *=)(( [^;{}]*)?[.:!?]|( [a-z`]+){3,}[^;{}]*)\s*")
-_NEED = re.compile(r"^[ \t*`]*NEED:(.+)$", re.MULTILINE)
-_UNREACHABLE = re.compile(r"^[ \t*`]*UNREACHABLE\W*?:[ \t*`]*(.*)$", re.MULTILINE)
-_DOUBT = re.compile(r"^[ \t*#/-]*POSSIBLE BUG\W*?:[ \t*]*(.+)\n?", re.MULTILINE | re.IGNORECASE)
+# A model that loops sends one huge line or thousands of them, so every pattern here reads one
+# line, from its start, and never goes back over it.
+_OPENING = re.compile(r"( {0,3}+)(`{3,}+|~{3,}+)[ \t]*+([\w+#-]*+)[^`]*+")
+_SENTENCE_START = re.compile(r"[A-Z][a-z']*+[,!.]?+(?! *+=)")
+_THREE_WORDS = re.compile(r"( [a-z`]++){3}")
+_NEED = re.compile(r"[ \t*`]*+NEED:(.++)")
+_NAME = re.compile(r"[\w.:#$?!]++")
+_UNREACHABLE = re.compile(r"[ \t*`]*+UNREACHABLE[^\w:]*+:[ \t*`]*+(.*+)")
+_DOUBT = re.compile(r"[ \t*#/-]*+POSSIBLE BUG[^\w:]*+:[ \t*]*+(.*+)", re.IGNORECASE)
+_MOST_DOUBTS = 10
+_LONGEST_DOUBT = 1000
 
 
 @dataclass(frozen=True)
@@ -34,30 +36,58 @@ def read_reply(
     reply: str, language: Language, has_cases: Callable[[str], bool] = lambda code: True
 ) -> Answer:
     """Of several blocks, the test is the longest with cases: another may quote the source."""
-    text = _THINKING.sub("", reply.removeprefix("\ufeff").replace("\r\n", "\n"))
-    needs = tuple(
-        name for line in _NEED.findall(text) for name in re.findall(r"[\w.:#$?!]*\w[?!]?", line)
-    )
-    doubts = tuple(doubt.strip() for doubt in _DOUBT.findall(text))
-    text = _DOUBT.sub("", text)
+    text = reply.removeprefix("\ufeff").replace("\r\n", "\n")
+    if text.lstrip().startswith("<think>") and "</think>" in text:
+        text = text.partition("</think>")[2]
+    rows = split_lines(text)
+    names = (name.rstrip(".:#$") for said in _said(_NEED, rows) for name in _NAME.findall(said))
+    needs = tuple(dict.fromkeys(name for name in names if name.strip("?!")))
+    doubts = dict.fromkeys(said[:_LONGEST_DOUBT] for said in _said(_DOUBT, rows) if said)
+    rows = [row for row in rows if not _DOUBT.match(row)]
     labels = {"", language.name, *language.fences, *(each[1:] for each in language.extensions)}
-    given_up = _UNREACHABLE.search(text)
+    given_up = next(_said(_UNREACHABLE, rows), None)
     blocks = [
-        block
-        for block in _FENCED.finditer(text)
-        if not (_NEED.match(block["code"]) or _UNREACHABLE.match(block["code"]))
+        (label, body)
+        for label, body in _fenced_blocks(rows)
+        if not (_NEED.match(body) or _UNREACHABLE.match(body))
     ]
     if blocks:
-        ours = [block for block in blocks if block["label"].lower() in labels] or blocks
-        codes = [textwrap.dedent(block["code"]) for block in ours]
+        ours = [body for label, body in blocks if label in labels] or [body for _, body in blocks]
+        codes = dict.fromkeys(map(textwrap.dedent, ours))
         code = max(codes, key=lambda each: (has_cases(each), len(each)))
     else:
-        code = "" if needs or given_up else _without_prose(text)
-    return Answer(code if code.strip() else "", needs, doubts, given_up and given_up[1].strip())
+        code = "" if needs or given_up is not None else _without_prose(rows)
+    return Answer(code if code.strip() else "", needs, (*doubts,)[:_MOST_DOUBTS], given_up)
 
 
-def _without_prose(text: str) -> str:
+def _said(label: re.Pattern[str], rows: Sequence[str]) -> Iterator[str]:
+    """What follows the label, on each line that starts with it."""
+    return (found[1].strip() for row in rows if (found := label.match(row)))
+
+
+def _fenced_blocks(rows: Sequence[str]) -> Iterator[tuple[str, str]]:
+    """Each block's label and text. A reply that was cut off leaves its last block open."""
+    left = iter(rows)
+    for row in left:
+        if row.endswith("\n") and (opening := _OPENING.fullmatch(row)):
+            fence, body = opening[1] + opening[2], []
+            for inner in left:
+                if inner.startswith(fence) and not inner.strip().strip("`~"):
+                    break
+                body.append(inner)
+            yield opening[3].lower(), "".join(body)
+
+
+def _without_prose(rows: Sequence[str]) -> str:
     """Bare code, less any sentences before and after it."""
-    rows = text.splitlines(keepends=True)
-    code = [i for i, row in enumerate(rows) if row.strip() and not _SENTENCE.fullmatch(row)]
+    code = [i for i, row in enumerate(rows) if row.strip() and not _is_sentence(row.rstrip())]
     return "".join(rows[code[0] : code[-1] + 1]) if code else ""
+
+
+def _is_sentence(row: str) -> bool:
+    start = _SENTENCE_START.match(row)
+    if not start or any(mark in row for mark in ";{}"):
+        return False
+    rest = row[start.end() :]
+    is_closed = row.endswith((".", ":", "!", "?")) and (len(rest) <= 1 or rest.startswith(" "))
+    return is_closed or _THREE_WORDS.match(rest) is not None

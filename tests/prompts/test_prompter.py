@@ -1,5 +1,6 @@
 import subprocess
 from contextlib import contextmanager
+from cProfile import Profile
 
 import pytest
 
@@ -135,6 +136,20 @@ def test_a_huge_or_undecodable_source_still_gives_a_small_prompt_that_can_be_sen
 
     assert ">>>     h0()" in prompt
     assert len(prompt.encode()) < 18_000
+
+
+def test_the_work_on_a_prompt_grows_no_faster_than_the_source(tmp_path):
+    def calls_for(count):
+        helpers = "".join(f"def h{n}(x):\n    return run(x) + {n}\n" for n in range(count))
+        body = "".join(f"    x = h{n}(x)\n" for n in range(count))
+        files = {"pytest.ini": "", "big.py": f"def run(x):\n{body}{helpers}"}
+        where = {"source": "big.py", "symbol": "run", "spec": "t.py"}
+        target = Target(**where, lines=range(1, count + 2), uncovered=tuple(range(2, count + 2)))
+        with prompter_of(tmp_path / str(count), files, "pytest") as prompter, Profile() as profile:
+            assert "x = h0(x)" in prompter.first(target)
+        return sum(each.callcount for each in profile.getstats())
+
+    assert calls_for(1200) < 5 * calls_for(300)
 
 
 @pytest.mark.needs("go")

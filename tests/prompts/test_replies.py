@@ -1,5 +1,6 @@
 import pytest
 
+from covergen_core.generators.bounds import LARGEST_REPLY
 from covergen_core.plugins import Plugins
 from covergen_core.prompts.replies import read_reply
 
@@ -53,3 +54,27 @@ def test_giving_up_is_no_code(form):
 @pytest.mark.parametrize(("reply", "code"), [("a = 1\nb = 2\n",) * 2, ("I cannot help.", "")])
 def test_a_reply_with_no_fence_is_kept_whole_or_not_at_all(reply, code):
     assert read_reply(reply, PYTHON).code == code
+
+
+@pytest.mark.parametrize(
+    ("start", "repeated"),
+    [
+        ("Here", " the test"),
+        ("NEED: ", "a."),
+        ("POSSIBLE BUG", " -"),
+        ("UNREACHABLE", " "),
+        ("", "`"),
+        ("", "```\nx\n"),
+        ("", "POSSIBLE BUG: again\n"),
+        ("", " "),
+    ],
+)
+def test_a_reply_that_loops_up_to_the_size_limit_is_read(start, repeated):
+    """A pattern that backtracks would need hours for these."""
+    loop = start + repeated * (LARGEST_REPLY // len(repeated))
+
+    answer = read_reply(f"```python\nx = 1\n```\n{loop};", PYTHON)
+    bare = read_reply(f"x = 1\n{loop};", PYTHON)
+
+    assert answer.code == "x = 1\n"
+    assert len(bare.needs) + len(bare.possible_bugs) <= 2

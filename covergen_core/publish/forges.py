@@ -56,7 +56,7 @@ class Forge(ABC):
     def __init__(self, remote: Remote) -> None:
         self._root = remote.root
         # With several remotes, each program has a favourite of its own.
-        self._repository = [] if remote.is_the_only_one else ["--repo", remote.url]
+        self._repository = [] if remote.is_the_only_one else ["--repo", remote.address]
 
     def drafts(self) -> list[PullRequest]:
         """covergen's own, in any state. Anyone can name a branch in a fork, so those are not."""
@@ -157,6 +157,8 @@ class GitLab(Forge):
         return [
             *("mr", "create", "--draft", "--yes", "--title", opening.title),
             *("--source-branch", opening.branch, "--target-branch", opening.base),
+            # It posts to the head repository, which `--repo` does not set, and prefers `upstream`.
+            *(("--head", self._repository[-1]) if self._repository else ()),
             *("--description", opening.body_file.read_text("utf-8")),
             *(word for label in opening.labels for word in ("--label", label)),
         ]
@@ -164,7 +166,8 @@ class GitLab(Forge):
 
 def forge_of(remote: Remote) -> Forge:
     """By the remote's host. One that names neither is GitLab if anything else says so."""
-    found = re.match(r"(?:\w+://)?(?:[^@/]*@)?([^:/]*)", remote.url.lower())
+    named = remote.address if "://" in remote.address else remote.url
+    found = re.match(r"(?:\w+://)?(?:[^@/]*@)?([^:/]*)", named.lower())
     host = found[1] if found else ""
     if "github" in host:
         return GitHub(remote)

@@ -4,13 +4,21 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from covergen_core.api import CovergenError
 from covergen_core.execution.git import git, head
+from covergen_core.execution.process.spawn import run_host
 from covergen_core.publish.branch import PREFIX, asked
 
 _LOGIN = re.compile(r"\b(https?://)[^/\s]*@")
+_OVER_SSH = re.compile(
+    r"(?:(?:git\+)?ssh://(?:[^@/]*@)?(?P<host>\w[\w.-]*)(?::\d+)?/"
+    r"|(?:[^@/:]*@)?(?P<short>\w[\w.-]*):(?!//)/?)(?P<path>.+?)/?"
+)
+# The forges take SSH on port 443 under these names, and serve no API there.
+_SSH_ONLY = {"ssh.github.com": "github.com", "altssh.gitlab.com": "gitlab.com"}
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,16 @@ class Remote:
         name = next(each for each in ("origin", tracked, names[0]) if each and each in names)
         url = asked(root, "config", f"remote.{name}.url") or ""
         return cls(root, name, without_login(url), len(names) == 1)
+
+    @cached_property
+    def address(self) -> str:
+        """The repository's full address: a forge's program reads neither git's aliases nor SSH's."""
+        expanded = without_login(asked(self.root, "remote", "get-url", self.name) or "")
+        url = expanded if _OVER_SSH.fullmatch(expanded) or expanded.startswith("http") else self.url
+        if not (found := _OVER_SSH.fullmatch(url)):
+            return url
+        host, path = _real_host(found["host"] or found["short"]), found["path"].removesuffix(".git")
+        return f"https://{host}/{path}" if host else path
 
     def destination(self, commit: str) -> Destination:
         """The default branch if it holds the commit, or else the branch that does.
@@ -92,6 +110,13 @@ class Remote:
 
 def without_login(text: str) -> str:
     return _LOGIN.sub(r"\1", text)
+
+
+def _real_host(name: str) -> str | None:
+    """None for an alias that SSH cannot resolve. `ssh -G` only prints settings."""
+    found = re.search(r"(?m)^hostname (\S*[a-z]\S*)$", run_host(["ssh", "-G", name]).stdout)
+    host = found[1] if found else name
+    return _SSH_ONLY.get(host, host) if re.search(r"\.[A-Za-z]+$", host) else None
 
 
 def _current_branch(root: Path) -> str:

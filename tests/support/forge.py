@@ -1,4 +1,4 @@
-"""A bare remote, and stand-ins for `gh` and `glab` on the PATH."""
+"""A bare remote, and stand-ins for `gh`, `glab` and `ssh` on the PATH."""
 
 import json
 import os
@@ -10,6 +10,14 @@ from covergen_core.execution.git import git
 from support.history import commit
 
 _STAND_IN = Path(__file__).with_name("forge_stand_in.py")
+_SSH = """#!/bin/sh
+[ "$1" = -G ] || exit 255
+case $2 in
+  work) echo hostname gitlab.invalid ;;
+  github-work) echo hostname github.invalid ;;
+  *) echo "hostname $2" ;;
+esac
+"""
 
 
 class Forge:
@@ -22,6 +30,8 @@ class Forge:
             words = shlex.join([sys.executable, "-S", str(_STAND_IN), str(self._store), program])
             (self.folder / "bin" / program).write_text(f'#!/bin/sh\nexec {words} "$@"\n')
             (self.folder / "bin" / program).chmod(0o755)
+        (self.folder / "bin/ssh").write_text(_SSH)
+        (self.folder / "bin/ssh").chmod(0o755)
         monkeypatch.setenv("PATH", f"{self.folder / 'bin'}{os.pathsep}{os.environ['PATH']}")
         monkeypatch.delenv("GITLAB_CI", raising=False)
         git(self.folder, "init", "--quiet", "--bare", "--initial-branch", "main", "remote.git")

@@ -23,7 +23,7 @@ def listed(pull):
 
 
 def answer():
-    head = value("--head", "--source-branch")
+    head = value("--source-branch", "--head")
     if set(arguments) & set(state["failing"]):
         sys.exit("HTTP 502: Bad Gateway")
     if arguments[1] == "list":

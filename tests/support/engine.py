@@ -29,6 +29,7 @@ class Engine(socketserver.ThreadingUnixStreamServer):
         super().__init__(str(path), Handler)
         self.images = {"toy:1"}
         self.registry = {"toy:2"}
+        self.info = {"NCPU": 2}
         self.created = []
         self.containers = {}
         self.execs = {}
@@ -96,7 +97,7 @@ class Handler(BaseHTTPRequestHandler):
         self.answer(200, {"Version": "27.0.0", "ApiVersion": API})
 
     def info(self):
-        self.answer(200, {"NCPU": 2})
+        self.answer(200, self.server.info)
 
     def inspect_image(self, name):
         known = name in self.server.images

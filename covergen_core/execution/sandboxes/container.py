@@ -107,6 +107,10 @@ class _Container:
 
     def _create(self) -> str:
         plan, limits = self._plan, Limits.from_environment()
+        engine = self._api.info()
+        security = " ".join(engine.get("SecurityOptions") or ())
+        # A rootless engine is often not given the CPU controller, and then refuses this limit.
+        cpus = min(engine["NCPU"], _MOST_CPUS) if engine.get("CpuCfsQuota", True) else 0
         host_config = self._api.create_host_config(
             auto_remove=True,
             init=True,
@@ -116,7 +120,8 @@ class _Container:
             network_mode="host" if plan.network else "none",
             mem_limit=limits.process_memory,
             memswap_limit=limits.process_memory,
-            nano_cpus=min(self._api.info()["NCPU"], _MOST_CPUS) * 10**9,
+            nano_cpus=cpus * 10**9,
+            userns_mode="host" if "name=userns" in security else None,
             pids_limit=limits.processes * _THREADS_A_PROCESS,
             tmpfs={"/tmp": "rw,exec,mode=1777"},
             mounts=list({mount["Target"]: mount for mount in self._mounts()}.values()),
@@ -124,7 +129,7 @@ class _Container:
         created = self._api.create_container(
             plan.image,
             entrypoint=["sh", "-c", "cat >/dev/null"],
-            user=f"{os.getuid()}:{os.getgid()}" if os.getuid() else _NOBODY,
+            user=_user(rootless="name=rootless" in security),
             stdin_open=True,
             labels={_OWNER: self._owner, _FOLDER: str(plan.private)},
             host_config=host_config,
@@ -170,6 +175,13 @@ class _Container:
         # It may be removing itself already.
         with suppress(CovergenError), _engine_errors("remove the container", ""):
             self._api.remove_container(container, force=True, v=True)
+
+
+def _user(*, rootless: bool) -> str:
+    """One whose files we can remove, even from a folder that a test made private."""
+    if rootless:
+        return "0:0"  # Such an engine maps its root to us, and every other user to a stranger.
+    return f"{os.getuid()}:{os.getgid()}" if os.getuid() else _NOBODY
 
 
 def _bind(source: Path, target: Path, *, writable: bool = False) -> dict[str, Any]:

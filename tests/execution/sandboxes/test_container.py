@@ -43,6 +43,25 @@ def test_commands_run_in_one_locked_down_container_that_is_removed(root, engine)
     assert engine.containers == {}
 
 
+def test_under_a_rootless_engine_a_tests_private_folder_is_ours_to_remove(root, engine):
+    """Such an engine maps only its root to our user, and may have no CPU controller."""
+    engine.info |= {"SecurityOptions": ["name=seccomp", "name=rootless"], "CpuCfsQuota": False}
+    with workspaces_for(root, "docker", image="toy:1") as workspaces:
+        workspace = workspaces.open(0)
+        assert sh(workspace, "mkdir -m 700 own && touch own/file").ok
+    (created,) = engine.created
+    limits = created["HostConfig"]
+    assert (created["User"], limits["CapDrop"], limits.get("NanoCpus")) == ("0:0", ["ALL"], None)
+    assert not workspace.root.exists()
+
+
+def test_an_engine_that_remaps_users_is_told_to_keep_ours(root, engine):
+    engine.info["SecurityOptions"] = ["name=userns"]
+    with workspaces_for(root, "docker", image="toy:1") as workspaces:
+        workspaces.open(0)
+    assert engine.created[0]["HostConfig"]["UsernsMode"] == "host"
+
+
 @pytest.mark.skipif(
     not (os.environ.get("COVERGEN_TEST_IMAGE") and os.environ.get("DOCKER_HOST")),
     reason="set DOCKER_HOST and COVERGEN_TEST_IMAGE to use a real engine",

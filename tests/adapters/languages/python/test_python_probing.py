@@ -3,9 +3,11 @@
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from covergen_adapters.languages.python.probing import processes
 from support.offers import write_offers
 from support.projects import write
 
@@ -64,3 +66,25 @@ def test_the_offers_pass_under_plain_pytest(root, offers):
     argv = [sys.executable, "-m", "pytest", "-Werror"]
     done = subprocess.run(argv, cwd=root, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_on_macos_nothing_is_forked_and_the_offers_are_the_same(tmp_path, monkeypatch):
+    source = """
+        import os
+
+        os.register_at_fork(after_in_child={hook})
+
+
+        def band(age: int) -> str:
+            return "senior" if age >= 65 else "adult"
+    """
+
+    def offered(name, hook):
+        write(tmp_path / name, {"pytest.ini": "", "ages.py": source.format(hook=hook)})
+        return write_offers(tmp_path / name, "pytest", ["ages.py"])["band"]
+
+    on_linux = offered("linux", "int")
+    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="darwin"))
+
+    assert '"senior"' in on_linux
+    assert offered("macos", "lambda: os._exit(1)") == on_linux

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,8 @@ class Processes:
             "texts": [str(workspace.root / text) for text in self._texts],
             "nudge": str(workspace.install(nudging.DRIVER)),
             "shifted": number > 0,
+            # macOS's system libraries may crash in a fork, once an import has started them.
+            "fork": sys.platform == "linux" or workspace.project.foreign_toolchain,
         }
         answer = channel.ask(opening, _SECONDS)
         if answer is None or "fault" in answer:

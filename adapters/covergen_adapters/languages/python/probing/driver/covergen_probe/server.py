@@ -1,4 +1,4 @@
-"""Imports one module, then answers each request from a fork, so that no call leaves a trace."""
+"""Imports one module, then answers each request from a child, so that no call leaves a trace."""
 
 from __future__ import annotations
 
@@ -9,11 +9,11 @@ import os
 import re
 import select
 import signal
+import subprocess
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from .clock import OFFSETS, Clock
@@ -26,6 +26,9 @@ from .watching import Watcher
 
 Message = dict[str, Any]
 
+_WORK_ONCE = (
+    "import sys; sys.path.append(sys.argv[1]); import covergen_probe.server as s; s.work_once()"
+)
 _SILENT_SECONDS = 10
 _SLOW_BEFORE_CAUTION = 2
 _MOST_SLOW = 6
@@ -35,6 +38,8 @@ _SKIPPED: Message = {"shown": None, "lines": [], "slow": False}
 
 class Server:
     def __init__(self, request: Message) -> None:
+        # Noted before the import, which may change them.
+        self._opening, self._folder, self._variables = request, os.getcwd(), dict(os.environ)
         self._clock = Clock() if request["shifted"] else None
         self._guard = Guard()
         file, depth = os.path.abspath(request["file"]), request["module"].count(".") + 1
@@ -56,7 +61,51 @@ class Server:
     def answer(self, request: Message) -> Message:
         if "calls" in request:
             return {"seen": self._observe(request)}
-        return next(_forked(lambda: [self._describe(request)]), {})
+        return next(self._in_child(request, []), {})
+
+    def work(self, request: Message, earlier: list[Message], writer: int) -> None:
+        """A child's whole life. Its first line says that the module is loaded."""
+        try:
+            os.write(writer, b"\n")
+            found = (
+                self._watch(request, earlier) if "calls" in request else [self._describe(request)]
+            )
+            for message in found:
+                os.write(writer, json.dumps(message).encode() + b"\n")
+        except BaseException:
+            traceback.print_exc()
+        finally:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def _in_child(self, request: Message, earlier: list[Message]) -> Iterator[Message]:
+        """What a child finds, up to the point where it ends or falls silent."""
+        reader, writer = os.pipe()
+        if not self._opening["fork"]:
+            with self._new_process([self._opening, request, earlier, writer], writer) as process:
+                found = _lines_from(reader, writer)
+                process.kill()
+            return map(json.loads, found)
+        child = os.fork()
+        if not child:
+            self.work(request, earlier, writer)
+        found = _lines_from(reader, writer)
+        with suppress(OSError):
+            os.kill(child, signal.SIGKILL)
+            os.waitpid(child, 0)
+        return map(json.loads, found)
+
+    def _new_process(self, job: list[Any], writer: int) -> subprocess.Popen[bytes]:
+        process = subprocess.Popen(
+            [sys.executable, "-c", _WORK_ONCE, os.path.dirname(os.path.dirname(__file__))],
+            stdin=subprocess.PIPE,
+            pass_fds=[writer],
+            cwd=self._folder,
+            env=self._variables,
+        )
+        assert process.stdin
+        with suppress(BrokenPipeError), process.stdin:
+            process.stdin.write(json.dumps(job).encode())
+        return process
 
     def _describe(self, request: Message) -> Any:
         assert self._examples
@@ -70,7 +119,7 @@ class Server:
                 with suppress(BaseException), self._guard.loading():
                     compiled(code)  # Here it is done once, for all of the mutants.
         while len(seen) < len(request["calls"]):
-            seen += _forked(partial(self._watch, request, seen))
+            seen += self._in_child(request, seen)
             if len(seen) < len(request["calls"]):
                 seen.append({**_SKIPPED, "slow": True})  # It hung, or took its process down.
         return seen
@@ -104,27 +153,21 @@ class Server:
         return first
 
 
-def _forked(work: Callable[[], Iterable[Message]]) -> Iterator[Message]:
-    """What a child yields, up to the point where it ends or falls silent."""
-    reader, writer = os.pipe()
-    child = os.fork()
-    if not child:
-        try:
-            for message in work():
-                os.write(writer, json.dumps(message).encode() + b"\n")
-        except BaseException:
-            traceback.print_exc()
-        finally:
-            os.kill(os.getpid(), signal.SIGKILL)
+def _lines_from(reader: int, writer: int) -> list[bytes]:
+    """The limit on silence begins once the child has loaded the module."""
     os.close(writer)
-    data = b""
+    data = os.read(reader, 1)
     while select.select([reader], [], [], _SILENT_SECONDS)[0] and (more := os.read(reader, 2**16)):
         data += more
     os.close(reader)
-    with suppress(OSError):
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
-    return map(json.loads, data.split(b"\n")[:-1])
+    return data.split(b"\n")[1:-1]
+
+
+def work_once() -> None:
+    """Stands in for a fork, where one is not safe."""
+    del sys.argv[1:]
+    opening, request, earlier, writer = json.load(sys.stdin)
+    Server(opening).work(request, earlier, writer)
 
 
 def serve() -> None:

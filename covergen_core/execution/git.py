@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import shlex
-from collections.abc import Mapping
-from pathlib import Path
+import tempfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePosixPath
 
 from covergen_core.api import Completed, CovergenError
 from covergen_core.execution.process.spawn import run_host
@@ -52,6 +53,23 @@ def require_readable(folder: Path) -> None:
         f"git cannot say which files in {folder} it ignores, and those may hold secrets: {cause}.",
         fix,
     )
+
+
+def ignored_among(folder: Path, files: Sequence[str]) -> list[str]:
+    """Those that the `.gitignore` files among them name. It needs no repository."""
+    if not any(PurePosixPath(file).name == ".gitignore" for file in files):
+        return []
+    with tempfile.TemporaryDirectory(prefix="covergen-") as empty:
+        git(folder, "init", "--quiet", "--bare", "--template=", empty)
+        listed = git(
+            folder,
+            *("ls-files", "-z", "--others", "--ignored", "--directory"),
+            "--exclude-per-directory=.gitignore",
+            env={"GIT_DIR": empty, "GIT_WORK_TREE": "."},
+        )
+    named = {PurePosixPath(name) for name in listed.split("\0") if name}
+    paths = map(PurePosixPath, files)
+    return [str(path) for path in paths if not named.isdisjoint((path, *path.parents))]
 
 
 def is_repository(root: Path) -> bool:

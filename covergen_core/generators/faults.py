@@ -19,7 +19,10 @@ from covergen_core.api import GeneratorError, PromptTooLongError, Usage
 
 LATER = "Run again later. Accepted tests are kept, and a new run goes on from them."
 _LONGEST_WAIT = 90
-_NO_CREDIT = {"billing_error", "insufficient_quota", "enforced_spend_limit_reached"}
+_NO_CREDIT = {
+    *("billing_error", "insufficient_quota"),
+    *("enforced_spend_limit_reached", "blocked_api_access"),
+}
 _NO_ACCESS = {
     *("authentication_error", "permission_error", "invalid_api_key"),
     *("permission_denied", "api_key_invalid", "accessdeniedexception"),

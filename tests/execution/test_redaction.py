@@ -6,6 +6,7 @@ import unittest
 import pytest
 
 from covergen_core.execution.environment.ignored_files import IgnoredFiles
+from covergen_core.execution.git import git
 from support.history import branched
 from support.projects import GOOD, Shop, code, write
 
@@ -180,3 +181,28 @@ def test_a_repository_that_git_cannot_read_stops_the_run(
 
     assert (result.code, result.out) == (1, "")
     assert fix in result.err
+
+
+def test_a_listing_of_ignored_files_that_fails_stops_the_run(tmp_path):
+    shop = Shop(tmp_path, {"local.py": LOCAL})
+    branched(shop.root, {})
+    git(shop.root, "config", "core.excludesFile", str(tmp_path))
+
+    result = shop("run", "--show-prompt")
+
+    assert (result.code, result.out) == (1, "")
+    assert "exclude file" in result.err
+
+
+@pytest.mark.parametrize("outer_ignores_all", [False, True])
+def test_a_gitignore_counts_in_a_copy_with_no_repository(tmp_path, outer_ignores_all):
+    source = "from conf.local import TOKEN\n\n\ndef owner():\n    return TOKEN\n"
+    files = {"conf/local.py": LOCAL, "conf/.gitignore": "local.py\n", "owner.py": source}
+    shop = Shop(tmp_path, files)
+    if outer_ignores_all:
+        branched(tmp_path, {".gitignore": "shop/\n"})
+
+    result = shop("run", "--show-prompt")
+
+    assert "return TOKEN" in result.out
+    assert not leaks(result.out)

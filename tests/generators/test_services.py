@@ -76,6 +76,8 @@ DOCUMENTED = {
         "Gemini minute": (google(429, "RESOURCE_EXHAUSTED", IN_40_SECONDS), "retried"),
         "Gemini key": (google(400, "INVALID_ARGUMENT", {"reason": "API_KEY_INVALID"}), "fatal"),
         "Groq minute": (error(429, type="tokens", code="rate_limit_exceeded"), "retried"),
+        "Groq spend cap": (error(400, code="blocked_api_access"), "fatal"),
+        "Groq capacity": (error(498, code="capacity_exceeded"), "retried"),
         "Groq length": (error(413, type="tokens", code="rate_limit_exceeded"), "shorter"),
         "OpenRouter moderation": (error(403, code=403, metadata=FLAGGED), "one target"),
         "OpenRouter credit": (error(402, code=402), "fatal"),

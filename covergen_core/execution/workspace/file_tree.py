@@ -18,7 +18,7 @@ from covergen_core.api import CovergenError, Runner
 from covergen_core.config.globs import matches
 from covergen_core.execution.environment.secrets import SAMPLE_ENDINGS, is_secret_file
 from covergen_core.execution.files import TEMPORARY, remove_if_abandoned
-from covergen_core.execution.git import git, require_readable
+from covergen_core.execution.git import git, ignored_among, is_repository, require_readable
 from covergen_core.execution.state import StateDir
 from covergen_core.execution.workspace.fingerprint import Contents
 from covergen_core.execution.workspace.undo_log import repair
@@ -92,7 +92,11 @@ def scan(
     repair(root, state)
     cwds = (cwd, *other_cwds)
     walk = _Walk(root, cwds, runner, all_runners, tuple(extensions), copy_ignored, state.path)
-    walk.enter("", _GitView.of(root, ""), ignored=False, only_named=False)
+    view = _GitView.of(root, "")
+    walk.enter("", view, ignored=False, only_named=False)
+    if view == _GitView():
+        # In a copy with no repository, these may have been tracked, so the suite still gets them.
+        walk.ignored += ignored_among(root, walk.files)
     hidden, top = {*walk.ignored, *walk.left_out}, os.path.realpath(root)
     # A link shows its target, so it is as private as that is.
     shown = (p for p in walk.links if os.path.relpath(os.path.realpath(root / p), top) in hidden)
@@ -127,6 +131,8 @@ class _GitView:
             ignored = listed("--others", "--ignored", "--exclude-standard", "--directory")
         except CovergenError:
             require_readable(root / prefix)
+            if is_repository(root / prefix):
+                raise
             return cls()
         if f"{prefix}." in ignored:
             return cls()  # an outer repository ignores all of it, which says nothing of its parts

@@ -11,9 +11,10 @@ from covergen_core.gaps.model import Gaps, rows_of, source_text
 from covergen_core.gaps.source_check import ParseSource
 from covergen_core.gate.model import Verdict
 from covergen_core.mutation.selection import describe
-from covergen_core.report.gaps_text import printable, summary, text_pieces
+from covergen_core.report.gaps_text import summary, text_pieces
 from covergen_core.report.model import CandidateResult, RepoResult
 from covergen_core.report.wording import counted
+from covergen_core.syntax.inert import printable
 
 _LONGEST_ROW = 240
 _MOST_MISSES = 8

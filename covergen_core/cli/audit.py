@@ -15,7 +15,7 @@ from covergen_core.audit.pull_request import propose, proving_ground
 from covergen_core.audit.repo_audit import AuditScope, audit_repo
 from covergen_core.cli.options import PROJECT, REFRESHING, REPORTING, RUNNING, Options, with_options
 from covergen_core.cli.output import ERROR, NO, YES, as_text, write_file, write_page
-from covergen_core.cli.progress import say
+from covergen_core.cli.progress import complain, say
 from covergen_core.cli.signals import INTERRUPTED, winding_down
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.process.spawn import Interrupted
@@ -119,7 +119,7 @@ def _conclude(options: Options, report: AuditReport) -> int:
         write_page(options.html_file, audit_page(report, parser_of(lambda: options.plugins)))
     failed = [repo for repo in report.repos if repo.status == "failed"]
     for repo in failed:
-        click.echo(f"covergen: {repo.name}: {repo.reason}", err=True)
+        complain(f"{repo.name}: {repo.reason}")
     if report.aborted_by:
         return INTERRUPTED
     return ERROR if failed else YES if any(repo.flagged for repo in report.repos) else NO

@@ -6,12 +6,10 @@ import logging
 from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 
-import click
-
 from covergen_core.api import CovergenError
 from covergen_core.cli.options import Options
 from covergen_core.cli.output import ERROR, NO, YES, as_text, emit
-from covergen_core.cli.progress import say
+from covergen_core.cli.progress import complain, say
 from covergen_core.cli.signals import INTERRUPTED
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.state import StateDir
@@ -98,7 +96,7 @@ def conclude(
     emit(options, report, report_markdown(report))
     failed = [repo for repo in results if repo.status == "failed"]
     for repo in failed:
-        click.echo(f"covergen: {repo.name}: {repo.reason}", err=True)
+        complain(f"{repo.name}: {repo.reason}")
     if report.aborted_by:
         return INTERRUPTED
     if budget.fatal or undelivered or (failed and len(failed) == len(results)):

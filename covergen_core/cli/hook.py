@@ -9,13 +9,16 @@ from pathlib import Path
 
 from covergen_core.api import CovergenError
 from covergen_core.cli import main as covergen
-from covergen_core.execution.git import head
-from covergen_core.repo.changes import TRACKED_ONLY, merge_base
 
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        covergen.main()  # It points to WSL and exits, where the imports below would fail.
+    from covergen_core.execution.git import head
+    from covergen_core.repo.changes import TRACKED_ONLY
+
     if head(Path()) is None:
         print("covergen: there is no earlier commit to compare with.", file=sys.stderr)
         return
@@ -27,6 +30,8 @@ def main() -> None:
 
 
 def _trunk() -> str:
+    from covergen_core.repo.changes import merge_base
+
     for ref in _TRUNKS:
         with suppress(CovergenError):
             merge_base(Path(), ref)

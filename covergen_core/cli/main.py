@@ -45,6 +45,7 @@ _SWITCHES = frozenset(
         "--retry-failed",
     ]
 )
+_NOT_ON_WINDOWS = "it needs Linux or macOS. On Windows, run it inside WSL (`wsl --install`)."
 _LISTS = ("--coverage", "--sources")
 
 
@@ -102,6 +103,9 @@ def _kind(value: str) -> tuple[bool, str]:
 
 def invoke(arguments: Sequence[str]) -> int:
     """Run a command line, and give its exit code."""
+    if sys.platform == "win32":
+        click.echo(f"covergen: {_NOT_ON_WINDOWS}", err=True)
+        return 1
     try:
         return int(
             cli.main(_lists_spread(_command_first(arguments)), "covergen", standalone_mode=False)
@@ -117,7 +121,9 @@ def invoke(arguments: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except Exception as error:
-        click.echo(f"covergen: {_explain(error)}", err=True)
+        from covergen_core.cli.progress import complain
+
+        complain(_explain(error))
         return 1
     except BaseException as error:
         from covergen_core.execution.process.spawn import Interrupted

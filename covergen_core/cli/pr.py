@@ -11,6 +11,7 @@ import click
 from covergen_core.api import CovergenError
 from covergen_core.cli.options import PROJECT, RUNNING, Options, with_options
 from covergen_core.cli.output import ERROR, NO, YES, emit
+from covergen_core.cli.progress import complain
 from covergen_core.cli.signals import winding_down
 from covergen_core.cli.sweeping import PR_MAX_LINES, sweep_context
 from covergen_core.loop.job import make_budget
@@ -46,7 +47,7 @@ def command(options: Options, path: Path, pr_max_lines: int | None) -> int:
     nothing = [] if result.pr_urls else ["There is nothing to open."]
     emit(options, Report(started=started, repos=(result,)), "\n".join([*result.pr_urls, *nothing]))
     if result.status == "failed":
-        click.echo(f"covergen: {result.name}: {result.reason}", err=True)
+        complain(f"{result.name}: {result.reason}")
         return ERROR
     return YES if opened else NO
 

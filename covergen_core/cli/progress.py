@@ -14,6 +14,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from covergen_core.syntax.inert import printable_lines
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -30,7 +32,7 @@ class _PlainLines(logging.Handler):
         threading.Thread(target=self._break_silence, daemon=True).start()
 
     def emit(self, record: logging.LogRecord) -> None:
-        text = self.format(record)
+        text = printable_lines(self.format(record))
         if getattr(record, "minor", False):
             self._minor = text
             return
@@ -128,4 +130,9 @@ def pause() -> None:
 def say(text: str) -> None:
     """Print a result to standard output, clear of any bar."""
     pause()
-    print(text, flush=True)
+    print(printable_lines(text), flush=True)
+
+
+def complain(text: str) -> None:
+    """Print why a command failed to standard error."""
+    print(printable_lines(f"covergen: {text}"), file=sys.stderr, flush=True)

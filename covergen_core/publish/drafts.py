@@ -12,6 +12,7 @@ from covergen_core.execution.state import StateDir
 from covergen_core.publish.branch import PREFIX, Files, branch_name, make_branch
 from covergen_core.publish.forges import Forge, Opening, forge_of
 from covergen_core.publish.remote import Remote
+from covergen_core.syntax.inert import unlinked
 
 log = logging.getLogger(__name__)
 
@@ -61,7 +62,7 @@ def open_draft(
 
     An `obstacle` is such a failure, known beforehand: nothing is pushed.
     """
-    branch, title = proposal.branch, " ".join(proposal.title.split())[:_TITLE_LIMIT]
+    branch, title = proposal.branch, unlinked(proposal.title)[:_TITLE_LIMIT]
     remote = Remote.of(root)
     make_branch(root, branch, proposal.base, proposal.files, proposal.message or title)
     body = _fitted(proposal.body, proposal.footer)

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from covergen_core.gaps.model import Gaps, file_entries
-from covergen_core.report.gaps_text import entry_rows, printable, summary
+from covergen_core.report.gaps_text import entry_rows, summary
+from covergen_core.syntax.inert import printable
 
 _MOST_SUMMARY_BYTES = 500_000  # GitHub drops a step's summary of over 1 MiB.
 _MOST_LINES_QUOTED = 10

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from covergen_core.gaps.model import Gaps, file_entries
 from covergen_core.gaps.source_check import ParseSource
+from covergen_core.syntax.inert import printable
 
 if TYPE_CHECKING:
     from covergen_core.api import Definition
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 PARTLY_TAKEN = "[branch not taken]"
 _NO_SOURCE = "[source not on disk]"
 _LONGEST_CODE = 1000
-_CONTROLS = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
 def text_pieces(gaps: Gaps, *, branches: bool, parse: ParseSource | None = None) -> Iterator[str]:
@@ -47,11 +46,6 @@ def summary(gaps: Gaps) -> str:
         f"{total.covered} of {total.total} {lines} covered ({total.pct:g}%), "
         f"{total.total - total.covered} uncovered."
     )
-
-
-def printable(text: str) -> str:
-    """Text from a repo cannot move the cursor, or start a line of its own."""
-    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text)
 
 
 def _code(gap: dict[str, Any]) -> str:

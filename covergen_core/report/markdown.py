@@ -12,12 +12,12 @@ from covergen_core.gate.gain import raised
 from covergen_core.mutation.selection import describe
 from covergen_core.report import wording
 from covergen_core.report.model import CandidateResult, RepoResult, Report
+from covergen_core.syntax.inert import unlinked, unlinked_code
 
 if TYPE_CHECKING:
     import jinja2
 
 _MARKUP = re.compile(r"([\\`*_\[\]|~$])")
-_REFERENCE = re.compile(r"([@#!])(?=\w)")
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,15 @@ def rendered(template: str, **values: object) -> str:
 
 def text(value: object) -> str:
     """One line of prose that cannot become markup, HTML, a mention or a reference."""
-    line = _MARKUP.sub(r"\\\1", " ".join(str(value).split()))
-    line = line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return _REFERENCE.sub("\\1\u200b", line)
+    line = _MARKUP.sub(r"\\\1", unlinked(str(value)))
+    return line.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
 def code(value: object) -> str:
     """A code span that is safe in a table's cell."""
-    line = " ".join(str(value).split())
+    line = unlinked_code(str(value))
     if not line or re.search(r"[`|<@\\]", line):
-        return text(line)
+        return text(value)
     return f"`{line}`"
 
 

@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from support.projects import Shop, covergen, snapshot
@@ -55,3 +58,18 @@ def test_a_source_that_does_not_parse_is_left_alone(tmp_path):
     assert result.code == 0
     assert "broken.py" not in result.out
     assert "broken.py does not parse" in result.err
+
+
+@pytest.mark.parametrize("module", ["main", "hook"])
+def test_on_windows_one_line_points_to_wsl(module):
+    script = f"""
+import sys, click
+sys.platform = "win32"
+sys.modules.update(dict.fromkeys(["fcntl", "resource", "pwd", "grp", "termios"]))
+from covergen_core.cli.{module} import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", script, "gaps"], capture_output=True, text=True)
+
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, "WSL" in line) == (1, True)

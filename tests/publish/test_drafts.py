@@ -115,6 +115,35 @@ def test_the_host_names_the_forge(root, url, program):
     assert "secret" not in remote.url
 
 
+@pytest.mark.parametrize(
+    ("url", "program", "address"),
+    [
+        ("git@github-work:o/r.git", "gh", "https://github.invalid/o/r"),
+        ("git@github.com-unknown:o/r.git", "gh", "o/r"),
+        ("ssh://git@work:2222/team/sub/app.git", "glab", "https://gitlab.invalid/team/sub/app"),
+        ("https://gitlab.invalid/team/app.git", "glab", "https://gitlab.invalid/team/app.git"),
+    ],
+)
+def test_of_two_remotes_the_draft_goes_to_the_one_pushed_to_by_its_real_host(
+    root, forge, url, program, address
+):
+    git(root, "config", f"url.{forge.remote}.insteadOf", url)
+    git(root, "remote", "set-url", "origin", url)
+    git(root, "remote", "add", "upstream", str(forge.folder / "upstream.git"))
+
+    assert opened(root).is_new
+
+    assert {(call[0], call[-2], call[-1]) for call in forge.calls} == {(program, "--repo", address)}
+    creation = forge.calls[-1]
+    assert (creation[creation.index("--head") + 1] == address) == (program == "glab")
+
+
+def test_a_title_closes_no_issue(root, forge):
+    opened(root, title="Fixes #12")
+
+    assert forge.pulls[0]["title"] == "Fixes #\N{ZERO WIDTH SPACE}12"
+
+
 @pytest.mark.needs("gh")
 def test_every_flag_given_to_the_stand_in_is_in_the_real_help(root, forge, tmp_path):
     git(root, "remote", "add", "upstream", str(forge.remote))

@@ -12,8 +12,8 @@ from typing import Literal
 from jinja2 import Environment, StrictUndefined
 
 from covergen_core.coverage.model import Totals
-from covergen_core.report.gaps_text import printable
 from covergen_core.report.wording import counted
+from covergen_core.syntax.inert import printable_lines
 
 Tone = Literal["good", "bad", "warn", "plain"]
 
@@ -116,9 +116,13 @@ def render(page: Page) -> Iterator[str]:
         for name in ("page.css", "page.js", "page.html.j2")
     )
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        autoescape=True,
+        finalize=_inert,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, shown=_shown, percent=percent)
+    environment.filters.update(counted=counted, shown=printable_lines, percent=percent)
     return environment.from_string(template).generate(
         page=page, style=style, script=script, script_hash=_hash(script)
     )
@@ -131,8 +135,9 @@ def percent(total: Totals) -> str:
     return f"{min(max(total.pct, 0.1), 99.9):.1f}%"
 
 
-def _shown(text: str) -> str:
-    return "\n".join(map(printable, text.split("\n")))
+def _inert(value: object) -> object:
+    """Our own style and script are marked safe, and stay as they are."""
+    return printable_lines(value) if type(value) is str else value
 
 
 def _hash(text: str) -> str:

@@ -23,6 +23,7 @@ from covergen_core.sweep.deliver.parts import Part, assembled, split
 from covergen_core.sweep.state.checkout import Checkout
 from covergen_core.sweep.state.digests import code_digest
 from covergen_core.sweep.state.journal import Journal
+from covergen_core.syntax.inert import unlinked
 
 log = logging.getLogger(__name__)
 
@@ -149,7 +150,7 @@ class Delivery:
             if len(f"{body}\n\n{ending}\n".encode(errors="replace")) <= BODY_LIMIT:
                 break
         authors = " and ".join(sorted({test.generator or "" for test in part.tests}))
-        added = f"Add {counted(len(part.tests), 'test')} to {whole.name}"
+        added = f"Add {counted(len(part.tests), 'test')} to {unlinked(whole.name)}"
         return Proposal(
             base=self._base,
             files=part.files,

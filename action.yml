@@ -52,7 +52,7 @@ runs:
   steps:
     # The job's own Python stays as it is, since the project's tests may need it.
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: "3.12"
         update-environment: false

@@ -59,7 +59,7 @@ class Remote:
 
     @cached_property
     def address(self) -> str:
-        """The repository's full address: a forge's program reads neither git's aliases nor SSH's."""
+        """The full address: a forge's program reads neither git's aliases nor SSH's."""
         expanded = without_login(asked(self.root, "remote", "get-url", self.name) or "")
         url = expanded if _OVER_SSH.fullmatch(expanded) or expanded.startswith("http") else self.url
         if not (found := _OVER_SSH.fullmatch(url)):

@@ -26,7 +26,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           ref: ${{ github.event.pull_request.head.sha }}
           fetch-depth: 0
@@ -64,7 +64,7 @@ jobs:
           [ "$code" = 0 ] || [ "$code" = 2 ] # 2: no test was accepted.
 
       - if: steps.sweep.outcome == 'success'
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: covergen-tests
           path: ${{ runner.temp }}/covergen-tests

@@ -33,7 +33,7 @@ jobs:
       matrix:
         shard: [1, 2, 3]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0 # Files that change often rank higher.
           persist-credentials: false
@@ -47,7 +47,7 @@ jobs:
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
 
       - name: Recall the targets that failed on earlier nights
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: .covergen/given-up
           key: covergen-given-up-${{ github.run_id }}
@@ -66,7 +66,7 @@ jobs:
             --report "$RUNNER_TEMP/shard-$SHARD.json" || [ $? = 2 ]
 
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: covergen-shard-${{ matrix.shard }}
           path: ${{ runner.temp }}/shard-*.json
@@ -82,7 +82,7 @@ jobs:
       contents: write
       pull-requests: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -95,13 +95,13 @@ jobs:
           sudo apt-get update && sudo apt-get install --yes bubblewrap
           sudo sysctl --write kernel.apparmor_restrict_unprivileged_userns=0
 
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: covergen-shard-*
           merge-multiple: true
           path: ${{ runner.temp }}/shards
 
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v5
         with:
           path: .covergen/given-up
           key: covergen-given-up-${{ github.run_id }}
@@ -117,7 +117,7 @@ jobs:
             >>"$GITHUB_STEP_SUMMARY" || [ $? = 2 ]
 
       - if: ${{ !cancelled() }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: .covergen/given-up
           key: covergen-given-up-${{ github.run_id }}-${{ github.run_attempt }}

@@ -113,3 +113,37 @@ def test_no_example_gives_a_fork_a_secret_or_a_token_that_writes(file):
             assert not (by_forks or "secrets." in str(job))
         if by_forks and "secrets." in str(job):
             assert "head.repo.full_name == github.repository" in job["if"]
+
+
+@pytest.mark.needs("actionlint")
+def test_our_own_workflow_passes_actionlint():
+    workflow = TOP / ".github/workflows/ci.yml"
+    done = subprocess.run(["actionlint", workflow], cwd=TOP, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
+
+
+def test_no_workflow_uses_an_action_that_runs_on_node_20():
+    first_on_24 = {"checkout": 5, "cache": 5, "upload-artifact": 6, "download-artifact": 7}
+    files = [TOP / "action.yml", TOP / ".github/workflows/ci.yml", *WORKFLOWS]
+    used = re.findall(r"uses: actions/([\w-]+)\S*@v(\d+)", "".join(f.read_text() for f in files))
+    assert len(used) > 10
+    assert [(name, v) for name, v in used if int(v) < first_on_24.get(name, 6)] == []
+
+
+def test_in_a_container_job_python_is_shown_its_own_library(tmp_path):
+    """The stand-in starts only where the loader would find the library beside it."""
+    python = tmp_path / "tool cache/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text(
+        '#!/bin/sh\ncase $LD_LIBRARY_PATH in *"tool cache/bin/../lib") ;; *) exit 127 ;; esac\n'
+        'if [ "$2" = venv ]; then\n  mkdir -p "$3/bin"\n'
+        '  cp "$0" "$3/bin/python"\n  cp "$0" "$3/bin/covergen"\nfi\necho "ran $1"\n'
+    )
+    python.chmod(0o755)
+    places = {"RUNNER_TEMP": tmp_path, "GITHUB_PATH": tmp_path / "path", "GITHUB_ACTION_PATH": TOP}
+    env = {"PATH": os.environ["PATH"], "PYTHON": python, **places}
+
+    subprocess.run(["bash", TOP / "action/install.sh"], env=env, check=True)
+
+    covergen = Path((tmp_path / "path").read_text().strip(), "covergen")
+    assert subprocess.check_output([covergen, "gaps"], env=env, text=True) == "ran gaps\n"

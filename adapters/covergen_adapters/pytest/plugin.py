@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from covergen_adapters.languages.python import interpreter
-from covergen_adapters.pytest import container, detection, formatting, jobs, layout, preflight
-from covergen_adapters.pytest.warm import ForkServer
+from covergen_adapters.pytest import detection, layout
+from covergen_adapters.pytest.settings import PYTEST_FILES, coverage_settings
+from covergen_adapters.python import hooks, imports, jobs, preflight, warm
 from covergen_core.api import (
     Check,
-    CovergenError,
     Detection,
-    Environment,
     Project,
     Runner,
     RunRequest,
@@ -29,6 +26,11 @@ from covergen_core.api import (
 )
 from covergen_idioms import idiom_pack
 
+covergen_select_tests = hooks.covergen_select_tests
+covergen_normalise_lcov = hooks.covergen_normalise_lcov
+covergen_environment = hooks.covergen_environment
+covergen_format = hooks.covergen_format
+
 
 @hookimpl
 def covergen_runner() -> Runner:
@@ -38,50 +40,23 @@ def covergen_runner() -> Runner:
         sources=("**/*.py",),
         specs=("**/test_*.py", "**/*_test.py"),
         spec_template="tests/{dir_sans_src}/test_{base}.py",
-        not_sources=(
-            "**/{tests,test}/**",
-            "**/{conftest,tests,_version,*_pb2,*_pb2_grpc}.py",
-            "**/{migrations,_vendor,vendored}/**",
-            "{setup,noxfile,manage,fabfile,hatch_build,versioneer}.py",
-            "{docs,examples,build}/**",
-        ),
+        not_sources=hooks.NOT_SOURCES,
         options=("command", "package", "test_glob"),
-        dependencies=("*/pyvenv.cfg", "__pypackages__"),
-        caches=(
-            *("__pycache__", "*.pyc", ".pytest_cache", ".hypothesis", ".benchmarks"),
-            *(".mypy_cache", ".ruff_cache", ".tox", ".nox", ".coverage", ".coverage.*", "htmlcov"),
-        ),
-        carried=("**/*.{so,pyd,dylib,mo}", "**/*.egg-info/**"),
+        dependencies=hooks.DEPENDENCIES,
+        caches=hooks.CACHES,
+        carried=hooks.CARRIED,
         plants_mutants=True,
     )
 
 
 @hookimpl
-def covergen_select_tests(workspace: Workspace, request: RunRequest) -> Sequence[str]:
-    """Files only: the driver picks the cases, which no node id can do for inherited tests."""
-    return jobs.spec_arguments(workspace, request)
-
-
-@hookimpl
 def covergen_run(workspace: Workspace, request: RunRequest, selected: Sequence[str]) -> RunResult:
-    job = jobs.write_job(workspace, request)
-    done = workspace.run(
-        [*jobs.launch(workspace), *selected],
-        env=jobs.variables(request, job),
-        timeout=request.timeout,
-    )
-    if not (jobs.read_records(request) or done.timed_out or request.mutant):
-        raise CovergenError(
-            f"pytest did not start:\n{done.output[-2000:]}",
-            "Run `covergen preflight`, or set `pytest.command` to the command that runs the tests.",
-        )
-    return jobs.result_of(request, done.exit_code, done.output, done.timed_out)
+    return jobs.run(workspace, request, _launch(workspace), selected)
 
 
 @hookimpl
-def covergen_normalise_lcov(request: RunRequest) -> str | None:
-    report = request.out / "lcov.info"
-    return os.fsdecode(report.read_bytes()) if report.is_file() else None
+def covergen_warm_harness(workspace: Workspace) -> WarmHarness | None:
+    return warm.fork_server(workspace, _launch(workspace))
 
 
 @hookimpl
@@ -95,34 +70,8 @@ def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detectio
 
 
 @hookimpl
-def covergen_environment(project: Project) -> Environment:
-    variables = {
-        "PYTHONPATH": os.pathsep.join(str(root) for root in layout.import_roots(project)),
-        "PYTHONDONTWRITEBYTECODE": "1",
-        "UV_NO_SYNC": "1",
-        "UV_OFFLINE": "1",
-    }
-    if project.foreign_toolchain:
-        return container.environment(project, variables)
-    prefixes = interpreter.prefixes(project)
-    if not prefixes:
-        return Environment(variables=variables)
-    readable = [*prefixes, *layout.outside_roots(project)]
-    if (prefixes[0] / "pyvenv.cfg").is_file():
-        variables["VIRTUAL_ENV"] = str(prefixes[0])
-    if base := interpreter.user_base(project):
-        variables["PYTHONUSERBASE"] = str(base)
-        readable += [base / "lib", base / "bin"]
-    return Environment(
-        variables=variables,
-        path=(Path(interpreter.interpreter(project)).parent,),
-        readable=tuple(path for path in readable if not path.is_relative_to(project.root)),
-    )
-
-
-@hookimpl
 def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
-    return preflight.checks(project, shell)
+    return preflight.checks(project, shell, "pytest", _python(project), ("pytest", "coverage"))
 
 
 @hookimpl
@@ -136,7 +85,7 @@ def covergen_find_specs(project: Project, tools: Tools) -> Sequence[str]:
 @hookimpl
 def covergen_scope(folder: Path, options: Mapping[str, Any]) -> Sequence[str] | None:
     given = options.get("package")
-    return layout.package_globs(folder, str(given)) if given else None
+    return imports.package_globs(folder, str(given), "pytest") if given else None
 
 
 @hookimpl
@@ -150,19 +99,33 @@ def covergen_spec_context(project: Project, source: str, spec: str) -> SpecConte
 
 
 @hookimpl
-def covergen_format(workspace: Workspace, spec: str, text: str) -> str | None:
-    return formatting.formatted(workspace, spec, text)
-
-
-@hookimpl
-def covergen_warm_harness(workspace: Workspace) -> WarmHarness | None:
-    # A connection must not be forked, and macOS's system libraries may not survive a fork.
-    can_fork = sys.platform == "linux" and not workspace.project.uses_services
-    return ForkServer(workspace) if can_fork else None
-
-
-@hookimpl
 def covergen_fixture() -> Path:
     from covergen_fixtures import FIXTURES
 
     return FIXTURES / "pytest"
+
+
+def _launch(workspace: Workspace) -> jobs.Launch:
+    project = workspace.project
+    # Emptied with the temporary folder, or a test could keep its expected values there.
+    caches = workspace.scratch if project.foreign_toolchain else "$TMPDIR"
+    return jobs.Launch(
+        runner="pytest",
+        argv=(
+            *interpreter.command(project, "pytest"),
+            *("-p", "covergen_driver.for_pytest.plugin", "-q"),
+            *("-o", f"cache_dir={caches}/pytest-cache"),
+        ),
+        rcfile=coverage_settings(project.folder),
+        settings_files=PYTEST_FILES,
+    )
+
+
+def _python(project: Project) -> list[str]:
+    """The interpreter, behind whatever the command puts in front of pytest."""
+    command = interpreter.command(project, "pytest")
+    if "-m" in command[:-1] and command[command.index("-m") + 1] == "pytest":
+        return command[: command.index("-m")]
+    if "pytest" in command[1:]:
+        return [*command[: command.index("pytest")], "python"]
+    return [interpreter.interpreter(project)]

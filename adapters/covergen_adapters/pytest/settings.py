@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import shlex
 from collections.abc import Mapping
 from pathlib import Path
@@ -39,3 +40,9 @@ def words(value: Any) -> list[str]:
 
 def pytest_words(folder: Path, key: str) -> list[str]:
     return words((pytest_settings(folder) or {}).get(key))
+
+
+def coverage_settings(folder: Path) -> str | None:
+    """The file that `--cov-config` names, where the project passes that."""
+    named = re.search(r"--cov-config[= ](\S+)", " ".join(pytest_words(folder, "addopts")))
+    return named[1] if named and (folder / named[1]).is_file() else None

@@ -6,12 +6,20 @@ import json
 import marshal
 import os
 import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.languages.python import interpreter
-from covergen_adapters.pytest.settings import pytest_words
-from covergen_core.api import CaseResult, Project, RunRequest, RunResult, Selection, Workspace
+from covergen_core.api import (
+    CaseResult,
+    CovergenError,
+    Project,
+    RunRequest,
+    RunResult,
+    Selection,
+    Workspace,
+)
 
 _DRIVER = Path(__file__).with_name("driver")
 # The shell keeps whatever PYTHONPATH the project's own settings give.
@@ -20,16 +28,38 @@ _NO_TESTS = 5
 _OLDEST_MARSHAL = 4
 
 
-def launch(workspace: Workspace) -> list[str | Path]:
-    """The command for pytest with the driver in it, less the specs."""
-    # Emptied with the temporary folder, or a test could keep its expected values there.
-    caches = workspace.scratch if workspace.project.foreign_toolchain else "$TMPDIR"
-    return [
-        *("sh", "-c", _WITH_DRIVER, workspace.install(_DRIVER)),
-        *interpreter.command(workspace.project, "pytest"),
-        *("-p", "covergen_driver.plugin", "-q"),
-        *("-o", f"cache_dir={caches}/pytest-cache"),
-    ]
+@dataclass(frozen=True, kw_only=True)
+class Launch:
+    """How one runner is started with the driver in it."""
+
+    runner: str
+    argv: tuple[str, ...]
+    rcfile: str | None = None
+    """coverage.py's settings, where the project's command names the file."""
+    settings_files: tuple[str, ...] = ()
+    """Names of the files that the runner reads before the driver can watch it."""
+    takes_specs: bool = True
+    """Whether the selected specs are arguments too. The driver always has them from the job."""
+
+    def command(self, workspace: Workspace, specs: Sequence[str]) -> list[str | Path]:
+        driver = workspace.install(_DRIVER)
+        return ["sh", "-c", _WITH_DRIVER, driver, *self.argv, *(specs if self.takes_specs else ())]
+
+
+def run(
+    workspace: Workspace, request: RunRequest, launch: Launch, specs: Sequence[str]
+) -> RunResult:
+    job = write_job(workspace, request, launch)
+    done = workspace.run(
+        launch.command(workspace, specs), env=variables(request, job), timeout=request.timeout
+    )
+    if not (read_records(request) or done.timed_out or request.mutant):
+        raise CovergenError(
+            f"{launch.runner} did not start:\n{done.output[-2000:]}",
+            f"Run `covergen preflight`, or set `{launch.runner}.command` to the command that "
+            "runs the tests.",
+        )
+    return result_of(request, done.exit_code, done.output, done.timed_out)
 
 
 def spec_arguments(workspace: Workspace, request: RunRequest) -> list[str]:
@@ -39,10 +69,12 @@ def spec_arguments(workspace: Workspace, request: RunRequest) -> list[str]:
 
 def variables(request: RunRequest, job: Path) -> dict[str, str]:
     seed = str(request.variation % 2**32)
-    return {"PYTHONHASHSEED": seed, **request.env, "COVERGEN_PYTEST_JOB": str(job)}
+    return {"PYTHONHASHSEED": seed, **request.env, "COVERGEN_PYTHON_JOB": str(job)}
 
 
-def write_job(workspace: Workspace, request: RunRequest, *, warm: bool = False) -> Path:
+def write_job(
+    workspace: Workspace, request: RunRequest, launch: Launch, *, warm: bool = False
+) -> Path:
     project = workspace.project
     sources = workspace.scratch / "sources.txt"
     if not sources.exists():
@@ -56,7 +88,8 @@ def write_job(workspace: Workspace, request: RunRequest, *, warm: bool = False) 
         "out": workspace.visible(request.out),
         "sources": workspace.visible(sources),
         "folders": _folders(project, request),
-        "rcfile": _coverage_settings(project),
+        "runner": launch.runner,
+        "rcfile": launch.rcfile,
         "selection": _plain(request.selection),
         "first": _plain(request.first),
         "measure": tuple(request.measure),
@@ -112,10 +145,3 @@ def _plain(selections: tuple[Selection, ...]) -> tuple[Any, ...]:
 def _folders(project: Project, request: RunRequest) -> tuple[str, ...]:
     tops = {source.partition("/")[:2] for source in (*project.sources, *request.measure)}
     return tuple(sorted(f"{top}/*" if slash else top for top, slash in tops))
-
-
-def _coverage_settings(project: Project) -> str | None:
-    """The file that `--cov-config` names, where the project passes that."""
-    options = " ".join(pytest_words(project.folder, "addopts"))
-    named = re.search(r"--cov-config[= ](\S+)", options)
-    return named[1] if named and (project.folder / named[1]).is_file() else None

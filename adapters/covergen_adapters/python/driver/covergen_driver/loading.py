@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from types import CodeType
     from typing import Any
 
-STARTED = "COVERGEN_PYTEST_STARTED"
-"""Set once pytest runs, to tell it from the processes that its tests start."""
+STARTED = "COVERGEN_PYTHON_STARTED"
+"""Set once the runner runs, to tell it from the processes that its tests start."""
 
 loaded: dict[str, set[str]] = {}
 """The project's files that this process has imported, with the paths that it used for each."""

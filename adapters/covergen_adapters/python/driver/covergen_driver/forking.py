@@ -1,11 +1,11 @@
-"""A chain of paused pytest processes, each a fork of the one before.
+"""A chain of paused test processes, each a fork of the one before.
 
-    start        pytest and coverage are imported
-    configured   plugins and conftests are loaded
+    start        the runner and coverage are imported
+    configured   plugins and conftests, or Django and its test databases, are set up
     collected    the spec is imported and collected
 
 A request goes down the chain, and is run by a fork of the last stage that is still true for it.
-The fork simply goes on with pytest from where the stage paused.
+The fork simply goes on with the runner from where the stage paused.
 """
 
 from __future__ import annotations
@@ -51,7 +51,7 @@ def serve_from_start() -> None:
 
     def obstacle() -> str | None:
         if loading.loaded:
-            return "pytest itself imports the project"
+            return "the runner itself imports the project"
         return "coverage follows child processes" if METER.follows_children else None
 
     _serve("start", lambda: True, obstacle)

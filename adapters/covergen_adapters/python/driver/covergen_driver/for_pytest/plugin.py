@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
-from . import loading, outcomes, rewriting, selecting, settings
-from .job import JOB
-from .measuring import METER
-from .recording import Recorder, record
+from .. import forking, selecting
+from ..job import JOB
+from ..measuring import METER
+from ..results import record
+from ..session import begin, report_coverage
+from ..shrinking import stop_at_first_example
+from . import naming, rewriting, settings
+from .recording import Recorder
 
 _RECORDER = Recorder()
 
-loading.install()
-os.environ[loading.STARTED] = "1"
 rewriting.install()
-outcomes.watch_expected_errors()
-loading.plant_for_runpy()
-if JOB.warm:
-    from . import forking
-
-    forking.serve_from_start()
-elif JOB.measure:
-    METER.start()
+begin()
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)
@@ -35,7 +29,7 @@ def pytest_load_initial_conftests(early_config: Any) -> Generator[None, Any, Non
     settings.overrule(options)
     settings.allow_no_tests(early_config)
     if JOB.selection:
-        options.file_or_dir = _specs()
+        options.file_or_dir = selecting.selected_specs()
     yield
 
 
@@ -52,7 +46,7 @@ def pytest_cmdline_main(config: Any) -> Generator[None, Any, None]:
 def pytest_collection(session: Any) -> Generator[None, Any, None]:
     if JOB.warm:
         forking.serve_configured()
-        session.config.args = _specs()
+        session.config.args = selecting.selected_specs()
     yield
 
 
@@ -60,7 +54,7 @@ def pytest_collection(session: Any) -> Generator[None, Any, None]:
 def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[Any] | None:
     """Build no items for the functions that were not selected."""
     if JOB.selection and name.startswith("test") and not isinstance(obj, type):
-        wanted = selecting.wanted_functions(selecting.spec_of(collector))
+        wanted = selecting.wanted_functions(naming.spec_of(collector))
         if wanted and name not in wanted:
             return []
     return None
@@ -70,9 +64,9 @@ def pytest_pycollect_makeitem(collector: Any, name: str, obj: object) -> list[An
 def pytest_runtestloop(session: Any) -> Generator[None, Any, None]:
     if JOB.warm:
         forking.serve_collected(_RECORDER.collected_everything)
-    session.items[:] = selecting.arranged(session.items)
+    session.items[:] = selecting.arranged(session.items, naming.place_of)
     if JOB.mutant:
-        settings.stop_at_first_example(session.items)
+        stop_at_first_example(getattr(item, "function", None) for item in session.items)
     yield
 
 
@@ -82,10 +76,5 @@ def pytest_sessionfinish(session: Any) -> Generator[None, Any, None]:
     if is_worker:
         METER.stop()  # Before xdist tells the controller that this worker is done.
     yield
-    if JOB.measure and not is_worker:
-        METER.stop()
-        METER.write_lcov(loaded_only=bool(JOB.selection))
-
-
-def _specs() -> list[str]:
-    return [JOB.path(spec) for spec in dict.fromkeys(spec for spec, _ in JOB.selection)]
+    if not is_worker:
+        report_coverage()

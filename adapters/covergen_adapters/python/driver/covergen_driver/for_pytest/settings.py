@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import os
-import sys
 from typing import Any
 
-from .job import JOB
+from ..job import JOB
 
 _ALWAYS: dict[str, Any] = {
     # Every case is accounted for, at its first attempt.
@@ -46,7 +45,6 @@ _ALWAYS: dict[str, Any] = {
     "update_snapshots": False,
     "snapshot_update": False,
 }
-_HYPOTHESIS_SETTINGS = "_hypothesis_internal_use_settings"
 _ONE_PROCESS = {"numprocesses": 0, "dist": "no", "distload": False, "tx": []}
 
 
@@ -70,15 +68,3 @@ def allow_no_tests(config: Any) -> None:
             issue(warning, stacklevel + 1)
 
     config.issue_config_time_warning = unless_about_testpaths
-
-
-def stop_at_first_example(items: list[Any]) -> None:
-    """Hypothesis would shrink the example that caught a mutant for longer than the time allowed."""
-    hypothesis = sys.modules.get("hypothesis")
-    for item in items:
-        test = getattr(item, "function", None)
-        own = getattr(test, _HYPOTHESIS_SETTINGS, None)
-        if hypothesis and own is not None:
-            phases = [each for each in own.phases if each.name not in ("shrink", "explain")]
-            brief = hypothesis.settings(own, phases=phases, report_multiple_bugs=False)
-            setattr(test, _HYPOTHESIS_SETTINGS, brief)

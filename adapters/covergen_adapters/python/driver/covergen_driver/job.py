@@ -9,13 +9,14 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-VARIABLE = "COVERGEN_PYTEST_JOB"
+VARIABLE = "COVERGEN_PYTHON_JOB"
 _INSTALLED = ("/site-packages/", "/dist-packages/")
 
 
 class Job:
     """The fields of the file that `VARIABLE` names. A forked worker loads one after another."""
 
+    runner = ""
     root = ""
     cache = ""
     out = ""

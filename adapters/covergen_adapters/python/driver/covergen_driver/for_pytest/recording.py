@@ -1,27 +1,15 @@
-"""Writes each result as it comes, so that a run which dies still says how far it got."""
+"""Turns pytest's reports into results."""
 
 from __future__ import annotations
 
-import json
-import os
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
-from . import outcomes
-from .job import JOB
-from .selecting import name_of, spec_of
-
-_WORST_FIRST = ("failed", "wrong_error", "crashed", "skipped", "passed")
-# Tests patch these, and the patches are still on when a result is written.
-_open, _write, _close, _dumps = os.open, os.write, os.close, json.dumps
-
-
-def record(**fields: Any) -> None:
-    descriptor = _open(f"{JOB.out}/results.jsonl", os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o644)
-    _write(descriptor, _dumps(fields).encode() + b"\n")
-    _close(descriptor)
+from .. import outcomes
+from ..results import record, worst
+from .naming import name_of, spec_of
 
 
 class Recorder:
@@ -59,7 +47,7 @@ class Recorder:
             for report, error in reports
             if not (report.skipped and any(report is subtest for subtest in calls[:-1]))
         ]
-        outcome, message = min(judged, key=lambda verdict: _WORST_FIRST.index(verdict[0]))
+        outcome, message = worst(judged)
         if outcome != "passed" or calls:
             seconds = sum(report.duration for report, _ in reports)
             spec, name = spec_of(item), name_of(item)

@@ -9,9 +9,9 @@ from typing import Any
 import pytest
 from _pytest.assertion import rewrite
 
-from . import loading
-from .job import JOB
-from .selecting import wanted_functions
+from .. import loading
+from ..job import JOB
+from ..selecting import wanted_functions
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 

@@ -16,7 +16,7 @@ installed = sorted(
 found = {"python": platform.python_version()}
 found["packages"] = format(zlib.crc32(" ".join(installed).encode()), "08x")
 for entry in installed:
-    name, _, version = entry.rpartition(".")[0].partition("-")
-    if name in ("pytest", "coverage"):
+    name, _, version = entry.rpartition(".")[0].lower().partition("-")
+    if name in ("pytest", "django", "coverage"):
         found[name] = version.partition("-")[0]
 print(json.dumps(found))

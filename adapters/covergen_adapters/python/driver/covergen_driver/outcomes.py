@@ -10,11 +10,8 @@ from functools import lru_cache
 from types import FrameType
 from typing import Any
 
-import pytest
-
 from .job import JOB
 
-_CHECKS = (AssertionError, pytest.fail.Exception)
 _mismatches: list[BaseException] = []
 
 
@@ -80,7 +77,13 @@ def _is_check(error: BaseException) -> bool:
         return True
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
     timed_out = any(_module(frame) == "pytest_timeout" for frame in frames[-2:])
-    return isinstance(error, _CHECKS) and not timed_out and not _raised_in_source(error)
+    # A suite under unittest may use pytest's helpers, or have no pytest at all.
+    failed = getattr(sys.modules.get("_pytest.outcomes"), "Failed", AssertionError)
+    return (
+        isinstance(error, (AssertionError, failed))
+        and not timed_out
+        and not _raised_in_source(error)
+    )
 
 
 def _raised_in_source(error: BaseException) -> bool:

@@ -1,22 +1,27 @@
-"""Checks that the project's interpreter has pytest and coverage.py."""
+"""Checks that the project's interpreter has the runner and coverage.py."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.python import interpreter
 from covergen_core.api import Check, Project, Shell
 
 _SCRIPT = Path(__file__).with_name("driver") / "versions.py"
-_OLDEST = {"python": (3, 8), "pytest": (7, 0), "coverage": (6, 0)}
+_OLDEST = {"python": (3, 8), "pytest": (7, 0), "django": (3, 2), "coverage": (6, 0)}
 
 
-def checks(project: Project, shell: Shell) -> list[Check]:
-    python = _python(project)
+def checks(
+    project: Project, shell: Shell, runner: str, python: Sequence[str], packages: Sequence[str]
+) -> list[Check]:
     done = shell.run([*python, "-"], stdin=_SCRIPT.read_text(encoding="utf-8"))
     if not done.ok:
-        fix = "Create the project's environment (`python3 -m venv .venv`), or set `pytest.command`."
+        fix = (
+            "Create the project's environment (`python3 -m venv .venv`), "
+            f"or set `{runner}.command`."
+        )
         return [Check("python", False, f"{python[-1]} did not run: {done.output[-300:]}", fix)]
     found = json.loads(done.stdout.splitlines()[-1])
     return [
@@ -26,18 +31,8 @@ def checks(project: Project, shell: Shell) -> list[Check]:
             f"{found['python']} ({python[-1]}), packages {found['packages']}",
             "Use Python 3.8 or later.",
         ),
-        *(_package(project, name, found.get(name)) for name in ("pytest", "coverage")),
+        *(_package(project, name, found.get(name)) for name in packages),
     ]
-
-
-def _python(project: Project) -> list[str]:
-    """The interpreter, behind whatever the command puts in front of pytest."""
-    command = interpreter.command(project, "pytest")
-    if "-m" in command[:-1] and command[command.index("-m") + 1] == "pytest":
-        return command[: command.index("-m")]
-    if "pytest" in command[1:]:
-        return [*command[: command.index("pytest")], "python"]
-    return [interpreter.interpreter(project)]
 
 
 def _package(project: Project, name: str, version: str | None) -> Check:
@@ -45,7 +40,7 @@ def _package(project: Project, name: str, version: str | None) -> Check:
         problem = f"not installed for {interpreter.interpreter(project)}"
         return Check(name, False, problem, interpreter.install_command(project, name))
     if not _is_recent(name, version):
-        newer = f"'{name}>={_OLDEST[name][0]}'"
+        newer = "'{}>={}.{}'".format(name, *_OLDEST[name]).replace(".0", "")
         return Check(
             name, False, f"{version} is too old", interpreter.install_command(project, newer)
         )

@@ -1,1 +1,0 @@
-"""Runs in the project's interpreter: Python 3.8 or later, with only pytest and coverage."""

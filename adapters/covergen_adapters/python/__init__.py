@@ -1,0 +1,1 @@
+"""What the runners pytest, unittest and django share."""

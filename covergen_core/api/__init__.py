@@ -52,7 +52,15 @@ if TYPE_CHECKING:
     )
     from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
     from covergen_core.api.structure import Assertion, Case, Definition, Finding
-    from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors, descendants
+    from covergen_core.api.syntax import (
+        Document,
+        Edit,
+        Match,
+        Node,
+        ancestors,
+        descendants,
+        ungrouped,
+    )
     from covergen_core.api.target import Target
     from covergen_core.api.workspace import Channel, Completed, JUnitCase, Shell, Tools, Workspace
     from covergen_core.api.xunit import XUnitLanguage
@@ -122,6 +130,7 @@ __all__ = [
     "hookimpl",
     "rewriting",
     "swapping",
+    "ungrouped",
 ]
 
 # Loading all of the API takes as long as a whole `gaps --coverage`, which needs only these.

@@ -130,13 +130,14 @@ class Language(ABC):
 
     def unpinned(self, document: Document) -> list[Node]:
         """`unpinned.scm`: each `@unpinned` region where no bug is planted, such as log text."""
-        return self._captured(document, "unpinned", "unpinned")
+        return self._captured(document.without_comments(), "unpinned", "unpinned")
 
     def traps(self, document: Document) -> list[tuple[range, Edit]]:
         """`bodies.scm`: each `@body` of a loop or branch, whose assertions may never run.
 
         Gives its lines, and an edit that puts `crash` at its start.
         """
+        document = document.without_comments()
         bodies = self._captured(document, "bodies", "body") if self.crash else []
         found = (body for body in bodies if body.named_children)
         return [(document.lines_of(body), self.trap(document, body)) for body in found]
@@ -163,7 +164,7 @@ class Language(ABC):
 
     def reflects(self, spec: Document) -> bool:
         """`reflection.scm`: whether anything matches that reads compiled code, mutants and all."""
-        return bool(self.query(spec, "reflection"))
+        return bool(self.query(spec.without_comments(), "reflection"))
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         """The source with the mutant in it. Override this to add code that a replacement calls."""
@@ -179,7 +180,7 @@ class Language(ABC):
     def _findings(self, document: Document, query: str) -> list[Finding]:
         found = dict.fromkeys(
             Finding(kind, document.line_at(node.start_byte), document.text_of(node).split("\n")[0])
-            for match in self.query(document, query)
+            for match in self.query(document.without_comments(), query)
             for kind, node in match.items()
             if not kind.startswith("_")
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from covergen_core.api.syntax import Document, Match, Node
@@ -61,3 +61,5 @@ class Mutant:
     tripwire: str | None = None
     control: str | None = None
     shown: str | None = None
+    place: tuple[int, int] | None = field(default=None, compare=False)
+    """The number of its statement in the file, and its own number there. Layout changes neither."""

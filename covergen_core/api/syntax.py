@@ -64,12 +64,32 @@ class Document(Protocol):
     def text_of(self, node: Node | None) -> str:
         """The node's text; empty for None."""
 
+    def code_of(self, node: Node | None) -> str:
+        """The node's text without its layout, for comparing: `None != f( a, )` is `f(a)!=None`.
+
+        Comments, trailing commas and grouping parentheses are dropped. A space stands only
+        between two words. Of the sides of an equality, the constant or shorter one comes last.
+        """
+
+    def value_of(self, node: Node) -> Node:
+        """The expression itself, or for a variable, the one that this file last gave it."""
+
+    def origin_of(self, node: Node | None) -> str:
+        """As `code_of`, with a leading variable replaced by its declared type or else its value.
+
+        So `t.Log` may be `*testing.T.Log`. A variable that has neither, such as a plain
+        parameter, is `_`. A name that the file does not declare as a variable stays.
+        """
+
+    def without_comments(self) -> Document:
+        """The same text and offsets, with a tree that has no comment nodes."""
+
     def line_at(self, offset: int) -> int: ...
 
     def lines_of(self, node: Node) -> range: ...
 
     def matches(self, query: str, within: Node | None = None) -> list[Match]:
-        """Run a tree-sitter query, in the order of the file."""
+        """Run a tree-sitter query, in the order of the file. Predicates also see `code_of`."""
 
     def edited(self, edits: Iterable[Edit]) -> str:
         """The text after edits that do not overlap. Insertions at one place keep their order."""
@@ -93,3 +113,13 @@ def descendants(node: Node) -> Iterator[Node]:
         current = pending.pop()
         yield current
         pending.extend(reversed(current.children))
+
+
+def ungrouped(node: Node) -> Node:
+    """The expression inside any parentheses."""
+    while node.type in ("parenthesized_expression", "parenthesized_statements"):
+        inner = [child for child in node.named_children if not child.type.endswith("comment")]
+        if len(inner) != 1:
+            break
+        node = inner[0]
+    return node

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
@@ -58,7 +58,7 @@ def shows_output(mutant: Mutant) -> bool:
 def spread(mutants: Iterable[Mutant]) -> list[Mutant]:
     """An output mutant first; after that, each as unlike those before it as can be."""
     left = sorted(mutants, key=_seed)
-    lines: Counter[int] = Counter()
+    statements: Counter[int] = Counter()
     operators: Counter[str] = Counter()
     order: list[Mutant] = []
     while left:
@@ -67,21 +67,24 @@ def spread(mutants: Iterable[Mutant]) -> list[Mutant]:
             left,
             key=lambda m: (
                 wants_output and not shows_output(m),
-                lines[m.line],
+                statements[_place(m)[0]],
                 operators[m.operator],
             ),
         )
         left.remove(best)
         order.append(best)
-        lines[best.line] += 1
+        statements[_place(best)[0]] += 1
         operators[best.operator] += 1
     return order
 
 
+def _place(mutant: Mutant) -> tuple[int, int]:
+    return mutant.place or (mutant.line, mutant.start)
+
+
 def _seed(mutant: Mutant) -> bytes:
-    """An order that depends on content alone."""
-    parts: Sequence[object] = (mutant.line, mutant.original, mutant.replacement)
-    return hashlib.sha256(repr(parts).encode("utf-8", "replace")).digest()
+    """A fixed shuffle, which neither layout nor names can change."""
+    return hashlib.sha256(repr((_place(mutant), mutant.operator)).encode()).digest()
 
 
 def describe(mutant: Mutant) -> str:

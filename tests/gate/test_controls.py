@@ -78,3 +78,48 @@ def test_a_comment_changes_no_verdict(tmp_path, comment):
     result = Shop(tmp_path, {"names.py": source}).gate({"tests/test_names.py": spec})
 
     assert result.statuses == ["accepted"]
+
+
+def test_line_breaks_and_the_order_of_sides_change_no_verdict(tmp_path):
+    source = "def quote(carrier, box):\n    grams = box[0] * box[1]\n    return carrier(grams)\n"
+    checks = [
+        "quote(lambda _: 1250, (2, 3)) == 1250",
+        "1250 == quote(\n        lambda _: 1250,\n        (2, 3),\n    )",
+    ]
+    sources = {f"quotes{n}.py": source for n in range(len(checks))}
+    spec = "from quotes{} import quote\ndef test_it():\n    assert {}\n"
+    specs = {f"tests/test_quotes{n}.py": spec.format(n, check) for n, check in enumerate(checks)}
+
+    plain, relaid = Shop(tmp_path, sources).gate(specs).statuses
+
+    assert plain == relaid != "error"
+
+
+def test_a_case_that_checks_a_cleared_value_stays_though_few_bugs_are_planted(tmp_path):
+    source = """
+        def settle(p):
+            if p.get("t", 1) <= 0:
+                p["t"] = None
+            return len(p) + 1
+    """
+    reply = """
+        ```python
+        from limits import settle
+
+
+        def test_size():
+            assert settle({"t": 5}) == 2
+
+
+        def test_zero_means_none():
+            options = {"t": 0}
+            settle(options)
+            assert options["t"] is None
+        ```
+    """
+    files, repo = {"limits.py": source}, {"sources": ["limits.py"]}
+    shop = Shop(tmp_path, files, repo=repo, mutation={"max_mutants": 2})
+    shop.script("settle", reply)
+
+    assert shop("run", "--json").statuses == ["accepted"]
+    assert "test_zero_means_none" in shop.text("tests/test_limits.py")

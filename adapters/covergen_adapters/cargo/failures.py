@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable
 
 from covergen_adapters.languages.rust.cases import cases_in
+from covergen_adapters.languages.rust.errors import made_the_error
 from covergen_adapters.languages.rust.items import is_test_file, items_under, test_regions
-from covergen_core.api import Document, Outcome
+from covergen_core.api import Document, Outcome, descendants
 
 Reader = Callable[[str], Document | None]
 """Gives the project's file at a path in a panic message, as it was built."""
@@ -28,7 +29,6 @@ _THREAD = re.compile(r"^thread '.*?'(?: \(\d+\))? panicked at (.*)\n", re.MULTIL
 _COMPARED = re.compile(r"\n +left: (.*)\n +right: ")
 _BACKTRACE_HINT = re.compile(r"note: run with `RUST_BACKTRACE.*\n?")
 _UNWRAPPED = re.compile(r"called `\w+::unwrap\(\)`")
-_MAKES_AN_ERROR = re.compile(r"\bErr\((format!|\")|\b(bail|ensure)!")
 _CALLED = re.compile(r"(?:\w*::)*(\w+)\s*(!?)")
 
 
@@ -52,17 +52,20 @@ def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
 
 
 def returned_its_own_error(output: str, name: str, spec: Document | None) -> bool:
-    """Whether a test's `Err` or exit code is its own: it makes one, and passes none on with `?`."""
+    """Whether a test's `Err` or exit code is its own, and did not come up from the source."""
     if spec is None or _PANIC.search(output):
         return False
-    own = (c for c in cases_in(spec) if c.is_reported_as(name))
-    text = "".join(spec.data[case.start : case.end].decode() for case in own)
-    if "fn " not in text:  # A macro wrote it.
-        macros = (node for node in spec.root.children if node.type == "macro_definition")
-        text = "".join(spec.data[node.start_byte : node.end_byte].decode() for node in macros)
+    spans = [range(case.start, case.end) for case in cases_in(spec) if case.is_reported_as(name)]
+    items = [item for _, item in items_under(spec, spec.root)]
+    tests = [i.node for i in items if i.is_case and any(i.node.start_byte in at for at in spans)]
+    written = tests or [i.node for i in items if i.kind == "macro_definition"]
     if "Error: " not in output:
-        return "ExitCode::FAILURE" in text
-    return bool(_MAKES_AN_ERROR.search(text)) and not re.search(r"[\w)]\?[\s;.,)]", text)
+        return any("ExitCode::FAILURE" in spec.code_of(node) for node in written)
+    if tests:
+        return any(made_the_error(spec, test, output[output.index("Error: ") :]) for test in tests)
+    # A macro wrote the test, so there are only its tokens to go by.
+    tokens = {spec.text_of(t) for node in written for t in descendants(node) if not t.children}
+    return "?" not in tokens and not tokens.isdisjoint(("Err", "bail", "ensure"))
 
 
 def message_of(note: str, output: str) -> str:

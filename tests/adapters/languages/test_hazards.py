@@ -35,7 +35,11 @@ def go(body, head=""):
         ("go", go("for range m {}"), {"unordered"}),
         ("go", go("for range n {}", "type names map[string]bool"), {"unordered"}),
         ("go", go("for range s {}"), set()),
-        ("go", go("tests := map[string]int{}\nfor range tests {}"), set()),
+        ("go", go("tests := map[string]int{}\nfor range tests {}"), {"unordered"}),
+        ("go", go("// s is no map[string]int\nfor range s {}"), set()),
+        ("rs", "fn f() { process(std::env::temp_dir()); }", {"shared"}),
+        ("rs", 'fn f() { temp_dir().join(format!("{}", std::process::id())); }', set()),
+        ("js", "Date\n  .now(); os // why\n  .tmpdir()", {"shared"}),
     ],
 )
 def test_hazards(extension, text, kinds):

@@ -42,10 +42,35 @@ def test_a_body_that_may_never_run_takes_a_trap(name, text):
         ("javascript", "expect(() => f().forEach((x) => g(x))).toThrow(E);\n"),
         ("go", GO % "if f() != 1 {\n\tt.Error()\n}"),
         ("go", GO % "for _, e := range f() {\n\tt.Error(e)\n}"),
-        ("go", GO % "for _, tt := range tests {\n\tif f() != tt {\n\t\tt.Error()\n\t}\n}"),
+        ("go", GO % "xs := []int{1}\nfor _, x := range xs {\nif f() != x {\nt.Error()\n}\n}"),
         ("rust", "fn a() {\n    if f() != 1 {\n        panic!();\n    }\n}\n"),
         ("ruby", "expect(f).to eq(g.map { |x| x + 1 })\n"),
     ],
 )
 def test_a_body_that_is_meant_not_to_run_or_is_a_table_takes_none(name, text):
     assert trapped(name, text) == 0
+
+
+CONTAINS = "if slices.ContainsFunc(xs, func(x int) bool { return x != 1 }) {\nt.Error()\n}"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "traps"),
+    [
+        ("python", "assert all(x == 1 for x in xs)\n", 1),
+        ("python", "fine = not any([x > 1 for x in xs])\nassert fine is True\n", 1),
+        ("python", "assert not any(errors)\n", 0),
+        ("javascript", "expect(xs.every((x) => x === 1)).toBe(true);\n", 1),
+        ("javascript", "const bad = xs.some(isBad);\nassert.ok(!bad);\n", 1),
+        ("javascript", "expect(xs.length === 2 && xs.every(isGood)).toBe(true);\n", 0),
+        ("go", GO % CONTAINS, 1),
+        ("go", GO % CONTAINS.replace("if ", "if len(xs) != 2 || "), 0),
+        ("rust", "fn a() { assert!(xs.iter().all(|x| *x == 1)); }\n", 1),
+        ("rust", "fn a() { assert!(xs.len() == 2 && xs.iter().all(good)); }\n", 0),
+        ("ruby", "expect(xs).to all(eq(1))\n", 1),
+        ("ruby", "expect(xs.none? { |x| x > 1 }).to be true\n", 1),
+        ("ruby", "expect(xs.none?).to be true\n", 0),
+    ],
+)
+def test_a_check_of_every_item_takes_a_trap_unless_it_also_counts_them(name, text, traps):
+    assert trapped(name, text) == traps

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.go import merging, tidying
-from covergen_adapters.languages.go.assertions import assertions_of
+from covergen_adapters.languages.go.assertions import assertions_of, quantifier_traps
 from covergen_adapters.languages.go.cases import cases_of
 from covergen_adapters.languages.go.hazards import map_loops
 from covergen_adapters.languages.go.operators import OPERATORS
@@ -44,6 +44,10 @@ class Go(Language):
     def assertions(self, document: Document) -> list[Assertion]:
         return assertions_of(document)
 
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        document = document.without_comments()
+        return [*quantifier_traps(document, self.crash), *super().traps(document)]
+
     def merge(self, spec: Document, candidate: Document) -> str:
         return merging.merge(spec, candidate)
 
@@ -62,7 +66,7 @@ class Go(Language):
         return [document.root] if is_generated(document.text) else super().unpinned(document)
 
     def hazards(self, document: Document) -> list[Finding]:
-        return [*super().hazards(document), *map_loops(document)]
+        return [*super().hazards(document), *map_loops(document.without_comments())]
 
     def plant(self, document: Document, mutant: Mutant) -> str:
         edits = [Edit(mutant.start, mutant.end, mutant.replacement)]

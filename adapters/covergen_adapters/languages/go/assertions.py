@@ -3,15 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
-from covergen_adapters.languages.go.tree import FUNCTIONS, field, items
-from covergen_core.api import Assertion, Document, Node, ancestors, descendants
+from covergen_adapters.languages.go.tree import FUNCTIONS, field, items, parameters
+from covergen_core.api import Assertion, Document, Edit, Node, ancestors, descendants, ungrouped
 
 Shape = Literal["value", "vague", "constant", "snapshot"]
 
-_FAILS = re.compile(r"(t|tb|f|b|\w+\.t|\w+\.T\(\))\.(Error|Fatal|Fail)(f|Now)?")
-_LIBRARY = re.compile(r"(assert|require|is|qt|s|suite|a|r|\w+\.(?:Require|Assert)\(\))\.(\w+?)f?")
+# These two match a callee's origin, in which a variable stands as its type or its value.
+_FAILS = re.compile(r"(\*?(\w+\.)?(TB?|F|B|TestingT)|.*\.(t|tb|T\(\)))\.(Error|Fatal|Fail)(f|Now)?")
+_LIBRARY = re.compile(
+    r"((?:assert|require|is|qt)(?:\.New\w*\(.*\))?|\*(?:assert|require|is|qt)\.\w+"
+    r"|.*\.(?:Require|Assert)\(\))\.(\w+?)f?"
+)
 _VAGUE = re.compile(
     r"NoError|NoErr|NilError|Error|NotNil|NotEmpty|NotZero|IsType|Implements|(Not)?Panics"
 )
@@ -20,9 +25,7 @@ _VALUE = re.compile(
     r"|Error\w+|Elements\w+|In(Delta|Epsilon)\w*|(JSON|YAML)Eq|Greater\w*|Less\w*|PanicsWith\w+"
     r"|Within\w+|DeepEqual|Assert|Check|Positive|Negative"
 )
-_VAGUE_CONDITION = re.compile(
-    r'\w*[eE]rr\w* != nil|.* == (nil|"")|len\(.*\) (== 0|< 1)|!ok|\(err != nil\) != .*'
-)
+_NO_LENGTH = {("==", "0"), ("<", "1")}
 _OUTPUT = re.compile(r"//\s*(unordered )?output:", re.IGNORECASE)
 
 
@@ -40,24 +43,45 @@ def assertions_of(document: Document) -> list[Assertion]:
     return found
 
 
+def quantifier_traps(document: Document, crash: str) -> Iterator[tuple[range, Edit]]:
+    """A check that no item fits `slices.ContainsFunc` has checked nothing with no items."""
+    for match in document.matches("(if_statement condition: (_) @condition) @check"):
+        call = document.value_of(match["condition"])
+        if document.code_of(call.child_by_field_name("function")) == "slices.ContainsFunc":
+            test = document.value_of(items(call.child_by_field_name("arguments"))[-1])
+            if test.type == "func_literal" and (body := test.child_by_field_name("body")):
+                start = body.start_byte + 1
+                yield document.lines_of(match["check"]), Edit(start, start, f" {crash};")
+
+
 def _check_of(document: Document, call: Node) -> tuple[str, Shape] | None:
-    callee = field(document, call, "function")
+    function = call.child_by_field_name("function")
+    callee, values = document.origin_of(function), items(call.child_by_field_name("arguments"))
+    method = callee.rpartition(".")[2]
     if _FAILS.fullmatch(callee):
-        return _guard_of(document, call, callee)
+        return _guard_of(document, call, f"t.{method}")
     if re.search(r"\.Assert(Expectations|Called|NotCalled|NumberOfCalls)$|\.EXPECT$", callee):
-        return callee.rpartition(".")[2], "value"
+        return method, "value"
     if re.fullmatch(r"snaps\.Match\w+|cupaloy\.Snapshot\w*", callee):
         return callee, "snapshot"
-    library = _LIBRARY.fullmatch(callee)
-    values = items(call.child_by_field_name("arguments"))
+    library = _LIBRARY.fullmatch(f"assert.{method}" if _is_suite(document, function) else callee)
     if not library or not values:
         return None
     if _VAGUE.fullmatch(library[2]):
         return library[2], "vague"
     if not _VALUE.fullmatch(library[2]):
         return None
-    values = values[1:] if document.text_of(values[0]) == "t" else values
+    values = values[1:] if _FAILS.fullmatch(f"{document.origin_of(values[0])}.Fail") else values
     return library[2], "constant" if _cannot_differ(document, values[:2]) else "value"
+
+
+def _is_suite(document: Document, function: Node | None) -> bool:
+    """Whether it is a method of the receiver, in a file that uses testify's suites."""
+    if function is None or b"testify/suite" not in document.data:
+        return False
+    methods = (outer for outer in ancestors(function) if outer.type == "method_declaration")
+    receivers = (parameters(document, each.child_by_field_name("receiver")) for each in methods)
+    return field(document, function, "operand") in dict(next(receivers, []))
 
 
 def _guard_of(document: Document, call: Node, callee: str) -> tuple[str, Shape]:
@@ -65,18 +89,38 @@ def _guard_of(document: Document, call: Node, callee: str) -> tuple[str, Shape]:
     condition = guard.child_by_field_name("condition") if guard else None
     if condition is None:
         return callee, "value"
-    text = document.text_of(condition)
+    condition = ungrouped(condition)
     binary = condition.type == "binary_expression"
-    called = re.match(r"!?([\w.]+)\(", text)
+    called = re.match(r"!?([\w.]+)\(", document.code_of(condition))
     name = field(document, condition, "operator") if binary else called[1] if called else "if"
     if _cannot_differ(document, items(condition) if binary else [condition]):
         return name, "constant"
-    vague = all(_VAGUE_CONDITION.fullmatch(part) for part in re.split(r"\s*\|\|\s*", text))
-    return name, "vague" if vague else "value"
+    return name, "vague" if _is_vague(document, condition) else "value"
+
+
+def _is_vague(document: Document, condition: Node) -> bool:
+    """Whether the test fails only for an error, a missing result or an empty one."""
+    operator, sides = field(document, condition, "operator"), [*map(ungrouped, items(condition))]
+    if operator == "||":
+        return all(_is_vague(document, side) for side in sides)
+    if operator == "!":
+        return sides[0].type == "identifier"
+    if condition.type != "binary_expression":
+        return False
+    for subject, other in (sides, sides[::-1]) if operator in ("==", "!=") else (sides,):
+        wanted = document.code_of(other)
+        if (
+            (operator == "==" and wanted in ("nil", '""'))
+            or (operator == "!=" and wanted == "nil" and subject.type == "identifier")
+            or (operator == "!=" and re.fullmatch(r"\w+!=nil", document.code_of(subject)))
+            or (field(document, subject, "function") == "len" and (operator, wanted) in _NO_LENGTH)
+        ):
+            return True
+    return False
 
 
 def _cannot_differ(document: Document, values: list[Node]) -> bool:
-    texts = [document.text_of(value) for value in values]
+    codes = [document.code_of(value) for value in values]
     literal = r"true|false|nil|(int|float|rune|\w+_string)_literal"
-    same = len(texts) == 2 and texts[0] == texts[1]
-    return same or all(re.fullmatch(literal, value.type) for value in values)
+    same = len(codes) == 2 and codes[0] == codes[1]
+    return same or all(re.fullmatch(literal, ungrouped(value).type) for value in values)

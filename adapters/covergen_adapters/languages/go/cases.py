@@ -11,6 +11,11 @@ from covergen_adapters.languages.go.tree import field, parameters, receiver_type
 from covergen_core.api import Case, Document, Node
 
 _OUTPUT = re.compile(r"(//|/\*)\s*(unordered )?output:", re.IGNORECASE)
+_RUNS_SUITE = r"""
+((call_expression function: (_) @_callee arguments: (argument_list (identifier) (_) @_suite))
+  (#eq? @_callee "suite.Run")
+  (#not-match? @_suite "^(func\\b|//|/\\*)"))
+"""
 
 
 def cases_of(document: Document) -> list[Case]:
@@ -48,5 +53,5 @@ def runs_suite(document: Document, node: Node) -> bool:
         node.type == "function_declaration"
         and field(document, node, "name").startswith("Test")
         and b"testify/suite" in document.data
-        and re.search(r"\bsuite\.Run\(\w+, (?!func\b)", document.text_of(node)) is not None
+        and bool(document.matches(_RUNS_SUITE, node))
     )

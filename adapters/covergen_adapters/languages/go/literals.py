@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from covergen_adapters.languages.go.tree import STRINGS
-from covergen_core.api import Document, Node
+from covergen_adapters.languages.go.tree import STRINGS, uses_of
+from covergen_core.api import Document, Node, ungrouped
 
 # Escapes and formatting verbs stay, or the literal would not compile or would not format.
 _PIECE = re.compile(
@@ -34,7 +34,7 @@ def other_number(literal: str) -> str | None:
 
 def other_literal(document: Document, node: Node) -> str | None:
     """None where `node` is no plain literal."""
-    text = document.text_of(node)
+    text = document.text_of(node := ungrouped(node))
     if node.type in STRINGS:
         return other_text(text)
     if node.type in ("int_literal", "float_literal"):
@@ -48,6 +48,12 @@ def other_literal(document: Document, node: Node) -> str | None:
 
 
 def is_zero(document: Document, node: Node) -> bool:
-    return (
-        re.fullmatch(r'nil|false|0|0\.0|""|[\w.\[\]]+\{\}|zero', document.text_of(node)) is not None
-    )
+    """A zero literal, or a variable that is declared with no value and then only returned."""
+    node = ungrouped(node)
+    if node.type != "identifier":
+        return (
+            re.fullmatch(r'nil|false|0|0\.0|""|[\w.\[\]]+\{\}', document.code_of(node)) is not None
+        )
+    uses = [use.parent for use in uses_of(document, node)]
+    others = [use for use in uses if use and use.parent and use.parent.type != "return_statement"]
+    return [(use.type, use.child_by_field_name("value")) for use in others] == [("var_spec", None)]

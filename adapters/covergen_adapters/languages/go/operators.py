@@ -3,42 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 
 from covergen_adapters.languages.go import outputs
 from covergen_adapters.languages.go.literals import is_zero, other_literal
-from covergen_adapters.languages.go.tree import STRINGS, enclosing_function, field, items
-from covergen_core.api import Change, Document, Match, Node, Operator, ancestors
+from covergen_adapters.languages.go.tree import STRINGS, field, items
+from covergen_core.api import (
+    Change,
+    Document,
+    Match,
+    Node,
+    Operator,
+    ancestors,
+    rewriting,
+    swapping,
+    ungrouped,
+)
 
 Rewrite = Callable[[Document, Match], Iterable[Change]]
 
-_BINARY = "(binary_expression operator: _ @operator) @expression"
+_BINARY = "(binary_expression operator: _ @target)"
 _RETURN = "(return_statement) @return"
 _CALL = "(call_expression function: (_) @callee arguments: (argument_list . (_) @first))"
 _WRITES = "(assignment_statement) (inc_statement) (dec_statement)"
 _BLOCKS = ("block", "statement_list", "expression_case", "default_case", "type_case")
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "/", "<<": ">>", ">>": "<<"}
+_ARITHMETIC |= {f"{before}=": f"{after}=" for before, after in _ARITHMETIC.items()}
 _MAKES_TEXT = re.compile(
     r"string|fmt\.Sprint\w*|strconv\.(Itoa|Format|Quote)\w*|.*\.(String|Error)"
 )
 
 
-def _swap(table: Mapping[str, str]) -> Rewrite:
-    def rewrite(document: Document, match: Match) -> Iterator[Change]:
-        if other := table.get(match["operator"].type):
-            yield Change(match["operator"], other)
-
-    return rewrite
-
-
-def _arithmetic(document: Document, match: Match) -> Iterator[Change]:
-    operator, expression = match["operator"], match["expression"]
-    other = _ARITHMETIC.get(operator.type.removesuffix("="))
-    same = (
-        other in ("*", "/") and operator.type != "%" and field(document, expression, "right") == "1"
-    )
-    if other and not same and not (other == "-" and _joins_text(document, expression)):
-        yield Change(operator, other + "=" * operator.type.endswith("="))
+def _if_arithmetic(document: Document, change: Change) -> Change | None:
+    """Not where it changes nothing, as in `a * 1`, nor where `+` joins text."""
+    sign, expression = change.node.type[0], change.node.parent or change.node
+    by_one = sign in "*/" and document.code_of(expression.child_by_field_name("right")) == "1"
+    return None if by_one or (sign == "+" and _joins_text(document, expression)) else change
 
 
 def _joins_text(document: Document, node: Node) -> bool:
@@ -46,21 +46,22 @@ def _joins_text(document: Document, node: Node) -> bool:
         if field(document, node.parent, "operator") != "+":
             break
         node = node.parent
-    scope = document.text_of(enclosing_function(node))
-    return any(_is_text(document, operand, scope) for operand in _operands(node))
+    return any(_is_text(document, operand) for operand in _operands(node))
 
 
 def _operands(node: Node) -> list[Node]:
+    node = ungrouped(node)
     if node.type in ("binary_expression", "assignment_statement", "expression_list"):
         return [operand for child in items(node) for operand in _operands(child)]
     return [node]
 
 
-def _is_text(document: Document, node: Node, scope: str) -> bool:
+def _is_text(document: Document, node: Node) -> bool:
     if node.type == "identifier":
-        declared = rf'\b{document.text_of(node)}((, \w+)* string\b| :?= ("|fmt\.Sprint))'
-        return re.search(declared, scope) is not None
-    return node.type in STRINGS or bool(_MAKES_TEXT.fullmatch(field(document, node, "function")))
+        return re.match(r'string$|"|fmt\.Sprint', document.origin_of(node)) is not None
+    return node.type in STRINGS or bool(
+        _MAKES_TEXT.fullmatch(document.code_of(node.child_by_field_name("function")))
+    )
 
 
 def _literal(document: Document, match: Match) -> Iterator[Change]:
@@ -71,11 +72,10 @@ def _literal(document: Document, match: Match) -> Iterator[Change]:
 
 def _is_placeholder(document: Document, node: Node) -> bool:
     """Whether this is a zero value returned beside an error, which callers must ignore."""
-    statement = node.parent.parent if node.parent else None
-    if statement is None or statement.type != "return_statement" or not is_zero(document, node):
-        return False
-    last = items(node.parent)[-1]
-    return last.start_byte > node.start_byte and "err" in document.text_of(last).lower()
+    around = [outer for outer in ancestors(node) if outer.type != "parenthesized_expression"]
+    statement = around[1] if around[1:] else node
+    returned = statement.type == "return_statement" and is_zero(document, node)
+    return returned and outputs.is_beside_an_error(document, statement, node)
 
 
 def _number(document: Document, match: Match) -> Iterator[Change]:
@@ -87,17 +87,13 @@ def _number(document: Document, match: Match) -> Iterator[Change]:
         yield from _literal(document, match)
 
 
-def _negated(document: Document, match: Match) -> Iterator[Change]:
-    yield Change(match["condition"], f"!({document.text_of(match['condition'])})")
-
-
 def _removed(document: Document, match: Match) -> Iterator[Change]:
     statement = match["statement"]
     text = document.text_of(statement)
     if (
         statement.parent
         and statement.parent.type in _BLOCKS
-        and not text.startswith(("panic(", "_ ="))
+        and not document.code_of(statement).startswith(("panic(", "_="))
     ):
         yield Change(statement, f"if false {{ {text} }}", shown="<removed>")
 
@@ -111,45 +107,49 @@ def _loop_exit(document: Document, match: Match) -> Iterator[Change]:
         yield Change(jump, "break")
 
 
-def _operator(name: str, query: str, rewrite: Rewrite, code: str, old: str, new: str) -> Operator:
+def _example(code: str, old: str, new: str) -> tuple[str, str]:
     before = f"package p\n\nfunc {code}\n"
-    example = (before, before.replace(old, new))
-    return Operator(name=name, query=query, rewrite=rewrite, examples=(example,))
+    return before, before.replace(old, new)
+
+
+def _operator(name: str, query: str, rewrite: Rewrite, code: str, old: str, new: str) -> Operator:
+    return Operator(name=name, query=query, rewrite=rewrite, examples=(_example(code, old, new),))
 
 
 OPERATORS = (
-    _operator(
+    swapping(
         "boundary",
         _BINARY,
-        _swap({"<": "<=", "<=": "<", ">": ">=", ">=": ">"}),
-        *("f(a int) bool { return a < 9 }", "<", "<="),
+        {"<": "<=", "<=": "<", ">": ">=", ">=": ">"},
+        example=_example("f(a int) bool { return a < 9 }", "<", "<="),
     ),
-    _operator(
+    swapping(
         "comparison",
         _BINARY,
-        _swap({"==": "!=", "!=": "=="}),
-        *("f(a int) bool { return a == 9 }", "==", "!="),
+        {"==": "!=", "!=": "=="},
+        example=_example("f(a int) bool { return a == 9 }", "==", "!="),
     ),
-    _operator(
+    swapping(
         "arithmetic",
-        f"{_BINARY} (assignment_statement operator: _ @operator) @expression",
-        _arithmetic,
-        *("f(a, b int) int { return a + b }", "+", "-"),
+        f"{_BINARY} (assignment_statement operator: _ @target)",
+        _ARITHMETIC,
+        refine=_if_arithmetic,
+        example=_example("f(a, b int) int { return a + b }", "+", "-"),
     ),
-    _operator(
+    swapping(
         "logical",
         _BINARY,
-        _swap({"&&": "||", "||": "&&"}),
-        *("f(a, b bool) bool { return a && b }", "&&", "||"),
+        {"&&": "||", "||": "&&"},
+        example=_example("f(a, b bool) bool { return a && b }", "&&", "||"),
     ),
     _operator(
         "boolean", "[(true) (false)] @literal", _literal, "f() { _ = g(true) + 1 }", "true", "false"
     ),
-    _operator(
+    rewriting(
         "negated_condition",
-        "(if_statement condition: (_) @condition)",
-        _negated,
-        *("f(ok bool) { if ok { g() } }", "if ok", "if !(ok)"),
+        "(if_statement condition: (_) @target)",
+        "!(@target)",
+        example=_example("f(ok bool) { if ok { g() } }", "if ok", "if !(ok)"),
     ),
     _operator(
         "number",

@@ -16,8 +16,9 @@ from covergen_adapters.languages.go.tree import (
     is_local,
     items,
     parameters,
+    uses_of,
 )
-from covergen_core.api import Change, Document, Match, Node, Role, ancestors, descendants
+from covergen_core.api import Change, Document, Match, Node, Role, ancestors, descendants, ungrouped
 
 _SHOWN = {
     "Nudge": "<a changed {}>",
@@ -30,8 +31,11 @@ _SHOWN = {
 _PLAIN_ERROR = re.compile(r"errors\.New\(|fmt\.Errorf\((?!.*%w)", re.DOTALL)
 _WRITES_TO_FIRST = re.compile(r"fmt\.Fprint\w*|io\.WriteString|http\.(Error|Redirect|SetCookie)")
 _NO_OUTPUT = re.compile(r"panic|close|copy|delete|clear|recover|(sort|slices|maps)\.\w+")
-_READS = re.compile(r".*\.(Read|Scan|Decode|Unmarshal|Parse|Valid|Check|Verify|Seek)\w*")
-_NOT_DATA = re.compile(r"nil|ctx|w|&\w+|context\..*|os\.Std\w+", re.DOTALL)
+_FILLS_IN = re.compile(r".*\.(Read(At|Full|From)?|Scan|Decode|Unmarshal(JSON|Text|Binary)?|Seek)")
+_NOT_DATA = re.compile(
+    r"nil|context\..*|os\.Std\w+|.*\.Context\(\)|\*?(io|bufio|http)\.\w*Write\w*", re.DOTALL
+)
+"""Matches an argument's origin, in which a variable stands as its type or its value."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class _Return:
     @property
     def error(self) -> str:
         """The code that gives the last result."""
-        return self.document.text_of(self.values[-1]) if self.values else self.names[-1]
+        return self.document.code_of(self.values[-1]) if self.values else self.names[-1]
 
     def through(self, mode: str, role: Role) -> Iterator[Change]:
         """Pass all the results through a helper."""
@@ -90,7 +94,7 @@ def _return_of(document: Document, match: Match) -> _Return | None:
     results = parameters(document, function.child_by_field_name("result")) if function else []
     if not statement or not function or not results:
         return None
-    values = items(next(iter(items(statement)), None))
+    values = [ungrouped(value) for value in items(next(iter(items(statement)), None))]
     names, types = [name for name, _ in results], [kind for _, kind in results]
     return _Return(document, statement, function, names, types, values)
 
@@ -107,7 +111,7 @@ def _wrapped(document: Document, node: Node, mode: str, role: Role, types: str =
 
 
 def _changed(document: Document, node: Node, role: Role, mode: str = "Nudge") -> Change:
-    literal = other_literal(document, node)
+    literal = other_literal(document, node := ungrouped(node))
     return Change(node, literal, role) if literal else _wrapped(document, node, mode, role)
 
 
@@ -117,7 +121,8 @@ def returned_value(document: Document, match: Match) -> Iterator[Change]:
         return
     values = found.values
     if found.types == ["error"]:
-        if not re.match(r"errors\.New\(|fmt\.Errorf\(|&|[Ee]rr", found.error):
+        passed_on = not values or values[0].type == "identifier"
+        if not passed_on and not found.error.startswith(("errors.New(", "fmt.Errorf(", "&")):
             # "No error" is the whole result only where the function gives out nothing else.
             alone = found.error == "nil" and not _has_effects(document, found.function)
             yield from found.on_error("Fail", "output" if alone else "logic")
@@ -127,6 +132,14 @@ def returned_value(document: Document, match: Match) -> Iterator[Change]:
         yield from found.through(
             "Nudge", "error" if found.types[-1].endswith("Error") else "output"
         )
+
+
+def is_beside_an_error(document: Document, statement: Node, value: Node) -> bool:
+    """Whether a return statement gives this value and then an error that is not nil."""
+    found = _return_of(document, {"return": statement})
+    if found is None or not found.types[-1].lower().endswith("error") or found.error == "nil":
+        return False
+    return value != found.values[-1]
 
 
 def _only_fails(found: _Return) -> bool:
@@ -147,7 +160,7 @@ def error_message(document: Document, match: Match) -> Iterator[Change]:
     if "return" in match:
         yield from _on_returned_error(document, match, "Reword", "error")
         return
-    callee, first = document.text_of(match["callee"]), match["first"]
+    callee, first = document.code_of(match["callee"]), ungrouped(match["first"])
     returned = any(outer.type == "return_statement" for outer in ancestors(first))
     if callee == "panic":
         yield _changed(document, first, "error")
@@ -194,10 +207,11 @@ def _outlives_call(document: Document, target: Node) -> bool:
 
 
 def _assigned(document: Document, target: Node, value: Node) -> Iterator[Change]:
-    place, text = document.text_of(target), document.text_of(value)
+    place, text = document.text_of(target), document.text_of(value := ungrouped(value))
+    place = document.code_of(target) if "\n" in place else place
     if value.type == "func_literal" or text.startswith(("make(", "map[")):
         return
-    if other_literal(document, value) or re.search(r"\n|<-|(?<!len)\(", place):
+    if other_literal(document, value) or re.search(r"<-|(?<!len)\(", place):
         if text != "nil":
             yield _changed(document, value, "output")
         return
@@ -206,12 +220,14 @@ def _assigned(document: Document, target: Node, value: Node) -> Iterator[Change]
         f"{helper('Nudge', 'Like', tripwire=trip)}({place})({text})" for trip in (False, True)
     )
     yield Change(value, replacement, "output", tripwire, shown=_SHOWN["Nudge"].format(text))
+    if text == "nil":  # No other value can be made for an interface, so the old one is kept.
+        yield Change(value, place, "output", f"{tripwire.removesuffix('(nil)')}({place})")
 
 
 def argument(document: Document, match: Match) -> Iterator[Change]:
     call = match["call"]
-    callee = field(document, call, "function")
-    if _NO_OUTPUT.fullmatch(callee) or _READS.fullmatch(callee):
+    callee = document.code_of(call.child_by_field_name("function"))
+    if _NO_OUTPUT.fullmatch(callee) or _FILLS_IN.fullmatch(callee):
         return
     writer = _WRITES_TO_FIRST.fullmatch(callee) is not None
     outward = writer or callee.startswith("fmt.Print") or _is_collaborator(document, call, callee)
@@ -222,8 +238,13 @@ def argument(document: Document, match: Match) -> Iterator[Change]:
     mode = "Nudge" if outward or re.search(r"\.Write\w*$", callee) else "Scalar"
     for value in items(call.child_by_field_name("arguments"))[writer:]:
         value = items(value)[0] if value.type == "variadic_argument" else value
-        if value.type != "func_literal" and not _NOT_DATA.fullmatch(document.text_of(value)):
+        filled_in = re.fullmatch(r"&\w+", document.code_of(value))
+        if not (filled_in or value.type == "func_literal" or _is_plumbing(document, value)):
             yield _changed(document, value, "output", mode)
+
+
+def _is_plumbing(document: Document, value: Node) -> bool:
+    return _NOT_DATA.fullmatch(document.origin_of(value)) is not None
 
 
 def _is_collaborator(document: Document, call: Node, callee: str) -> bool:
@@ -248,5 +269,22 @@ def _use_of(document: Document, call: Node) -> str:
     if statement.type == "return_statement":
         found = _return_of(document, {"return": statement})
         return "error" if found and found.types == ["error"] else "value"
-    taken = field(document, statement, "left")
-    return "error" if re.fullmatch(r"(_, )*(_|err|\w+Err)", taken) else "value"
+    *others, last = items(statement.child_by_field_name("left")) or [statement]
+    ignored = all(document.text_of(each) == "_" for each in others)
+    only_error = document.text_of(last) == "_" or _holds_an_error(document, last)
+    return "error" if ignored and only_error else "value"
+
+
+def _holds_an_error(document: Document, variable: Node) -> bool:
+    """Whether it is compared with nil or returned as an error, and is never looked into."""
+    signs = []
+    for use in uses_of(document, variable) if variable.type == "identifier" else ():
+        user, holder, *_ = (o for o in ancestors(use) if o.type != "parenthesized_expression")
+        if holder.type == "return_statement":
+            found = _return_of(document, {"return": holder})
+            signs.append(bool(found and found.ends_in_error and found.values[-1] == use))
+        elif user.type == "binary_expression" and document.code_of(user).endswith("!=nil"):
+            signs.append(True)
+        elif user.type in ("selector_expression", "index_expression", "unary_expression"):
+            signs.append(field(document, user, "field") == "Error")
+    return bool(signs) and all(signs)

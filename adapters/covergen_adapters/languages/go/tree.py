@@ -59,6 +59,13 @@ def enclosing_function(node: Node) -> Node | None:
     return next((outer for outer in ancestors(node) if outer.type in FUNCTIONS), None)
 
 
+def uses_of(document: Document, variable: Node) -> list[Node]:
+    """Every identifier of the same name in its function."""
+    name, function = document.text_of(variable), enclosing_function(variable)
+    found = (node for node in descendants(function or variable) if node.type == "identifier")
+    return [node for node in found if document.text_of(node) == name]
+
+
 def parameters(document: Document, node: Node | None) -> list[tuple[str, str]]:
     """The name and type of each parameter or result. An unnamed one has an empty name."""
     if node is None:

@@ -51,6 +51,10 @@ class JavaScript(Language):
     def unpinned(self, document: Document) -> list[Node]:
         return [node for node in super().unpinned(document) if not is_print(document, node)]
 
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        document = document.without_comments()
+        return [*assertions.quantifier_traps(document, self.crash), *super().traps(document)]
+
     def trap(self, document: Document, body: Node) -> Edit:
         if body.type == "statement_block":
             return super().trap(document, body)

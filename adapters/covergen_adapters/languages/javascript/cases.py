@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
+from covergen_adapters.languages.javascript.imports import DEFAULT, bindings_of
 from covergen_adapters.languages.javascript.layout import extent
 from covergen_adapters.languages.javascript.nodes import (
     FUNCTIONS,
@@ -28,7 +29,6 @@ _TABLES = frozenset({"each", "for"})
 _FACTORIES = _TABLES | {"if", "skipIf", "runIf", "todoIf", "failingIf", "prop"}
 _MODIFIERS = _FACTORIES | {"only", "skip", "todo", "fails", "failing"}
 _MODIFIERS |= {"concurrent", "sequential", "serial", "shuffle"}
-_FROM_NODE_TEST = re.compile(r"^import\s([\w\s,{}]+)from\s*['\"]node:test['\"]", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"%[sdifjoOpc#$%]|\$[\w#]+(?:\.\w+)*")
 
 
@@ -95,15 +95,13 @@ def retitled(document: Document, block: Block, suffix: str) -> Edit | None:
 def _declarers(document: Document) -> dict[str, bool]:
     """The usual names, and those that the file makes of them by import, alias or `extend`."""
     known = dict(_IS_GROUP)
+    for binding in bindings_of(document):
+        if binding.imported in _IS_GROUP:
+            known[binding.local] = _IS_GROUP[binding.imported]
+        elif (binding.module, binding.imported) == ("node:test", DEFAULT):
+            known.setdefault(binding.local, False)
     for statement in document.root.named_children:
-        text = document.text_of(statement)
-        if statement.type == "import_statement":
-            for name, alias in re.findall(r"(\w+)\s+as\s+(\w+)", text):
-                if name in _IS_GROUP:
-                    known[alias] = _IS_GROUP[name]
-            if default := re.match(r"import\s+(\w+).*['\"]node:test['\"]", text, re.S):
-                known.setdefault(default[1], False)
-        elif statement.type in ("lexical_declaration", "variable_declaration"):
+        if statement.type in ("lexical_declaration", "variable_declaration"):
             for declarator in parts(statement):
                 value = field(declarator, "value")
                 head, *rest = chain(document, field(value, "consequence") or value)
@@ -186,7 +184,11 @@ def _around_placeholders(piece: str | None) -> list[str | None]:
 
 def _has_stray_groups(document: Document) -> bool:
     """Editors import `describe` from node:test by mistake, and the real runner never sees it."""
-    names = set(re.findall(r"\w+", " ".join(_FROM_NODE_TEST.findall(document.text))))
+    names = {
+        "test" if each.imported == DEFAULT else each.imported
+        for each in bindings_of(document)
+        if each.module == "node:test"
+    }
     return {_IS_GROUP[name] for name in names & _IS_GROUP.keys()} == {True}
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from covergen_adapters.languages.javascript.nodes import (
     bare,
     chain,
+    contains,
     field,
     function_around,
     holder,
@@ -17,13 +18,22 @@ from covergen_adapters.languages.javascript.nodes import (
 )
 from covergen_adapters.languages.javascript.outputs import is_new_error
 from covergen_adapters.languages.javascript.support import example
-from covergen_core.api import Change, Document, Match, Node, Operator, ancestors, descendants
+from covergen_core.api import (
+    Change,
+    Document,
+    Match,
+    Node,
+    Operator,
+    ancestors,
+    descendants,
+    swapping,
+)
 
 Rewrite = Callable[[Document, Match], Iterator[Change]]
 
 # Compiling a query for this grammar is slow, so these operators share one.
 _SITES = """
-[(binary_expression) (augmented_assignment_expression)] @binary
+[(binary_expression operator: _ @target) (augmented_assignment_expression operator: _ @target)]
 [(true) (false) (number) (string)] @literal
 [(if_statement) (ternary_expression)] @choice
 [(expression_statement) (throw_statement) (return_statement)] @statement
@@ -43,26 +53,26 @@ _TYPE_TEST = re.compile(
 _NAMING = ("pair", "method_definition", "public_field_definition", "pair_pattern")
 
 
-def _swapping(table: Mapping[str, str], allowed: Callable[[Document, Node], bool]) -> Rewrite:
-    def rewrite(document: Document, match: Match) -> Iterator[Change]:
-        node = match.get("binary")
-        operator = field(node, "operator")
-        if node is None or operator is None or operator.type not in table:
-            return
-        if allowed(document, node):
-            text = _with_operator(document, node, table[operator.type])
-            # Without the cast, the flipped test would narrow its operand for the code after it.
-            narrows = operator.type.startswith(("==", "!=")) and _is_in_condition(node)
-            yield _cast(document, node, text, "boolean") if narrows else Change(node, text)
+def _swapping(
+    name: str, swaps: Mapping[str, str], allowed: Callable[[Document, Node], bool], body: str
+) -> Operator:
+    """The change takes in the whole expression, which TypeScript may need a cast around."""
 
-    return rewrite
+    def refine(document: Document, change: Change) -> Change | None:
+        operator, node = change.node, change.node.parent
+        if node is None or not allowed(document, node):
+            return None
+        before = document.data[node.start_byte : operator.start_byte].decode()
+        after = document.data[operator.end_byte : node.end_byte].decode()
+        text = before + change.replacement + (" " if after[:1] in "+-/*" else "") + after
+        if operator.type == "??":
+            return _cast(document, node, text)
+        # Without the cast, the flipped test would narrow its operand for the code after it.
+        narrows = operator.type.startswith(("==", "!=")) and _is_in_condition(node)
+        return _cast(document, node, text, "boolean") if narrows else Change(node, text)
 
-
-def _with_operator(document: Document, node: Node, new: str) -> str:
-    operator = field(node, "operator") or node
-    before = document.data[node.start_byte : operator.start_byte].decode()
-    after = document.data[operator.end_byte : node.end_byte].decode()
-    return before + new + (" " if after[:1] in "+-/*" else "") + after
+    first = next(iter(swaps.items()))
+    return swapping(name, _SITES, swaps, refine=refine, example=example(body, *first))
 
 
 def _cast(document: Document, node: Node, text: str, to: str = "any") -> Change:
@@ -83,7 +93,7 @@ def _keeps_types(document: Document, node: Node) -> bool:
     operator = kind(field(node, "operator"))
     if operator in ("&&", "||", "!"):
         return all(_keeps_types(document, side) for side in parts(node))
-    return _tests_presence(node) is None and not _TYPE_TEST.search(document.text_of(node))
+    return _tests_presence(node) is None and not _TYPE_TEST.search(document.code_of(node))
 
 
 def _tests_presence(node: Node) -> bool | None:
@@ -95,7 +105,7 @@ def _tests_presence(node: Node) -> bool | None:
     if operator == "!":
         inner = _tests_presence(parts(node)[0])
         return None if inner is None else not inner
-    if operator in _COMPARISON and any(side.type in _NULLISH for side in parts(node)):
+    if operator in _COMPARISON and any(bare(side).type in _NULLISH for side in parts(node)):
         return operator.startswith("!")
     if operator in ("&&", "||"):
         sides = {_tests_presence(side) for side in parts(node)} - {None}
@@ -114,28 +124,30 @@ def _is_arithmetic(document: Document, node: Node) -> bool:
         return False
     # `-` is a type error on text, so TypeScript needs a sign that these are numbers.
     function = function_around(node) or node
-    head = document.text_of(field(function, "parameters") or node)
-    head += document.text_of(field(function, "return_type"))
-    numeric = any(side.type == "number" for side in parts(node)) or "string" not in head
+    head = (field(function, "parameters") or node, field(function, "return_type") or node)
+    textual = any(inner.type == "string" for each in head for inner in descendants(each))
+    numeric = any(bare(side).type == "number" for side in parts(node)) or not textual
     return numeric or not is_typescript(document.path)
 
 
-def _nullish(document: Document, match: Match) -> Iterator[Change]:
-    node = match.get("binary")
-    if node is not None and kind(field(node, "operator")) == "??":
-        text = _with_operator(document, node, "&&")
-        chained = any(kind(field(n, "operator")) == "??" for n in (node.parent, *parts(node)))
-        if not chained:
-            yield _cast(document, node, text)
+def _stands_alone(document: Document, node: Node) -> bool:
+    """`??` cannot be mixed with `&&` unless there are parentheses."""
+    around = (holder(node), *map(bare, parts(node)))
+    return not any(kind(field(each, "operator")) == "??" for each in around)
 
 
 def _optional_chain(document: Document, match: Match) -> Iterator[Change]:
-    if node := match.get("optional"):
-        plain = "." if kind(node.parent) == "member_expression" else ""
-        if not is_typescript(document.path):
-            yield Change(node, plain)
-        elif not document.data[node.start_byte - 1 : node.start_byte].isspace():
-            yield Change(node, f"!{plain}", shown=plain)
+    if (node := match.get("optional")) is None or (whole := node.parent) is None:
+        return
+    plain = "." if whole.type == "member_expression" else ""
+    if not is_typescript(document.path):
+        yield Change(node, plain)
+        return
+    # `!` has to stand on the line on which its operand ends.
+    head = document.data[whole.start_byte : whole.children[0].end_byte].decode()
+    gap = document.data[whole.children[0].end_byte : node.start_byte].decode()
+    tail = gap + plain + document.data[node.end_byte : whole.end_byte].decode()
+    yield Change(whole, f"{head}!{tail}", shown=head + tail)
 
 
 def _negated_condition(document: Document, match: Match) -> Iterator[Change]:
@@ -146,7 +158,10 @@ def _negated_condition(document: Document, match: Match) -> Iterator[Change]:
     if _keeps_types(document, node):
         if kind(field(node, "operator")) not in _COMPARISON:
             yield _cast(document, node, f"!({text})", "boolean")
-    elif not _TYPE_TEST.search(text) and (present := _tests_presence(node)) is not None:
+    elif (
+        not _TYPE_TEST.search(document.code_of(node))
+        and (present := _tests_presence(node)) is not None
+    ):
         # Never take the side on which the value is there; that side keeps its narrowed type.
         joint, constant = ("&&", "false") if present else ("||", "true")
         yield Change(node, f"({text}) {joint} ({constant} as boolean)", shown=constant)
@@ -158,7 +173,7 @@ def _literal(document: Document, match: Match, *kinds: str) -> Node | None:
     if node is None or node.type not in kinds:
         return None
     user = holder(node)
-    named = user.type in _NAMING and field(user, "value") != node
+    named = user.type in _NAMING and not contains(field(user, "value"), node)
     if named or user.type in ("expression_statement", "jsx_attribute", "while_statement"):
         return None
     if user.type == "export_statement" or chain(document, user.parent) == ["require"]:
@@ -238,13 +253,12 @@ def _operator(name: str, rewrite: Rewrite, body: str, before: str, after: str) -
     return Operator(name=name, query=_SITES, rewrite=rewrite, examples=examples)
 
 
-_LOGICAL = {"&&": "||", "||": "&&"}
 LOGIC_OPERATORS = (
-    _operator("boundary", _swapping(_BOUNDARY, lambda *_: True), "return a @ b;", "<", "<="),
-    _operator("comparison", _swapping(_COMPARISON, _may_compare), "return a @ b;", "===", "!=="),
-    _operator("arithmetic", _swapping(_ARITHMETIC, _is_arithmetic), "return a @ b;", "*", "/"),
-    _operator("logical", _swapping(_LOGICAL, _keeps_types), "return a() @ b();", "&&", "||"),
-    _operator("nullish", _nullish, "return a @ b;", "??", "&&"),
+    _swapping("boundary", _BOUNDARY, lambda *_: True, "return a @ b;"),
+    _swapping("comparison", _COMPARISON, _may_compare, "return a @ b;"),
+    _swapping("arithmetic", _ARITHMETIC, _is_arithmetic, "return a @ b;"),
+    _swapping("logical", {"&&": "||", "||": "&&"}, _keeps_types, "return a() @ b();"),
+    _swapping("nullish", {"??": "&&"}, _stands_alone, "return a @ b;"),
     _operator("optional_chain", _optional_chain, "return a@id;", "?.", "."),
     _operator("negated_condition", _negated_condition, "if (@) b();", "a()", "!(a())"),
     _operator("boolean", _boolean, "a(@);", "true", "false"),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
 from covergen_adapters.languages.javascript.names import declared_in
 from covergen_adapters.languages.javascript.nodes import (
@@ -12,6 +13,7 @@ from covergen_adapters.languages.javascript.nodes import (
     arguments,
     bare,
     chain,
+    contains,
     field,
     function_around,
     holder,
@@ -21,7 +23,17 @@ from covergen_adapters.languages.javascript.nodes import (
     parts,
 )
 from covergen_adapters.languages.javascript.support import altered, example
-from covergen_core.api import Change, Document, Match, Node, Operator, Role
+from covergen_core.api import (
+    Change,
+    Document,
+    Match,
+    Node,
+    Operator,
+    Role,
+    ancestors,
+    descendants,
+    ungrouped,
+)
 
 # Compiling a query for this grammar is slow, so these operators share one.
 _SITES = """
@@ -33,7 +45,8 @@ _SITES = """
 [(assignment_expression) (augmented_assignment_expression) (update_expression)] @write
 (call_expression) @call
 """
-_UNCHANGEABLE = FUNCTIONS | {"class", "this", "null", "undefined"}
+_NULLISH = ("null", "undefined")
+_UNCHANGEABLE = FUNCTIONS | {"class", "this", *_NULLISH}
 _STEERING = re.compile(r"filter|find(?:Last)?(?:Index)?|some|every|sort|toSorted")
 _IGNORES_RESULT = re.compile(
     r"forEach|set(?:Timeout|Interval|Immediate)|queueMicrotask|nextTick|finally|Promise"
@@ -67,9 +80,24 @@ def _errors(document: Document, match: Match) -> list[Node]:
         return [bare(thrown) for thrown in parts(match["throw"])]
     if "new" in match:
         return [match["new"]] if is_new_error(document, match["new"]) else []
-    if "call" in match and chain(document, match["call"])[-1] == "reject":
-        return arguments(match["call"])[:1]
+    if "call" in match and _rejects(document, match["call"]):
+        return [bare(reason) for reason in arguments(match["call"])[:1]]
     return []
+
+
+def _rejects(document: Document, call: Node) -> bool:
+    """Whether it calls a promise's `reject`, under whatever name its executor takes that."""
+    callee = field(call, "function")
+    if kind(callee) != "identifier":
+        return chain(document, callee)[-1] == "reject"
+    executors = (f for f in ancestors(call) if f.type in FUNCTIONS)
+    seconds = (
+        document.text_of(field(second, "pattern"))
+        for function in executors
+        if _receiver(document, function) == "Promise"
+        for second in parts(field(function, "parameters"))[1:2]
+    )
+    return document.text_of(callee) in seconds or document.origin_of(callee) == "reject"
 
 
 def _error_message(document: Document, match: Match) -> Iterator[Change]:
@@ -103,22 +131,25 @@ def _return_value(document: Document, match: Match) -> Iterator[Change]:
         return
     value = bare(values[0])
     for branch in _branches(value):
-        if branch.type in ("null", "undefined"):
-            cast = " as any" if is_typescript(document.path) else ""
-            yield Change(branch, f'("covergen"{cast})', shown='"covergen"')
+        if branch.type in _NULLISH:
+            yield _filled(document, branch, "logic")
     if value.type in _UNCHANGEABLE:
         return
     role: Role = "logic" if _only_steers(document, function, value) else "output"
-    yield altered(document, values[0], role)
+    yield altered(document, ungrouped(values[0]), role)
     if value.type in ("call_expression", "member_expression", "subscript_expression"):
-        if _MAY_FIND_NOTHING.search(document.text_of(value)):
+        if _MAY_FIND_NOTHING.search(document.code_of(value)):
             yield altered(document, value, "logic", "fill")
     elif value.type == "ternary_expression":
-        # A branch on a line of its own may be all that a test newly covers.
+        # One branch may be all that a test newly covers.
         for branch in _branches(value):
-            apart = document.line_at(branch.start_byte) != document.line_at(values[0].start_byte)
-            if apart and branch.type not in _UNCHANGEABLE:
+            if branch.type not in _UNCHANGEABLE:
                 yield altered(document, branch, role)
+
+
+def _filled(document: Document, nothing: Node, role: Role) -> Change:
+    cast = " as any" if is_typescript(document.path) else ""
+    return Change(nothing, f'("covergen"{cast})', role, shown='"covergen"')
 
 
 def _branches(value: Node) -> Iterator[Node]:
@@ -142,7 +173,7 @@ def _is_result_ignored(document: Document, function: Node) -> bool:
     return bool(
         _IGNORES_RESULT.fullmatch(_receiver(document, function))
         or re.fullmatch(
-            r":\s*(?:void|Promise<void>)", document.text_of(field(function, "return_type"))
+            r":(?:void|Promise<void>)", document.code_of(field(function, "return_type"))
         )
         or (kind(attribute) == "jsx_attribute" and re.match("on[A-Z]", document.text_of(attribute)))
     )
@@ -156,8 +187,19 @@ def _only_steers(document: Document, function: Node, value: Node) -> bool:
         return False
     if function.type != "function_declaration" or kind(function.parent) == "export_statement":
         return False
-    name = re.escape(document.text_of(field(function, "name")))
-    return re.search(rf"(?<![\w$]){name}(?![\w$(<])", document.text) is None
+    name = document.text_of(field(function, "name"))
+    return name not in _names_passed_on(document)
+
+
+@lru_cache(maxsize=4)
+def _names_passed_on(document: Document) -> set[str]:
+    """The names that the file uses other than to declare or call a function."""
+    return {
+        document.text_of(node)
+        for node in descendants(document.root)
+        if node.type in ("identifier", "shorthand_property_identifier")
+        and kind(node.parent) not in ("call_expression", "function_declaration")
+    }
 
 
 def _written_value(document: Document, match: Match) -> Iterator[Change]:
@@ -167,10 +209,19 @@ def _written_value(document: Document, match: Match) -> Iterator[Change]:
     role: Role = "output" if _writes_outside(document, write) else "logic"
     if (value := field(write, "right")) is not None:
         if bare(value).type not in _UNCHANGEABLE:
-            yield altered(document, value, role)
+            yield altered(document, ungrouped(value), role)
+        elif (
+            bare(value).type in _NULLISH and role == "output" and not _initialises(document, write)
+        ):
+            yield _filled(document, bare(value), role)
     elif role == "output" and kind(write.parent) in ("expression_statement", "arrow_function"):
         sign = kind(field(write, "operator"))[0]
         yield Change(write, f"{document.text_of(field(write, 'argument'))} {sign}= 2", role)
+
+
+def _initialises(document: Document, write: Node) -> bool:
+    """In a constructor, null only declares a field."""
+    return document.text_of(field(function_around(write), "name")) == "constructor"
 
 
 def _writes_outside(document: Document, write: Node) -> bool:
@@ -192,7 +243,8 @@ def _argument(document: Document, match: Match) -> Iterator[Change]:
     dropped = kind(field(user, "operator")) == "void"
     if awaited or dropped:
         user = holder(user)
-    if user.type == "binary_expression" and field(user, "right") == call:  # ready && send(x)
+    # As in `ready && send(x)`.
+    if user.type == "binary_expression" and contains(field(user, "right"), call):
         user = holder(user) if kind(user.parent) == "expression_statement" else user
     returned = user.type in ("return_statement", "arrow_function")
     for_effect = (
@@ -204,7 +256,7 @@ def _argument(document: Document, match: Match) -> Iterator[Change]:
         for given in arguments(call):
             value = parts(given)[0] if given.type == "spread_element" else given
             if bare(value).type not in _UNCHANGEABLE:
-                yield altered(document, value, "output" if for_effect else "logic")
+                yield altered(document, ungrouped(value), "output" if for_effect else "logic")
 
 
 OUTPUT_OPERATORS = (

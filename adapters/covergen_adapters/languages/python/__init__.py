@@ -29,7 +29,16 @@ class Python(Language):
         return cases.cases_in(document)
 
     def assertions(self, document: Document) -> list[Assertion]:
+        document = document.without_comments()
         return assertions.classify(document, self.query(document, "assertions"))
+
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        document = document.without_comments()
+        checks = self.query(document, "assertions")
+        return [
+            *assertions.quantifier_traps(document, checks, self.crash),
+            *super().traps(document),
+        ]
 
     def merge(self, spec: Document, candidate: Document) -> str:
         return merging.merge(spec, candidate)
@@ -50,8 +59,7 @@ class Python(Language):
         return PythonProber()
 
     def plant(self, document: Document, mutant: Mutant) -> str:
-        text = nudging.self_contained(mutant.replacement)
-        return document.edited([Edit(mutant.start, mutant.end, text)])
+        return document.edited(nudging.edits_for(document, mutant))
 
     def control(self, mutant: Mutant) -> str:
         is_a_value = mutant.role == "output"

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 
 from covergen_adapters.languages.python import nodes
-from covergen_core.api import Change, Document, Match, Node, Operator, ancestors
-
-Rewrite = Callable[[Document, Match], Iterator[Change]]
+from covergen_core.api import (
+    Change,
+    Document,
+    Match,
+    Node,
+    Operator,
+    ancestors,
+    swapping,
+    ungrouped,
+)
 
 _BOUNDARIES = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
 _OPPOSITES = {"==": "!=", "<": ">=", ">": "<=", "is": "is not", "in": "not in"}
@@ -24,30 +31,17 @@ def in_place_of(document: Document, node: Node, expression: str) -> Change:
     return Change(node, f"({expression}{breaks})" if breaks else expression, shown=expression)
 
 
-def _swapping(table: Mapping[str, str]) -> Rewrite:
-    def rewrite(document: Document, match: Match) -> Iterator[Change]:
-        for token in match["expression"].children:
-            if not token.is_named and (other := table.get(document.text_of(token))):
-                yield Change(token, other)
-
-    return rewrite
-
-
-def _arithmetic(document: Document, match: Match) -> Iterator[Change]:
-    # Subtracting text or lists could only crash.
-    if not any(side.type in _TEXTUAL for side in nodes.parts(match["expression"])):
-        yield from _swapping(_ARITHMETIC)(document, match)
-
-
-def _boolean(document: Document, match: Match) -> Iterator[Change]:
-    yield Change(match["value"], "False" if match["value"].type == "true" else "True")
+def _unless_textual(document: Document, change: Change) -> Change | None:
+    """Subtracting text or lists could only crash."""
+    sides = nodes.parts(change.node.parent)
+    return None if any(ungrouped(side).type in _TEXTUAL for side in sides) else change
 
 
 def _negated_condition(document: Document, match: Match) -> Iterator[Change]:
-    condition = match["condition"]
+    condition = ungrouped(match["condition"])
     if condition.type == "not_operator":
         yield Change(condition, document.text_of(condition).removeprefix("not").lstrip(" "))
-    elif condition.type not in ("comparison_operator", "true", "false"):
+    elif condition.type not in ("comparison_operator", "true", "false", "line_continuation"):
         yield Change(condition, f"not ({document.text_of(condition)})")
 
 
@@ -74,41 +68,35 @@ def _removed_statement(document: Document, match: Match) -> Iterator[Change]:
     yield Change(node, f"({breaks})" if breaks else "pass", shown="pass")
 
 
-def _loop_control(document: Document, match: Match) -> Iterator[Change]:
-    node = match["statement"]
-    yield Change(node, "continue" if node.type == "break_statement" else "break")
-
-
+_COMPARISON = "(comparison_operator operators: _ @target)"
 LOGIC_OPERATORS = (
-    Operator(
-        name="boundary",
-        query="(comparison_operator) @expression",
-        rewrite=_swapping(_BOUNDARIES),
-        examples=(("x = a < b\n", "x = a <= b\n"),),
+    swapping("boundary", _COMPARISON, _BOUNDARIES, example=("x = a < b\n", "x = a <= b\n")),
+    swapping(
+        "comparison",
+        _COMPARISON,
+        _OPPOSITES,
+        example=("x = a == b\n", "x = a != b\n"),
+        more_examples=[("x = a not in b\n", "x = a in b\n")],
     ),
-    Operator(
-        name="comparison",
-        query="(comparison_operator) @expression",
-        rewrite=_swapping(_OPPOSITES),
-        examples=(("x = a == b\n", "x = a != b\n"), ("x = a not in b\n", "x = a in b\n")),
+    swapping(
+        "arithmetic",
+        "[(binary_operator operator: _ @target) (augmented_assignment operator: _ @target)]",
+        _ARITHMETIC,
+        refine=_unless_textual,
+        example=("x = a + b\n", "x = a - b\n"),
+        more_examples=[("x *= a\n", "x /= a\n")],
     ),
-    Operator(
-        name="arithmetic",
-        query="[(binary_operator) (augmented_assignment)] @expression",
-        rewrite=_arithmetic,
-        examples=(("x = a + b\n", "x = a - b\n"), ("x *= a\n", "x /= a\n")),
+    swapping(
+        "logical",
+        "(boolean_operator operator: _ @target)",
+        {"and": "or", "or": "and"},
+        example=("x = a and b\n", "x = a or b\n"),
     ),
-    Operator(
-        name="logical",
-        query="(boolean_operator) @expression",
-        rewrite=_swapping({"and": "or", "or": "and"}),
-        examples=(("x = a and b\n", "x = a or b\n"),),
-    ),
-    Operator(
-        name="boolean",
-        query="[(true) (false)] @value",
-        rewrite=_boolean,
-        examples=(("x = True\n", "x = False\n"),),
+    swapping(
+        "boolean",
+        "[(true) (false)] @target",
+        {"True": "False", "False": "True"},
+        example=("x = True\n", "x = False\n"),
     ),
     Operator(
         name="negated_condition",
@@ -148,10 +136,10 @@ LOGIC_OPERATORS = (
         rewrite=_removed_statement,
         examples=(("def f(a):\n    a.close()\n", "def f(a):\n    pass\n"),),
     ),
-    Operator(
-        name="loop_control",
-        query="[(break_statement) (continue_statement)] @statement",
-        rewrite=_loop_control,
-        examples=(("for a in b:\n    continue\n", "for a in b:\n    break\n"),),
+    swapping(
+        "loop_control",
+        "[(break_statement) (continue_statement)] @target",
+        {"break": "continue", "continue": "break"},
+        example=("for a in b:\n    continue\n", "for a in b:\n    break\n"),
     ),
 )

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from covergen_core.api import Document, Node
+from covergen_core.api import Document, Node, ungrouped
 
 _REFERENCES = "(identifier) @name"
+_LAYOUT = ("comment", "line_continuation")
 _IMPORTS = ("import_statement", "import_from_statement", "future_import_statement")
 
 
 def parts(node: Node | None) -> list[Node]:
     """The named children, less comments."""
-    return [child for child in node.named_children if child.type != "comment"] if node else []
+    return [child for child in node.named_children if child.type not in _LAYOUT] if node else []
 
 
 def field(document: Document, node: Node, name: str) -> str:
@@ -22,7 +23,7 @@ def undecorated(node: Node) -> Node:
 
 
 def decorators(document: Document, node: Node) -> list[str]:
-    return [document.text_of(child) for child in node.children if child.type == "decorator"]
+    return [document.code_of(child) for child in node.children if child.type == "decorator"]
 
 
 def members(node: Node) -> list[Node]:
@@ -33,6 +34,11 @@ def members(node: Node) -> list[Node]:
 def arguments(call: Node) -> list[Node]:
     listed = call.child_by_field_name("arguments")
     return parts(listed) if listed and listed.type == "argument_list" else []
+
+
+def called_name(document: Document, node: Node) -> str:
+    """The last name in a call's function; empty for any other node."""
+    return document.code_of(ungrouped(node).child_by_field_name("function")).rpartition(".")[2]
 
 
 def is_import(node: Node) -> bool:

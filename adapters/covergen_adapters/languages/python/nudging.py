@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from covergen_core.api import Change, Document, Node, Role
+from covergen_core.api import Change, Document, Edit, Mutant, Node, Role
 
 _CALL = "_covergen_nudge("
+_DEFERRED = ", tripwire=True, deferred=True)"
 DRIVER = Path(__file__).with_name("driver") / "nudge.py"
 
 
@@ -23,7 +25,22 @@ def nudged(document: Document, node: Node, role: Role = "output") -> Change:
     )
 
 
-def self_contained(replacement: str) -> str:
+def nudged_argument(document: Document, node: Node) -> Change:
+    """Its tripwire waits for the call to return: the arguments of one that raised never left."""
+    change = nudged(document, node)
+    return replace(change, tripwire=change.replacement.removesuffix(")") + _DEFERRED)
+
+
+def edits_for(document: Document, mutant: Mutant) -> list[Edit]:
+    edits = [Edit(mutant.start, mutant.end, _self_contained(mutant.replacement))]
+    if mutant.replacement.endswith(_DEFERRED):
+        statements = (match["it"] for match in document.matches("(expression_statement) @it"))
+        end = next(each.end_byte for each in statements if each.end_byte >= mutant.end)
+        edits.append(Edit(end, end, "; _covergen_nudge.settle()"))
+    return edits
+
+
+def _self_contained(replacement: str) -> str:
     """A replacement that defines the nudge on first use: it needs no import, and adds no line."""
     if not replacement.startswith(_CALL):
         return replacement

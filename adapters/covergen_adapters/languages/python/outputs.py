@@ -3,34 +3,42 @@
 from __future__ import annotations
 
 import builtins
-import re
 from collections.abc import Iterator
 
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.logic import in_place_of
-from covergen_adapters.languages.python.nudging import nudged
-from covergen_core.api import Change, Document, Match, Node, Operator, Role, ancestors
+from covergen_adapters.languages.python.nudging import nudged, nudged_argument
+from covergen_core.api import Change, Document, Match, Node, Operator, Role, ancestors, ungrouped
 
 _OTHER_ERROR = (
     "__import__('builtins').type('OtherError', ({bases},), "
     "{{'__init__': lambda self, *args, **_: Exception.__init__(self, *args)}})"
 )
 _STRANGERS = (RuntimeError, AttributeError, ArithmeticError)
-_GUARD = re.compile(r"_*(validate|check|ensure|assert|require|verify)", re.IGNORECASE)
 _UNCHANGEABLE = ("none", "ellipsis", "lambda", "list_splat", "dictionary_splat")
-_SETTINGS = ("stacklevel", "file", "flush", "exist_ok", "parents", "encoding")
+_SETTINGS = {
+    "print": ("file", "flush"),
+    "mkdir": ("exist_ok", "parents"),
+    "makedirs": ("exist_ok",),
+    "write_text": ("encoding",),
+    "reconfigure": ("encoding",),
+}
+"""Keyword arguments of the standard library that say how to write, and not what."""
 
 
-def _changed(document: Document, node: Node, role: Role = "output") -> Iterator[Change]:
+def _changed(
+    document: Document, node: Node, role: Role = "output", *, is_argument: bool = False
+) -> Iterator[Change]:
+    node = ungrouped(node)
     if node.type in ("true", "false"):
         yield Change(node, "False" if node.type == "true" else "True", role)
     elif node.type not in _UNCHANGEABLE and not any(a.type == "string" for a in ancestors(node)):
-        yield nudged(document, node, role)
+        yield nudged_argument(document, node) if is_argument else nudged(document, node, role)
 
 
 def _return_value(document: Document, match: Match) -> Iterator[Change]:
-    value = match["value"]
-    if value.type == "comment":
+    value = ungrouped(match["value"])
+    if value.type == "line_continuation":
         return
     yield from _changed(document, value)
     if "return" in match:
@@ -42,6 +50,12 @@ def _written_value(document: Document, match: Match) -> Iterator[Change]:
     function = next((a for a in ancestors(target) if a.type == "function_definition"), None)
     if function and value.type != "assignment" and _outlives(document, target, function):
         yield from _changed(document, value)
+        # In a constructor, None only declares a field.
+        if (
+            ungrouped(value).type == "none"
+            and nodes.field(document, function, "name") != "__init__"
+        ):
+            yield Change(ungrouped(value), '"covergen"', "output")
 
 
 def _outlives(document: Document, target: Node, function: Node) -> bool:
@@ -56,18 +70,16 @@ def _outlives(document: Document, target: Node, function: Node) -> bool:
 
 
 def _argument(document: Document, match: Match) -> Iterator[Change]:
-    name = nodes.field(document, match["call"], "function").rpartition(".")[2]
-    if _GUARD.match(name):
-        return  # Its arguments decide whether an error comes: they are input, and not output.
+    name = nodes.called_name(document, match["call"])
     for value in _values(document, match["call"]):
-        if name == "warn" and document.text_of(value).endswith("Warning"):
+        if name == "warn" and document.code_of(value).endswith("Warning"):
             yield Change(value, "BytesWarning", "output")
         else:
-            yield from _changed(document, value)
+            yield from _changed(document, value, is_argument=True)
 
 
 def _error_message(document: Document, match: Match) -> Iterator[Change]:
-    for value in _values(document, match["call"]):
+    for value in _values(document, ungrouped(match["raised"])):
         yield from _changed(document, value, "error")
 
 
@@ -77,7 +89,7 @@ def _error_class(document: Document, match: Match) -> Iterator[Change]:
     if raised is None:
         yield Change(statement, f"raise {_other_error('')}", "error", shown="raise OtherError")
         return
-    kind = raised.child_by_field_name("function") or raised
+    kind = ungrouped(raised).child_by_field_name("function") or ungrouped(raised)
     replacement = in_place_of(document, kind, _other_error(document.text_of(kind))).replacement
     yield Change(kind, replacement, "error", shown="OtherError")
 
@@ -91,12 +103,13 @@ def _other_error(raised: str) -> str:
 
 
 def _values(document: Document, call: Node) -> Iterator[Node]:
+    settings = _SETTINGS.get(nodes.called_name(document, call), ())
     for argument in nodes.arguments(call):
         if argument.type in ("list_splat", "dictionary_splat"):
             yield from nodes.parts(argument)
         elif argument.type != "keyword_argument":
             yield argument
-        elif nodes.field(document, argument, "name") not in _SETTINGS:
+        elif nodes.field(document, argument, "name") not in settings:
             yield nodes.parts(argument)[-1]
 
 
@@ -135,7 +148,7 @@ OUTPUT_OPERATORS = (
     ),
     Operator(
         name="error_message",
-        query="(raise_statement . (call) @call)",
+        query="(raise_statement . (_) @raised)",
         rewrite=_error_message,
         examples=(('raise KeyError("no")\n', 'raise KeyError(changed("no"))\n'),),
     ),

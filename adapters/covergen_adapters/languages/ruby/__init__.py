@@ -38,6 +38,10 @@ class Ruby(Language):
     def assertions(self, document: Document) -> list[Assertion]:
         return assertions.assertions(document)
 
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        document = document.without_comments()
+        return [*assertions.quantifier_traps(document, self.crash), *super().traps(document)]
+
     def merge(self, spec: Document, candidate: Document) -> str:
         return merging.merge(spec, candidate)
 

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from covergen_adapters.languages.ruby.flow import SEQUENCES, runs_later, use_of
 from covergen_adapters.languages.ruby.nodes import method_name
 from covergen_adapters.languages.ruby.outputs import OUTPUT_OPERATORS, RAISES, examples
-from covergen_core.api import Change, Document, Match, Operator, ancestors
+from covergen_core.api import Change, Document, Match, Operator, ancestors, rewriting, swapping
 
-_OPERATOR = "[(binary operator: _ @token) (operator_assignment operator: _ @token)]"
+_OPERATOR = "[(binary operator: _ @target) (operator_assignment operator: _ @target)]"
 _OPPOSITES = (
     *(("any?", "none?"), ("all?", "any?"), ("min", "max"), ("min_by", "max_by")),
     *(("select", "reject"), ("first", "last"), ("upcase", "downcase"), ("floor", "ceil")),
@@ -17,20 +17,13 @@ _OPPOSITES = (
 )
 
 
-def _swap(swaps: Mapping[str, str]) -> Callable[[Document, Match], Iterator[Change]]:
-    def rewrite(document: Document, match: Match) -> Iterator[Change]:
-        if other := swaps.get(document.text_of(match["token"])):
-            yield Change(match["token"], other)
-
-    return rewrite
+def _swap(name: str, query: str, swaps: Mapping[str, str], *pairs: tuple[str, str]) -> Operator:
+    first, *rest = examples(*pairs)
+    return swapping(name, query, swaps, example=first, more_examples=rest)
 
 
 def _both_ways(*pairs: tuple[str, str]) -> dict[str, str]:
     return {second: first for first, second in pairs} | dict(pairs)
-
-
-def _negated(document: Document, match: Match) -> Iterator[Change]:
-    yield Change(match["condition"], f"!({document.text_of(match['condition'])})")
 
 
 def _number(document: Document, match: Match) -> Iterator[Change]:
@@ -41,16 +34,15 @@ def _number(document: Document, match: Match) -> Iterator[Change]:
         yield Change(match["number"], str(int(text, 0) + 1))
 
 
-def _string(document: Document, match: Match) -> Iterator[Change]:
+def _unless_raised(document: Document, change: Change) -> Change | None:
     """An error's text belongs to `error_message`."""
-    content = match["content"]
-    if not any(method_name(document, outer) in RAISES for outer in ancestors(content)):
-        yield Change(content, f"XX{document.text_of(content)}")
+    raised = any(method_name(document, outer) in RAISES for outer in ancestors(change.node))
+    return None if raised else change
 
 
 def _removed(document: Document, match: Match) -> Iterator[Change]:
     node = match["statement"]
-    holder = node.parent.type if node.parent else ""
+    holder = next((a.type for a in ancestors(node) if a.type != "parenthesized_statements"), "")
     if holder not in (*SEQUENCES, "if_modifier", "unless_modifier") or not runs_later(node):
         return
     text = document.text_of(node)
@@ -67,65 +59,63 @@ def _removed(document: Document, match: Match) -> Iterator[Change]:
 
 
 OPERATORS = (
-    Operator(
-        name="boundary",
-        query=f"{_OPERATOR} (range operator: _ @token)",
-        rewrite=_swap(_both_ways(("<", "<="), (">", ">="), ("..", "..."))),
-        examples=examples(("a < 1", "a <= 1"), ("(1..a).sum", "(1...a).sum")),
+    _swap(
+        "boundary",
+        f"{_OPERATOR} (range operator: _ @target)",
+        _both_ways(("<", "<="), (">", ">="), ("..", "...")),
+        ("a < 1", "a <= 1"),
+        ("(1..a).sum", "(1...a).sum"),
     ),
-    Operator(
-        name="comparison",
-        query=_OPERATOR,
-        rewrite=_swap(_both_ways(("==", "!="), ("=~", "!~"), ("<", ">="), (">", "<="))),
-        examples=examples(("a == 1", "a != 1"), ("a =~ /x/", "a !~ /x/")),
+    _swap(
+        "comparison",
+        _OPERATOR,
+        _both_ways(("==", "!="), ("=~", "!~"), ("<", ">="), (">", "<=")),
+        ("a == 1", "a != 1"),
+        ("a =~ /x/", "a !~ /x/"),
     ),
-    Operator(
-        name="arithmetic",
-        query=_OPERATOR,
-        rewrite=_swap(
-            _both_ways(("+", "-"), ("*", "/"), ("+=", "-="), ("*=", "/=")) | {"%": "*", "**": "*"}
-        ),
-        examples=examples(("a + 1", "a - 1"), ("a *= 2", "a /= 2")),
+    _swap(
+        "arithmetic",
+        _OPERATOR,
+        _both_ways(("+", "-"), ("*", "/"), ("+=", "-="), ("*=", "/=")) | {"%": "*", "**": "*"},
+        ("a + 1", "a - 1"),
+        ("a *= 2", "a /= 2"),
     ),
-    Operator(
-        name="logical",
-        query=_OPERATOR,
-        rewrite=_swap(_both_ways(("&&", "||"), ("and", "or"), ("||=", "&&="))),
-        examples=examples(("a && b", "a || b"), ("@a ||= a", "@a &&= a")),
+    _swap(
+        "logical",
+        _OPERATOR,
+        _both_ways(("&&", "||"), ("and", "or"), ("||=", "&&=")),
+        ("a && b", "a || b"),
+        ("@a ||= a", "@a &&= a"),
     ),
-    Operator(
-        name="boolean",
-        query="[(true) (false)] @token",
-        rewrite=_swap(_both_ways(("true", "false"))),
-        examples=examples(("b = true\n  b", "b = false\n  b")),
+    _swap(
+        "boolean",
+        "[(true) (false)] @target",
+        _both_ways(("true", "false")),
+        ("b = true\n  b", "b = false\n  b"),
     ),
-    Operator(
-        name="negated_condition",
-        query="""
-            [(if condition: (_) @condition) (elsif condition: (_) @condition)
-             (if_modifier condition: (_) @condition) (conditional condition: (_) @condition)
-             (while condition: (_) @condition) (until condition: (_) @condition)]
+    rewriting(
+        "negated_condition",
+        """
+            [(if condition: (_) @target) (elsif condition: (_) @target)
+             (if_modifier condition: (_) @target) (conditional condition: (_) @target)
+             (while condition: (_) @target) (until condition: (_) @target)]
         """,
-        rewrite=_negated,
-        examples=examples(("b if a", "b if !(a)")),
+        "!(@target)",
+        example=examples(("b if a", "b if !(a)"))[0],
     ),
-    Operator(
-        name="unless",
-        query='[(unless "unless" @token) (unless_modifier "unless" @token)]',
-        rewrite=_swap({"unless": "if"}),
-        examples=examples(("b unless a", "b if a")),
+    _swap(
+        "unless",
+        '[(unless "unless" @target) (unless_modifier "unless" @target)]',
+        {"unless": "if"},
+        ("b unless a", "b if a"),
     ),
-    Operator(
-        name="safe_navigation",
-        query='(call operator: "&." @token)',
-        rewrite=_swap({"&.": "."}),
-        examples=examples(("a&.size", "a.size")),
-    ),
-    Operator(
-        name="opposite_method",
-        query="(call receiver: (_) method: (identifier) @token)",
-        rewrite=_swap(_both_ways(*_OPPOSITES)),
-        examples=examples(("a.min", "a.max"), ("a.select(&:odd?)", "a.reject(&:odd?)")),
+    _swap("safe_navigation", '(call operator: "&." @target)', {"&.": "."}, ("a&.size", "a.size")),
+    _swap(
+        "opposite_method",
+        "(call receiver: (_) method: (identifier) @target)",
+        _both_ways(*_OPPOSITES),
+        ("a.min", "a.max"),
+        ("a.select(&:odd?)", "a.reject(&:odd?)"),
     ),
     Operator(
         name="number",
@@ -133,11 +123,12 @@ OPERATORS = (
         rewrite=_number,
         examples=examples(("a * 1_000", "a * 1001"), ("a * 0.5", "a * 1.0")),
     ),
-    Operator(
-        name="string",
-        query="(string . (string_content) @content)",
-        rewrite=_string,
-        examples=examples(('a == "on"', 'a == "XXon"')),
+    rewriting(
+        "string",
+        "(string . (string_content) @target)",
+        "XX@target",
+        refine=_unless_raised,
+        example=examples(('a == "on"', 'a == "XXon"'))[0],
     ),
     Operator(
         name="removed_statement",

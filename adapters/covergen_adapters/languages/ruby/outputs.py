@@ -13,7 +13,7 @@ from covergen_adapters.languages.ruby.flow import (
     use_of,
 )
 from covergen_adapters.languages.ruby.nodes import arguments, method_name, parts, receiver
-from covergen_core.api import Change, Document, Match, Node, Operator, Role
+from covergen_core.api import Change, Document, Match, Node, Operator, Role, ungrouped
 
 SUPPORT = "$covergen"
 """The global through which a mutant reaches nudge.rb. Unlike a constant, it is seen everywhere."""
@@ -58,6 +58,7 @@ def _changed(document: Document, node: Node) -> str:
 
 
 def _nudged(document: Document, node: Node, role: Role = "output") -> Iterator[Change]:
+    node = ungrouped(node)
     text = document.text_of(node)
     if node.type in ("true", "false"):
         yield Change(node, "false" if node.type == "true" else "true", role)
@@ -70,7 +71,7 @@ def _nudged(document: Document, node: Node, role: Role = "output") -> Iterator[C
 def _values(call: Node) -> list[Node]:
     """The arguments, with a keyword's value in place of the pair."""
     given = (a.child_by_field_name("value") if a.type == "pair" else a for a in arguments(call))
-    return [value for value in given if value is not None]
+    return [ungrouped(value) for value in given if value is not None]
 
 
 def _return_value(document: Document, match: Match) -> Iterator[Change]:
@@ -103,7 +104,7 @@ def _is_write(assignment: Node) -> bool:
 
 
 def _written_value(document: Document, match: Match) -> Iterator[Change]:
-    write, value = match["write"], match["value"]
+    write, value = match["write"], ungrouped(match["value"])
     if not runs_later(write):
         return
     if write.type == "binary":
@@ -145,7 +146,7 @@ def _argument(document: Document, match: Match) -> Iterator[Change]:
 
 
 def _error_message(document: Document, match: Match) -> Iterator[Change]:
-    first, *rest = arguments(match["raise"])
+    first, *rest = map(ungrouped, arguments(match["raise"]))
     if method_name(document, first) == "new":
         messages = _values(first)
     else:
@@ -158,7 +159,7 @@ def _error_message(document: Document, match: Match) -> Iterator[Change]:
 
 
 def _error_class(document: Document, match: Match) -> Iterator[Change]:
-    first, *rest = arguments(match["raise"])
+    first, *rest = map(ungrouped, arguments(match["raise"]))
     text, wire = document.text_of(first), _if_raised(match["raise"])
     if first.type in ("splat_argument", "pair", "forward_argument"):
         return

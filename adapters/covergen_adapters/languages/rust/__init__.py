@@ -7,12 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 
 from covergen_adapters.languages.rust import merging, pruning, tidying
-from covergen_adapters.languages.rust.assertions import assertion_at
+from covergen_adapters.languages.rust.assertions import assertion_at, quantifier_traps
 from covergen_adapters.languages.rust.cases import cases_in
 from covergen_adapters.languages.rust.items import is_test_file, test_regions
 from covergen_adapters.languages.rust.operators import LOGIC
 from covergen_adapters.languages.rust.outputs import OUTPUTS
-from covergen_core.api import Assertion, Case, Definition, Document, Finding, Language, Node, Prober
+from covergen_core.api import (
+    Assertion,
+    Case,
+    Definition,
+    Document,
+    Edit,
+    Finding,
+    Language,
+    Node,
+    Prober,
+)
+
+_CHECKS = """[(macro_invocation) (attribute)] @check
+((call_expression function: (identifier) @_name) @check (#eq? @_name "Err"))"""
 
 
 class Rust(Language):
@@ -33,9 +46,14 @@ class Rust(Language):
 
     def assertions(self, document: Document) -> list[Assertion]:
         in_tests = _spec_lines(document)
-        matches = document.matches("[(macro_invocation) (attribute)] @check")
+        document = document.without_comments()
+        matches = document.matches(_CHECKS)
         checks = (assertion_at(document, match["check"]) for match in matches)
         return [check for check in checks if check and in_tests(check.line)]
+
+    def traps(self, document: Document) -> list[tuple[range, Edit]]:
+        document = document.without_comments()
+        return [*quantifier_traps(document, self.crash), *super().traps(document)]
 
     def violations(self, document: Document) -> list[Finding]:
         in_tests = _spec_lines(document)

@@ -26,7 +26,7 @@ def cases_in(document: Document) -> list[Case]:
         item.name
         for _, item in items
         if item.kind == "macro_definition"
-        and re.search(r"#\[(\w+::)*test\b", document.text_of(item.node))
+        and re.search(r"#\[(\w+::)*test\b", document.code_of(item.node))
     }
     cases = []
     for path, item in items:

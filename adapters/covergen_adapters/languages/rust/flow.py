@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from covergen_adapters.languages.rust.items import COMMENTS
 from covergen_adapters.languages.rust.tokens import macro_name
-from covergen_core.api import Document, Node, ancestors, descendants
+from covergen_core.api import Document, Node, ancestors, descendants, ungrouped
 
 _BODIES = ("function_item", "closure_expression", "async_block")
 _WITHOUT_VALUE = (
@@ -22,6 +22,7 @@ _WRAPPED = {"z": "a", "Z": "A", "9": "0"}
 
 def results(document: Document, node: Node | None) -> Iterator[Node]:
     """The expressions that may give `node` its value: the ends of its branches."""
+    node = node and ungrouped(node)
     if node is None or node.type in _WITHOUT_VALUE or node.type.endswith("_item"):
         return
     children = [child for child in node.named_children if child.type not in COMMENTS]
@@ -37,7 +38,11 @@ def results(document: Document, node: Node | None) -> Iterator[Node]:
     elif node.type == "loop_expression":
         for inner in descendants(node):
             if inner.type == "break_expression" and _nearest(inner, "loop_expression") == node:
-                values = [child for child in inner.named_children if child.type != "label"]
+                values = [
+                    child
+                    for child in inner.named_children
+                    if child.type not in ("label", *COMMENTS)
+                ]
                 yield from results(document, next(iter(values), None))
     elif node.type != "macro_invocation" or macro_name(document, node) not in _DIVERGING:
         yield node
@@ -48,11 +53,11 @@ def returned(document: Document, function: Node) -> Iterator[Node]:
     yield from results(document, body)
     for node in descendants(body) if body else ():
         if node.type == "return_expression" and _nearest(node, *_BODIES) == function:
-            yield from results(document, next(iter(node.named_children), None))
+            yield from results(document, next(reversed(node.named_children), None))
 
 
 def return_type(document: Document, function: Node) -> str:
-    return document.text_of(function.child_by_field_name("return_type"))
+    return document.code_of(function.child_by_field_name("return_type"))
 
 
 def runs_at_compile_time(document: Document, node: Node) -> bool:
@@ -93,7 +98,9 @@ def effect_call(document: Document, node: Node) -> Node | None:
 def arguments_of(call: Node) -> list[Node]:
     arguments = call.child_by_field_name("arguments")
     children = arguments.named_children if arguments else ()
-    return [child for child in children if child.type not in (*COMMENTS, "attribute_item")]
+    return [
+        ungrouped(child) for child in children if child.type not in (*COMMENTS, "attribute_item")
+    ]
 
 
 def scrambled(literal: str) -> str:

@@ -149,7 +149,7 @@ def _item(document: Document, node: Node, leading: list[Node]) -> Item:
     after = node.next_named_sibling
     while after and after.type in (*COMMENTS, "empty_statement") and _trails(document, after):
         end, after = after.end_byte, after.next_named_sibling
-    attributes = [document.text_of(part) for part in parts if part.type == "attribute_item"]
+    attributes = [document.code_of(part) for part in parts if part.type == "attribute_item"]
     return Item(
         node=node,
         name=document.text_of(node.child_by_field_name("name")),

@@ -3,15 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
-from covergen_adapters.languages.rust.flow import effect_call, scrambled
-from covergen_core.api import Change, Document, Match, Operator, ancestors
+from covergen_adapters.languages.rust.flow import arguments_of, effect_call, scrambled
+from covergen_core.api import (
+    Change,
+    Document,
+    Match,
+    Operator,
+    ancestors,
+    rewriting,
+    swapping,
+    ungrouped,
+)
 
-Rewrite = Callable[[Document, Match], Iterator[Change]]
-
-_BINARY = "(binary_expression operator: _ @operator)"
+_BINARY = "(binary_expression operator: _ @target)"
 _BOUNDARY = {"<": "<=", "<=": "<", ">": ">=", ">=": ">"}
+_BOUNDARY |= {"..": "..=", "..=": ".."}
 _COMPARISON = {"==": "!=", "!=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _ARITHMETIC = {"+": "-", "-": "+", "*": "/", "/": "*", "%": "/"}
 _BITWISE = {"&": "|", "|": "&", "^": "|", "<<": ">>", ">>": "<<"}
@@ -25,31 +33,24 @@ _INTEGER = re.compile(r"(0x[0-9a-fA-F_]+|0o[0-7_]+|0b[01_]+|[0-9_]+)(\w*)")
 _LIMITS = {2**bits - 1 for bits in (7, 8, 15, 16, 31, 32, 63, 64, 127, 128)}
 
 
-def _swap(table: Mapping[str, str]) -> Rewrite:
-    def rewrite(document: Document, match: Match) -> Iterator[Change]:
-        operator = match["operator"]
-        text, whole = document.text_of(operator), operator.parent
-        if whole is None:
-            return
-        compound = whole.type == "compound_assignment_expr"
-        swapped = table.get(text.removesuffix("=") if compound else text)
-        left, right = (document.text_of(whole.child_by_field_name(f)) for f in ("left", "right"))
-        joins_text = text[0] == "+" and (_TEXT_OPERAND.search(left) or _TEXT_OPERAND.search(right))
-        by_one = text[0] in "*/" and right in ("1", "1.0")
-        # After `x as T`, a `<` would open the type's arguments.
-        after_cast = swapped in ("<", "<<") and re.search(r"\bas \w+$", left)
-        if swapped and not (joins_text or by_one or after_cast):
-            yield Change(operator, swapped + "=" * compound)
-
-    return rewrite
+def _if_it_builds(document: Document, change: Change) -> Change | None:
+    """Leaves out a swap that would not compile, or would change nothing."""
+    sign, whole = change.node.type[0], change.node.parent or change.node
+    left, right = (document.code_of(whole.child_by_field_name(f)) for f in ("left", "right"))
+    joins_text = sign == "+" and (_TEXT_OPERAND.search(left) or _TEXT_OPERAND.search(right))
+    by_one = sign in "*/" and right in ("1", "1.0")
+    # After `x as T`, a `<` would open the type's arguments.
+    after_cast = change.replacement in ("<", "<<") and re.search(r"\bas \w+$", left)
+    return None if joins_text or by_one or after_cast else change
 
 
-def _boundary(document: Document, match: Match) -> Iterator[Change]:
-    if "range" not in match:
-        yield from _swap(_BOUNDARY)(document, match)
-    elif len(match["range"].children) == 3:
-        dots = match["range"].children[1]
-        yield Change(dots, "..=" if dots.type == ".." else "..")
+def _swap(name: str, query: str, swaps: Mapping[str, str], *examples: tuple[str, str]) -> Operator:
+    first, *rest = examples
+    return swapping(name, query, swaps, refine=_if_it_builds, example=first, more_examples=rest)
+
+
+def _with_assignments(swaps: Mapping[str, str]) -> dict[str, str]:
+    return {**swaps, **{f"{before}=": f"{after}=" for before, after in swaps.items()}}
 
 
 def _boolean(document: Document, match: Match) -> Iterator[Change]:
@@ -59,10 +60,9 @@ def _boolean(document: Document, match: Match) -> Iterator[Change]:
         yield Change(match["literal"], str(document.text_of(match["literal"]) != "true").lower())
 
 
-def _negated_condition(document: Document, match: Match) -> Iterator[Change]:
-    condition = match["condition"]
-    if condition.type not in ("let_condition", "let_chain", "unary_expression"):
-        yield Change(condition, f"!({document.text_of(condition)})")
+def _if_negatable(document: Document, change: Change) -> Change | None:
+    unfit = ("let_condition", "let_chain", "unary_expression")
+    return None if ungrouped(change.node).type in unfit else change
 
 
 def _number(document: Document, match: Match) -> Iterator[Change]:
@@ -84,7 +84,7 @@ def _string(document: Document, match: Match) -> Iterator[Change]:
     text = document.text_of(literal)
     call = literal.parent.parent if literal.parent else None
     function = call.child_by_field_name("function") if call else None
-    if not _is_expression(match) or document.text_of(function).endswith(".expect"):
+    if not _is_expression(match) or document.code_of(function).endswith(".expect"):
         return
     if literal.type == "char_literal":
         yield Change(literal, text.partition("'")[0] + ("'!'" if "~" in text else "'~'"))
@@ -98,11 +98,10 @@ def _is_expression(match: Match) -> bool:
     return parent is not None and not parent.type.endswith(("token_tree", "pattern"))
 
 
-def _method(document: Document, match: Match) -> Iterator[Change]:
-    name = document.text_of(match["name"])
-    needs_argument = name in ("take", "min", "max")
-    if name in _METHODS and (match["arguments"].named_children or not needs_argument):
-        yield Change(match["name"], _METHODS[name])
+def _if_it_has_its_argument(document: Document, change: Change) -> Change | None:
+    _, call, *_ = ancestors(change.node)
+    needs_one = document.text_of(change.node) in ("take", "min", "max")
+    return change if arguments_of(call) or not needs_one else None
 
 
 def _removed_statement(document: Document, match: Match) -> Iterator[Change]:
@@ -127,43 +126,34 @@ def _example(signature: str, before: str, after: str) -> tuple[str, str]:
     return f"fn f{signature} {{ {before} }}\n", f"fn f{signature} {{ {after} }}\n"
 
 
-_OPERATORS = f"{_BINARY} (compound_assignment_expr operator: _ @operator)"
+_OPERATORS = f"{_BINARY} (compound_assignment_expr operator: _ @target)"
 LOGIC = (
-    Operator(
-        name="boundary",
-        query=f"{_BINARY} (for_expression value: (range_expression) @range)",
-        rewrite=_boundary,
-        examples=(
-            _example("(a: u8) -> bool", "a < 9", "a <= 9"),
-            _example("(n: u8)", "for i in 0..n { g(i) }", "for i in 0..=n { g(i) }"),
-        ),
+    _swap(
+        "boundary",
+        f'{_BINARY} (for_expression value: (range_expression (_) [".." "..="] @target (_)))',
+        _BOUNDARY,
+        _example("(a: u8) -> bool", "a < 9", "a <= 9"),
+        _example("(n: u8)", "for i in 0..n { g(i) }", "for i in 0..=n { g(i) }"),
     ),
-    Operator(
-        name="comparison",
-        query=_BINARY,
-        rewrite=_swap(_COMPARISON),
-        examples=(_example("(a: u8) -> bool", "a == 9", "a != 9"),),
+    _swap("comparison", _BINARY, _COMPARISON, _example("(a: u8) -> bool", "a == 9", "a != 9")),
+    _swap(
+        "arithmetic",
+        _OPERATORS,
+        _with_assignments(_ARITHMETIC),
+        _example("(a: u8) -> u8", "a + 9", "a - 9"),
+        _example("(a: &mut u8)", "*a *= 2;", "*a /= 2;"),
     ),
-    Operator(
-        name="arithmetic",
-        query=_OPERATORS,
-        rewrite=_swap(_ARITHMETIC),
-        examples=(
-            _example("(a: u8) -> u8", "a + 9", "a - 9"),
-            _example("(a: &mut u8)", "*a *= 2;", "*a /= 2;"),
-        ),
+    _swap(
+        "bitwise",
+        _OPERATORS,
+        _with_assignments(_BITWISE),
+        _example("(a: u8) -> u8", "a & 9", "a | 9"),
     ),
-    Operator(
-        name="bitwise",
-        query=_OPERATORS,
-        rewrite=_swap(_BITWISE),
-        examples=(_example("(a: u8) -> u8", "a & 9", "a | 9"),),
-    ),
-    Operator(
-        name="logical",
-        query=_BINARY,
-        rewrite=_swap({"&&": "||", "||": "&&"}),
-        examples=(_example("(a: bool, b: bool) -> bool", "a && b", "a || b"),),
+    _swap(
+        "logical",
+        _BINARY,
+        {"&&": "||", "||": "&&"},
+        _example("(a: bool, b: bool) -> bool", "a && b", "a || b"),
     ),
     Operator(
         name="boolean",
@@ -174,12 +164,12 @@ LOGIC = (
             _example("(a: bool)", "g(!a);", "g(a);"),
         ),
     ),
-    Operator(
-        name="negated_condition",
-        query="""(if_expression condition: (_) @condition)
-                 (match_pattern condition: (_) @condition)""",
-        rewrite=_negated_condition,
-        examples=(_example("(a: bool)", "if a { g() }", "if !(a) { g() }"),),
+    rewriting(
+        "negated_condition",
+        "(if_expression condition: (_) @target) (match_pattern condition: (_) @target)",
+        "!(@target)",
+        refine=_if_negatable,
+        example=_example("(a: bool)", "if a { g() }", "if !(a) { g() }"),
     ),
     Operator(
         name="number",
@@ -196,13 +186,12 @@ LOGIC = (
         rewrite=_string,
         examples=(_example("(a: &str) -> bool", 'a == "on\\n"', 'a == "po\\n"'),),
     ),
-    Operator(
-        name="method",
-        query="""(call_expression
-          function: (field_expression field: (field_identifier) @name)
-          arguments: (arguments) @arguments)""",
-        rewrite=_method,
-        examples=(_example("(a: u8) -> u8", "a.min(9)", "a.max(9)"),),
+    swapping(
+        "method",
+        "(call_expression function: (field_expression field: (field_identifier) @target))",
+        _METHODS,
+        refine=_if_it_has_its_argument,
+        example=_example("(a: u8) -> u8", "a.min(9)", "a.max(9)"),
     ),
     Operator(
         name="removed_statement",

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from covergen_adapters.languages.rust import flow
 from covergen_adapters.languages.rust.tokens import macro_arguments, macro_name, spanned
@@ -53,7 +54,7 @@ def _return_value(document: Document, match: Match) -> Iterator[Change]:
             yield from _constant_result(node, text, declared)
         elif re.match(r"impl\s+(\w+::)*Iterator\b", declared):
             yield from _through(document, node, "nudge_each", "output")
-        elif text not in ("None", "Ok(())") and _error_in(document, node) is None:
+        elif document.code_of(node) not in ("None", "Ok(())") and _error_in(document, node) is None:
             yield from _through(document, node, "nudge", "output")
 
 
@@ -85,9 +86,23 @@ def _branch_value(document: Document, match: Match) -> Iterator[Change]:
 
 def _written_value(document: Document, match: Match) -> Iterator[Change]:
     target = document.text_of(match["target"])
-    local = match["target"].type == "identifier" and not target.isupper()
+    local = match["target"].type == "identifier" and target not in _statics(document)
     for node in flow.results(document, match["value"]) if target != "_" else ():
         yield from _through(document, node, "nudge", "logic" if local else "output")
+        if not local and document.text_of(node) == "None":
+            yield from _kept(document, node, target)
+
+
+@lru_cache(maxsize=4)
+def _statics(document: Document) -> set[str]:
+    return {document.text_of(m["name"]) for m in document.matches("(static_item name: (_) @name)")}
+
+
+def _kept(document: Document, nothing: Node, target: str) -> Iterator[Change]:
+    """No other value can be made for an unknown type, so the old one is kept."""
+    if not flow.runs_at_compile_time(document, nothing):
+        old = f"({target}).take()"
+        yield Change(nothing, old, "output", f"{SUPPORT}::trip::invert({old})", shown=target)
 
 
 def _argument(document: Document, match: Match) -> Iterator[Change]:
@@ -99,7 +114,7 @@ def _argument(document: Document, match: Match) -> Iterator[Change]:
         return
     for call in filter(None, (flow.effect_call(document, node) for node in ends)):
         arguments = flow.arguments_of(call)
-        keyed = document.text_of(call.child_by_field_name("function")).endswith(".insert")
+        keyed = document.code_of(call.child_by_field_name("function")).endswith(".insert")
         for argument in arguments[-1:] if keyed else arguments:
             if argument.type not in ("closure_expression", "self", "async_block"):
                 yield from _through(document, argument, "nudge", "output")
@@ -114,7 +129,7 @@ def _error_in(document: Document, node: Node) -> Node | None:
 
 def _error_class(document: Document, match: Match) -> Iterator[Change]:
     call = match["call"]
-    function = document.text_of(call.child_by_field_name("function"))
+    function = document.code_of(call.child_by_field_name("function"))
     arguments = flow.arguments_of(call)
     if len(arguments) != 1:
         return

@@ -49,4 +49,5 @@
   (#not-match? @_host "^\"(localhost|127\\.)"))
 
 ((call_expression function: (_) @_callee) @no-skipped-tests
-  (#match? @_callee "^(t|tb|f|\\w+\\.T\\(\\))\\.Skip(f|Now)?$"))
+  (#match? @_callee "\\.Skip(f|Now)?$")
+  (#origin-match? @_callee "^(\\*?\\w+\\.(TB?|F)|.*\\.T\\(\\))\\.\\w+$"))

@@ -5,8 +5,8 @@
 
 ; Log calls, on a package, a variable, a field or a chain.
 ((expression_statement (call_expression function: (selector_expression) @_callee)) @unpinned
-  (#match? @_callee "^(\\w+\\.)*([sgk]?log|logrus|zap|\\w*[lL]ogger|Log)(\\(\\))?\\.")
-  (#match? @_callee "\\.\\s*(Print|Debug|Info|Warn|Error|Trace|Fatal|Log|Msg|Send)\\w*$"))
+  (#match? @_callee "\\.(Print|Debug|Info|Warn|Error|Trace|Fatal|Log|Msg|Send)\\w*$")
+  (#origin-match? @_callee "^[*&]?(\\w+(\\(\\))?\\.)*([sgk]?log|zerolog|logrus|zap|\\w*[lL]ogger\\w*|Log)[.({]"))
 
 ((expression_statement (call_expression function: (_) @_callee)) @unpinned
   (#match? @_callee "^(print|println|(\\w+\\.)*([lL]ogf|[dD]ebugf|[tT]racef))$"))
@@ -24,4 +24,6 @@
 
 ; Nor do locks, pauses and buffer sizes, in any way that a sound test could pin.
 ((expression_statement (call_expression function: (selector_expression) @_callee)) @unpinned
-  (#match? @_callee "(\\.(R?Lock|R?Unlock|Grow)|^time\\.Sleep|^runtime\\.\\w+|([wW]g|[wW]aitGroup)\\.(Add|Done|Wait))$"))
+  (#match? @_callee "(\\.(R?Lock|R?Unlock|Grow)|^time\\.Sleep|^runtime\\.\\w+)$"))
+((expression_statement (call_expression function: (selector_expression) @_callee)) @unpinned
+  (#origin-match? @_callee "(\\.wg|[wW]aitGroup(\\{\\}|\\))?)\\.(Add|Done|Wait)$"))

@@ -7,7 +7,7 @@
   (else_clause (statement_block) @body)
   (catch_clause body: (statement_block) @body)
 ]
-  (#not-match? @body "\\b(fail|unreachable|done)\\(|\\bthrow\\b|\\bexpect\\((true|false)\\)"))
+  (#not-match? @body "\\b(fail|unreachable)\\(|\\bthrow\\b|\\bexpect\\((true|false)\\)"))
 
 (call_expression
   function: (member_expression property: (_) @_method)

@@ -3,6 +3,7 @@
 ((new_expression constructor: (_) @_class) @network
   (#match? @_class "^(WebSocket|XMLHttpRequest|EventSource)$"))
 
+; No verdict reads this kind. It keeps `probe` from calling a function, so a telling name is enough.
 ((call_expression function: (_) @_callee) @database
   (#match? @_callee "^(this\\.)?(prisma|knex|db|pool|sequelize|mongoose|redis)\\.[\\w.$]+$"))
 

@@ -1,9 +1,19 @@
 ; Waiting for a timer. A delay of zero only yields, and a timer that runs code is not a wait.
+; The origin `_` is a parameter, such as a promise's `resolve`.
 ((call_expression
   function: (_) @_callee
   arguments: (arguments . (_) @_callback . (_) @_delay)) @no-sleep
   (#match? @_callee "^((globalThis|window|global)\\.)?setTimeout$")
-  (#match? @_callback "^(_?r|res|resolve|ok|done|\\(\\) => (r|res|resolve|done)\\((undefined)?\\))$")
+  (#origin-eq? @_callback "_")
+  (#not-eq? @_delay "0"))
+((call_expression
+  function: (_) @_callee
+  arguments: (arguments
+    . (arrow_function body: (call_expression function: (_) @_callback arguments: (_) @_given))
+    . (_) @_delay)) @no-sleep
+  (#match? @_callee "^((globalThis|window|global)\\.)?setTimeout$")
+  (#origin-eq? @_callback "_")
+  (#any-of? @_given "()" "(undefined)")
   (#not-eq? @_delay "0"))
 ((await_expression
   (call_expression function: (_) @_callee arguments: (arguments . (number) @_delay))) @no-sleep
@@ -27,7 +37,7 @@
   (#match? @no-real-clock.excused "^(\\w+\\.)*(setSystemTime\\(|(spyOn|method|stub)\\((Date|performance)\\b)"))
 
 ; Branching on the platform, unless the test sets it.
-((binary_expression left: (_) @_subject) @no-os-specific
+((binary_expression (_) @_subject) @no-os-specific
   (#match? @_subject "^(process\\.platform|os\\.(platform|type)\\(\\))$"))
 ((call_expression function: (_) @_callee arguments: (arguments . (string) @_path)) @no-os-specific
   (#match? @_callee "^(fs\\.(promises\\.)?|Bun\\.)?(readFile|writeFile|readdir|mkdir|mkdtemp|file|write)(Sync)?$")
@@ -50,13 +60,17 @@
   (#match? @_target "\\.fetch$"))
 
 ((call_expression function: (_) @_callee) @no-skipped-tests
-  (#match? @_callee "^((it|test|describe|suite|context|t|ctx)(\\.\\w+)*\\.(skip|only|todo|fails|failing|skipIf|todoIf|failingIf|runIf|if)(\\.\\w+)*|xit|xtest|xdescribe|fdescribe)$"))
+  (#match? @_callee "^((it|test|describe|suite|context)(\\.\\w+)*\\.(skip|only|todo|fails|failing|skipIf|todoIf|failingIf|runIf|if)(\\.\\w+)*|xit|xtest|xdescribe|fdescribe)$"))
+; The same through the context that a test's function is given.
+((call_expression function: (member_expression) @_callee) @no-skipped-tests
+  (#match? @_callee "^\\w+\\.(skip|todo)$")
+  (#origin-match? @_callee "^(_|\\w*Context)\\."))
 ((call_expression function: (_) @_callee arguments: (arguments . (string) . (arrow_function))) @no-skipped-tests
   (#eq? @_callee "fit"))
 ((call_expression
   function: (_) @_callee
   arguments: (arguments (object (pair key: (_) @_option value: (_) @_value) @no-skipped-tests)))
-  (#match? @_callee "^(it|test|describe|suite|t\\.test)$")
+  (#match? @_callee "^(it|describe|suite|(\\w+\\.)?test)$")
   (#match? @_option "^(skip|only|todo|fails|expectFailure)$")
   (#not-eq? @_value "false"))
 

@@ -1,2 +1,2 @@
 ((if_statement condition: (_) @_condition) @test
-  (#eq? @_condition "(import.meta.vitest)"))
+  (#eq? @_condition "import.meta.vitest"))

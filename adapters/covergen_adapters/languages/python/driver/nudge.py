@@ -164,8 +164,25 @@ def _library_value(value: Any) -> Any:
     return None
 
 
-def nudge(value: Any, tripwire: bool = False) -> Any:
-    return Nudge(tripwire).whole(value)
+_deferred_trips: list[Tripped] = []
 
 
+def nudge(value: Any, tripwire: bool = False, deferred: bool = False) -> Any:
+    """A `deferred` tripwire goes off in `settle`, and so not if an error comes first."""
+    if not deferred:
+        return Nudge(tripwire).whole(value)
+    _deferred_trips.clear()
+    try:
+        return Nudge(tripwire).whole(value)
+    except Tripped as trip:
+        _deferred_trips.append(trip)
+        return value
+
+
+def settle() -> None:
+    if _deferred_trips:
+        raise _deferred_trips.pop()
+
+
+vars(nudge)["settle"] = settle
 vars(builtins)["_covergen_nudge"] = nudge

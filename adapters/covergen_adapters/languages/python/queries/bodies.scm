@@ -7,4 +7,4 @@
   (else_clause body: (block) @body)
   (except_clause (block) @body)
 ]
-  (#not-match? @body "\\bfail\\(|\\braise\\b|\\bassert (False|0)\\b"))
+  (#not-match? @body "\\bfail\\(|\\braise\\b|\\bassert ?(False|0)\\b"))

@@ -32,7 +32,10 @@
   (#match? @_where "^[(\\s]*f?[\"'](https?://)?[A-Za-z0-9-]+\\.[A-Za-z0-9]")
   (#not-match? @_where "127\\.0\\.0\\.|0\\.0\\.0\\.0|localhost"))
 ((identifier) @no-real-network.excused
-  (#any-of? @no-real-network.excused "responses" "respx" "respx_mock" "requests_mock" "httpx_mock" "httpretty" "vcr"))
+  (#any-of? @no-real-network.excused "respx" "respx_mock" "requests_mock" "httpx_mock" "httpretty"))
+((identifier) @no-real-network.excused
+  (#any-of? @no-real-network.excused "responses" "vcr")
+  (#origin-any-of? @no-real-network.excused "responses" "vcr"))
 ((call function: (_) @_callee arguments: (_) @_what) @no-real-network.excused
   (#match? @_callee "(setattr|patch|patch\\.object)$")
   (#match? @_what "requests|httpx|urlopen|socket"))
@@ -47,5 +50,5 @@
     body: (block [(return_statement) (break_statement)])
     (except_clause) @_handler))) @no-deadline-poll
   (#match? @no-deadline-poll "^(for|while)\\b")
-  (#match? @_handler "^except(:| [^:]*\\b(AssertionError|(Base)?Exception)\\b)")
+  (#match? @_handler "^except(:|\\b[^:]*\\b(AssertionError|(Base)?Exception)\\b)")
   (#not-match? @_handler "^[^:]*:\\s*(raise|pytest\\.fail)\\b"))

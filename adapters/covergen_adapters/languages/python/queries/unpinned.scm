@@ -10,9 +10,9 @@
   (#match? @_callee "(^|\\.)(TypeVar|ParamSpec|TypeVarTuple|NewType|getLogger|get_logger)$"))
 ((decorated_definition (decorator) @_decorator) @unpinned (#match? @_decorator "[@.]overload$"))
 
-; Logging.
+; Logging. A variable counts by what it was made from, and a plain parameter (`_`) by the method.
 ((expression_statement (call function: (attribute) @_callee)) @unpinned
-  (#match? @_callee "(?i)(^|[._])(log|logger|logging|get_?logger\\(.*\\))\\.(trace|debug|info|warn|warning|error|exception|critical|fatal|log)$"))
+  (#origin-match? @_callee "(?i)^_\\.(trace|debug|info)$|(^|[._])(log|logger(adapter)?|boundlogger|logging|(\\w*logg\\w*|\\w*_log)\\(.*\\))(\\|None)?(\\.(bind|opt|getChild)\\(.*\\))*\\.(trace|debug|info|warn|warning|error|exception|critical|fatal|log)$"))
 
 ; Facts about the module, and code for type checkers and debug builds.
 ((assignment left: (identifier) @_name) @unpinned
@@ -23,7 +23,7 @@
   (#match? @_condition "(^|\\.)(TYPE_CHECKING|__debug__)$"))
 (if_statement
   condition: (_) @unpinned
-  (#match? @unpinned "(^|\\.)(TYPE_CHECKING|__debug__)$|^__name__ *=="))
+  (#match? @unpinned "(^|\\.)(TYPE_CHECKING|__debug__)$|^__name__=="))
 
 ; Settings that change no result.
 ((keyword_argument name: (identifier) @_name) @unpinned

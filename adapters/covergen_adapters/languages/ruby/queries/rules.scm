@@ -11,7 +11,7 @@
   (#match? @_until "Time\\.(now|current)|clock_gettime"))
 ((call method: (identifier) @_method block: (_) @_body) @no-deadline-poll
   (#eq? @_method "loop")
-  (#match? @_body "(if|unless) .*(Time\\.(now|current)|clock_gettime)"))
+  (#match? @_body "(?s)\\b(if|unless)\\b.*(Time\\.(now|current)|clock_gettime)"))
 
 ((constant) @no-os-specific (#eq? @no-os-specific "RUBY_PLATFORM"))
 ((call) @no-os-specific (#match? @no-os-specific "^(Gem\\.win_platform|OS\\.(windows|mac|linux))\\?$"))
@@ -62,5 +62,6 @@
   (#not-match? @no-skipped-tests "&\\w"))
 
 ; Trying again until a check passes is polling too.
-((rescue) @no-deadline-poll
-  (#match? @no-deadline-poll "^rescue [^\n]*\\b(ExpectationNotMetError|Exception)\\b[\\s\\S]*\\b(retry|next)\\b"))
+((rescue exceptions: (_) @_caught body: (_) @_handler) @no-deadline-poll
+  (#match? @_caught "\\b(ExpectationNotMetError|Exception)\\b")
+  (#match? @_handler "\\b(retry|next)\\b"))

@@ -1,7 +1,10 @@
-; Log calls.
+; Log calls. A variable counts by what it was made from, and a parameter (`_`) by the method.
 ((call receiver: (_) @_logger method: (identifier) @_level) @unpinned
-  (#match? @_logger "(?i)(^|[^a-z])log(ger)?$")
-  (#any-of? @_level "trace" "debug" "info" "warn" "error" "fatal" "unknown" "add" "log"))
+  (#any-of? @_level "trace" "debug" "info" "warn" "error" "fatal" "unknown" "add" "log")
+  (#origin-match? @_logger "(?i)(^|[^a-z])log(ger)?(\\.new\\b.*)?$"))
+((call receiver: (identifier) @_logger method: (identifier) @_level) @unpinned
+  (#any-of? @_level "trace" "debug" "info")
+  (#origin-eq? @_logger "_"))
 
 ; Loading, declarations, Sorbet's types and debugging.
 ((call !receiver method: (identifier) @_method) @unpinned

@@ -2,4 +2,7 @@
 
 ((scoped_identifier) @pid (#match? @pid "^(std::)?process::id$"))
 ; A name with the process id in it is how a test keeps its temporary file to itself.
-((identifier) @shared.excused (#eq? @shared.excused "process"))
+((scoped_identifier) @shared.excused (#match? @shared.excused "^(std::)?process::id$"))
+((token_tree (identifier) @shared.excused . "::" . (identifier) @_function)
+ (#eq? @shared.excused "process")
+ (#eq? @_function "id"))

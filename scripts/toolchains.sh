@@ -9,6 +9,7 @@ has() { command -v "$1" >/dev/null 2>&1; }
 debian_packages() {
     has apt-get || return 0
     wanted="bubblewrap chromium gh php-pcov phpunit postgresql ruby ruby-bundler ruby-rspec ruby-simplecov"
+    wanted="$wanted rake ruby-rails ruby-sqlite3"
     has git || wanted="$wanted git"
     has go || wanted="$wanted golang"
     has mvn || wanted="$wanted default-jdk-headless maven"

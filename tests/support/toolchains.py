@@ -7,6 +7,7 @@ PROGRAMS = {
     "cargo": ("cargo",),
     "go": ("go",),
     "jest": ("node", "npm"),
+    "minitest": ("ruby", "rake"),
     "node-test": ("node",),
     "pytest": (),
     "rspec": ("ruby", "rspec"),

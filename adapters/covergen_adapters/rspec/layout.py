@@ -7,40 +7,8 @@ import re
 from pathlib import Path
 
 from covergen_adapters.languages.ruby.toolchain import read
-from covergen_core.api import Detection, Project, SpecContext, Tools
-
-_REQUIRE = re.compile(r"(?m)^require(?:_relative)?\b.*$")
-
-
-def detect(folder: Path) -> Detection | None:
-    manifests = [*folder.glob("*.gemspec"), *(f for f in [folder / "Gemfile"] if f.is_file())]
-    declared = "".join(map(read, manifests))
-    named = (
-        (folder / ".rspec").is_file()
-        or re.search(r"""["']rspec[\w-]*["']""", declared)
-        or any(folder.glob("spec/**/*_spec.rb"))
-    )
-    if not named and not manifests:
-        return None
-    code = [name for name in ("lib", "app") if any(folder.glob(f"{name}/**/*.rb"))]
-    loose = [] if code or not named else [f for f in ("src/**/*.rb", "*.rb") if any(folder.glob(f))]
-    if not code and not loose:
-        return None  # A Gemfile alone may only serve a documentation site or a release tool.
-    validate = (
-        (("bundle", "exec") if (folder / "Gemfile").is_file() else ()) + tool
-        for settings, tool in (
-            (".rubocop.yml", ("rubocop", "--cache", "false")),
-            (".standard.yml", ("standardrb", "--cache", "false")),
-        )
-        # Bundler runs only what is in the bundle.
-        if (folder / settings).is_file()
-        and (tool[0].removesuffix("rb") in declared or not manifests)
-    )
-    return Detection(
-        confidence=3 if named else 2,
-        sources=(*(f"{name}/**/*.rb" for name in code), *loose),
-        validate=tuple(validate),
-    )
+from covergen_adapters.ruby.projects import own_requires, source_requires
+from covergen_core.api import Project, SpecContext, Tools
 
 
 def _option(project: Project, *names: str) -> list[str]:
@@ -89,7 +57,7 @@ def spec_context(project: Project, source: str, spec: str) -> SpecContext:
     shared = (f"{folder}/support/", f"{folder}/factories")
     support = [path for path in project.files if path.startswith(shared) and path.endswith(".rb")]
     if spec in project.files:
-        lines = _REQUIRE.findall(read(project.root / spec))
+        lines = own_requires(project, spec)
     else:
         lines = _requires(project, source, spec, helpers)
     return SpecContext(import_hint="\n".join(lines), support_files=(*helpers, *support))
@@ -103,18 +71,6 @@ def _requires(project: Project, source: str, spec: str, helpers: list[str]) -> l
         if helper and helper not in _option(project, "--require", "-r")
         else []
     )
-    path = project.from_cwd(source).removesuffix(".rb")
-    if helper == "rails_helper" and path.startswith("app/"):
+    if helper == "rails_helper" and project.from_cwd(source).startswith("app/"):
         return lines
-    if not path.startswith("lib/"):
-        relative = posixpath.relpath(f"/{source}", posixpath.dirname(f"/{spec}"))
-        return [*lines, f'require_relative "{relative.removesuffix(".rb")}"']
-    loaded = "".join(read(project.root / file) for file in helpers)
-    feature = path.removeprefix("lib/")
-    # A gem's inner files count on its entry file for their modules and dependencies.
-    for name in dict.fromkeys((feature.split("/")[0], feature)):
-        file = project.folder / f"lib/{name}.rb"
-        if file.is_file() and not re.search(rf"""["'/]{re.escape(name)}(\.rb)?["']""", loaded):
-            lines.append(f'require "{name}"')
-        loaded += read(file)
-    return lines
+    return [*lines, *source_requires(project, source, spec, helpers)]

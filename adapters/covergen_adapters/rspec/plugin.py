@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
 
-from covergen_adapters.languages.ruby.toolchain import environment, read
-from covergen_adapters.rspec import jobs, layout, toolchain
-from covergen_adapters.rspec.warm import ForkServer
+from covergen_adapters.languages.ruby.toolchain import environment
+from covergen_adapters.rspec import layout, toolchain
+from covergen_adapters.ruby import jobs, projects
+from covergen_adapters.ruby.detection import detect
+from covergen_adapters.ruby.warm import fork_server
 from covergen_core.api import (
     Check,
-    CovergenError,
     Detection,
     Environment,
     Project,
@@ -36,16 +37,10 @@ def covergen_runner() -> Runner:
         sources=("lib/**/*.rb", "app/**/*.rb"),
         specs=("spec/**/*_spec.rb",),
         spec_template="spec/{dir_sans_app}/{base}_spec.rb",
-        not_sources=("{spec,test,features,vendor,config,db}/**", "lib/generators/**/templates/**"),
-        dependencies=("vendor/bundle", "vendor/gems", ".bundle", "node_modules"),
-        caches=("*.log", ".rspec_status", ".byebug_history"),
-        carried=(
-            "**/Gemfile.lock",
-            "**/gems.locked",
-            "**/.ruby-version",
-            "**/.rspec",
-            "**/.rspec-local",
-        ),
+        not_sources=projects.NOT_SOURCES,
+        dependencies=projects.DEPENDENCIES,
+        caches=(*projects.CACHES, ".rspec_status"),
+        carried=(*projects.CARRIED, "**/.rspec", "**/.rspec-local"),
         plants_mutants=True,
     )
 
@@ -61,25 +56,12 @@ def covergen_select_tests(workspace: Workspace, request: RunRequest) -> Sequence
 def covergen_run(
     workspace: Workspace, request: RunRequest, selected: Sequence[str], tools: Tools
 ) -> RunResult:
-    job = request.out / "rspec.job"
-    jobs.write_job(job, workspace, request)
-    argv = [*jobs.launch(workspace, job), *selected]
-    done = workspace.run(argv, env=request.env, timeout=request.timeout)
-    started = (request.out / "started").exists()
-    if not started and not done.timed_out and request.mutant is None:
-        command = " ".join(toolchain.command(workspace.project))
-        raise CovergenError(
-            f"`{command}` ended without starting RSpec:\n{done.output[-2000:]}",
-            "Run `covergen preflight`, or set `rspec.command` to the command that runs your specs.",
-        )
-    ended = RunResult(exit_code=done.exit_code, output=done.output, timed_out=done.timed_out)
-    return jobs.read_result(workspace, request, tools, ended)
+    return jobs.run(toolchain.launch(workspace.project, selected), workspace, request, tools)
 
 
 @hookimpl
 def covergen_normalise_lcov(request: RunRequest) -> str | None:
-    report = request.out / "lcov.info"
-    return read(report) if report.is_file() else None
+    return jobs.lcov(request)
 
 
 @hookimpl
@@ -88,8 +70,8 @@ def covergen_idiom_pack() -> str:
 
 
 @hookimpl
-def covergen_detect(folder: Path) -> Detection | None:
-    return layout.detect(folder)
+def covergen_detect(folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
+    return detect("rspec", folder, commands)
 
 
 @hookimpl
@@ -119,7 +101,7 @@ def covergen_spec_context(project: Project, source: str, spec: str) -> SpecConte
 
 @hookimpl
 def covergen_warm_harness(workspace: Workspace, tools: Tools) -> WarmHarness | None:
-    return None if workspace.project.uses_services else ForkServer(workspace, tools)
+    return fork_server(toolchain.launch(workspace.project), workspace, tools)
 
 
 @hookimpl

@@ -1,7 +1,5 @@
 from pathlib import Path
 
-import pytest
-
 from covergen_adapters.languages.ruby.toolchain import environment as ruby_environment
 from covergen_adapters.rspec import layout
 from covergen_core.api import Project
@@ -13,21 +11,6 @@ def project_of(root: Path, files: dict[str, str]) -> Project:
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)
     return Project(name="p", root=root, files=tuple(sorted(files)))
-
-
-@pytest.mark.parametrize(
-    ("files", "confidence"),
-    [
-        ({"lib/a.rb": "", "spec/a_spec.rb": ""}, 3),
-        ({"lib/a.rb": "", "Gemfile": "gem 'rspec-rails'"}, 3),
-        ({"lib/a.rb": "", "Gemfile": "gem 'minitest'"}, 2),
-        ({"Gemfile": "gem 'jekyll'"}, None),
-    ],
-)
-def test_detection_is_as_sure_as_the_files_allow(tmp_path, files, confidence):
-    found = layout.detect(project_of(tmp_path, files).root)
-
-    assert (found and found.confidence) == confidence
 
 
 def test_specs_are_those_that_dot_rspec_names(tmp_path):

@@ -1,17 +1,12 @@
-import shutil
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
+from functools import partial
 
 import pytest
 
-from covergen_adapters.rspec.plugin import covergen_fixture
 from covergen_core.api import Case, CovergenError, Mutant, Selection
-from covergen_core.config.load import load_config
-from covergen_core.mutation.enumeration import mutants_of
-from covergen_core.plugins import Plugins
 from covergen_core.repo.harness import CANARY, Plan
-from covergen_core.repo.repo import Repo
+from support.harnesses import cases_of, mutant_of, opened_scenario, outcomes, run
 
 pytestmark = pytest.mark.needs("ruby", "rspec")
 both_ways = pytest.mark.parametrize("cold", [True, False], ids=["cold", "warm"])
@@ -19,18 +14,7 @@ both_ways = pytest.mark.parametrize("cold", [True, False], ids=["cold", "warm"])
 SHAPES, ENDINGS, STOCK = "spec/shapes_spec.rb", "spec/endings_spec.rb", "lib/stock.rb"
 
 
-@contextmanager
-def opened(folder: Path, scenario: str, files=None, settings=""):
-    root = folder / "a project"
-    shutil.copytree(covergen_fixture() / "scenarios" / scenario, root)
-    for path, text in (files or {}).items():
-        (root / path).write_bytes(text if isinstance(text, bytes) else text.encode())
-    file = folder / "covergen.yaml"
-    file.write_text(f"repos: [{{name: p, root: a project, runner: rspec, {settings}}}]")
-    plugins = Plugins()
-    config = load_config(config_file=file, root=None, runner=None, sources=(), plugins=plugins)
-    with Repo(config, config.repos[0], plugins, jobs=1) as repo, repo.harnesses.borrow() as harness:
-        yield harness
+opened = partial(opened_scenario, "rspec")
 
 
 @pytest.fixture(scope="module")
@@ -49,23 +33,6 @@ def styles(shared):
 def open_project(tmp_path):
     with ExitStack() as stack:
         yield lambda *args, **named: stack.enter_context(opened(tmp_path, *args, **named))
-
-
-def run(harness, spec, *cases, timeout=60, **plan):
-    return harness.run(Plan(timeout=timeout, selection=(Selection(spec, cases),), **plan))
-
-
-def cases_of(harness, spec):
-    return harness.repo.language.cases(harness.document(spec))
-
-
-def mutant_of(harness, source, operator):
-    found = mutants_of(harness.repo.language, harness.document(source))
-    return next(mutant for mutant in found if mutant.operator == operator)
-
-
-def outcomes(done):
-    return [case.outcome for case in done.result.cases]
 
 
 def spec_with(code):

@@ -1,4 +1,4 @@
-"""Ruby, with RSpec's way of writing cases."""
+"""Ruby, with RSpec's and minitest's ways of writing cases."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from covergen_adapters.languages.ruby import assertions, cases, merging, removal, requires
+from covergen_adapters.languages.ruby.minitest_checks import minitest_assertions
 from covergen_adapters.languages.ruby.nodes import parts
 from covergen_adapters.languages.ruby.operators import OPERATORS
 from covergen_adapters.languages.ruby.outputs import SUPPORT
@@ -36,7 +37,8 @@ class Ruby(Language):
         return cases.cases(document)
 
     def assertions(self, document: Document) -> list[Assertion]:
-        return assertions.assertions(document)
+        found = [*assertions.assertions(document), *minitest_assertions(document)]
+        return sorted(found, key=lambda each: each.line)
 
     def traps(self, document: Document) -> list[tuple[range, Edit]]:
         document = document.without_comments()

@@ -1,4 +1,4 @@
-"""Finds RSpec's groups and examples."""
+"""Finds groups and cases: `describe` and `it`, and test classes with `def test_` or `test`."""
 
 from __future__ import annotations
 
@@ -8,13 +8,15 @@ from collections.abc import Iterator
 
 from covergen_adapters.languages.ruby.nodes import (
     METHODS,
+    SCOPES,
     arguments,
     body,
     line_span,
     method_name,
+    parts,
     receiver,
 )
-from covergen_core.api import Case, Document, Edit, Node, descendants
+from covergen_core.api import Case, Document, Edit, Node, ancestors, descendants
 
 _GROUP = re.compile(r"[xf]?(describe|context|feature)|example_group")
 _EXAMPLE = re.compile(r"[xf]?(it|its|specify|example|scenario)|focus")
@@ -30,6 +32,8 @@ _RUN_LATER = (
     "around",
     "define",
     "matcher",
+    "setup",
+    "teardown",
 )
 
 
@@ -39,6 +43,17 @@ def is_group(document: Document, node: Node) -> bool:
         and node.child_by_field_name("block") is not None
         and document.text_of(receiver(node)) in ("", "RSpec", "::RSpec")
     )
+
+
+def class_name(document: Document, node: Node) -> str:
+    """A class or module's full name, however it is nested."""
+    scopes = [each for each in (node, *ancestors(node)) if each.type in SCOPES]
+    names = (document.text_of(scope.child_by_field_name("name")) for scope in reversed(scopes))
+    return "::".join(names).rpartition("::::")[2].removeprefix("::")
+
+
+def is_rspec(document: Document) -> bool:
+    return bool(document.matches('((call receiver: (constant) @it) (#eq? @it "RSpec"))'))
 
 
 def is_shared(document: Document, node: Node) -> bool:
@@ -52,17 +67,23 @@ def case_nodes(document: Document) -> list[tuple[tuple[str, ...], Node]]:
         for match in document.matches("(singleton_method name: (_) @name body: (_) @body)")
         if any(_is_example(document, node) for node in descendants(match["body"]))
     }
+    has_test_methods = not is_rspec(document)
 
     def walk(node: Node, titles: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Node]]:
         name = method_name(document, node)
+        if has_test_methods and _is_test_method(document, node):
+            yield (*(titles or _scope_title(document, node)), _name_of(document, node)), node
+            return
         if node.type in METHODS or name in _SHARED or name in _RUN_LATER:
             return
         if _is_example(document, node):
-            yield (*titles, _example_title(document, node)), node
+            yield (*(titles or _scope_title(document, node)), _example_title(document, node)), node
         elif receiver(node) is None and (name in macros or _INCLUSION.fullmatch(name)):
             yield (*titles, f"{name} {_title(document, node)}".strip()), node
         else:
-            inner = (*titles, _title(document, node)) if is_group(document, node) else titles
+            inner = titles
+            if is_group(document, node):
+                inner = (*(titles or _scope_title(document, node)), _title(document, node))
             for child in node.named_children:
                 yield from walk(child, inner)
 
@@ -95,18 +116,27 @@ def retitle(document: Document, kept: Counter[tuple[str, ...]]) -> Iterator[Edit
     for titles, node in found:
         seen[titles] += 1
         title = next(iter(arguments(node)), None)
-        if seen[titles] <= max(1, kept[titles]) or title is None or title.type != "string":
+        if seen[titles] <= max(1, kept[titles]):
             continue
-        if _is_example(document, node) and method_name(document, node) != "its":
+        if node.type == "method" and (name := node.child_by_field_name("name")):
+            stem = titles[-1].rstrip("?!")
+            renamed = _unique((*titles[:-1], stem), taken | {(*titles[:-1], stem)}, "{}_{}")
+            taken.add(renamed)
+            yield Edit(name.start_byte, name.end_byte, renamed[-1])
+        elif title is None or title.type != "string":
+            continue
+        elif _is_example(document, node) and method_name(document, node) != "its":
             suffix = _unique(titles, taken)[-1].removeprefix(titles[-1])
             yield Edit(title.end_byte - 1, title.end_byte - 1, suffix)
 
 
-def _unique(titles: tuple[str, ...], taken: set[tuple[str, ...]]) -> tuple[str, ...]:
+def _unique(
+    titles: tuple[str, ...], taken: set[tuple[str, ...]], form: str = "{} ({})"
+) -> tuple[str, ...]:
     unique, number = titles, 1
     while unique in taken:
         number += 1
-        unique = (*titles[:-1], f"{titles[-1]} ({number})")
+        unique = (*titles[:-1], form.format(titles[-1], number))
     taken.add(unique)
     return unique
 
@@ -115,9 +145,34 @@ def _is_example(document: Document, node: Node) -> bool:
     if receiver(node) is not None:
         return False
     name = method_name(document, node)
-    if name in ("skip", "pending"):
+    if name in ("skip", "pending", "test"):
         return node.child_by_field_name("block") is not None
     return _EXAMPLE.fullmatch(name) is not None
+
+
+def _is_test_method(document: Document, node: Node) -> bool:
+    """A class with no superclass, or one made inside a group, is a test's own helper."""
+    if node.type != "method" or not _name_of(document, node).startswith("test_"):
+        return False
+    around = [each for each in ancestors(node) if each.type in SCOPES or is_group(document, each)]
+    if not around or parts(node.child_by_field_name("parameters")):
+        return False
+    if around[0].type not in SCOPES:
+        return True
+    is_plain = around[0].type == "class" and not around[0].child_by_field_name("superclass")
+    return not is_plain and all(each.type in SCOPES for each in around)
+
+
+def _name_of(document: Document, method: Node) -> str:
+    return document.text_of(method.child_by_field_name("name"))
+
+
+def _scope_title(document: Document, node: Node) -> tuple[str, ...]:
+    """A module around `describe` is only a namespace, and no part of a title."""
+    scope = next((each for each in ancestors(node) if each.type in SCOPES), None)
+    if scope is None or (scope.type == "module" and node.type != "method"):
+        return ()
+    return (class_name(document, scope),)
 
 
 def _title(document: Document, node: Node) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from covergen_core.api import Document, Node, descendants
 
 METHODS = ("method", "singleton_method")
+SCOPES = ("class", "module")
 BLOCKS = ("block", "do_block")
 _EXTRAS = ("comment", "heredoc_body", "empty_statement", "uninterpreted")
 
@@ -29,7 +30,7 @@ def arguments(node: Node) -> list[Node]:
 
 
 def body(node: Node) -> list[Node]:
-    """The statements of a file, a module, or a call's block."""
+    """The statements of a file, a class, a module, or a call's block."""
     if node.type == "program":
         return parts(node)
     return parts((node.child_by_field_name("block") or node).child_by_field_name("body"))

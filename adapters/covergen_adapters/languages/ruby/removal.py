@@ -34,7 +34,8 @@ def _with_blank_line(data: bytes, start: int, end: int) -> tuple[int, int]:
     following = data[end:].split(b"\n", 1)[0].strip()
     if data[:start].endswith(b"\n\n") and following in (b"", b"end", b"}"):
         return start - 1, end
-    opens = start == 0 or data[:start].endswith((b" do\n", b"|\n", b"{\n"))
+    above = data[:start].removesuffix(b"\n").rpartition(b"\n")[2].strip()
+    opens = start == 0 or above.endswith((b" do", b"|", b"{")) or above.startswith(b"class ")
     return (start, end + 1) if opens and data[end : end + 1] == b"\n" else (start, end)
 
 

@@ -43,10 +43,10 @@ def requires(document: Document) -> list[Node]:
 def with_requires(document: Document, lines: Iterable[str]) -> str:
     """The file with those of these lines that load something it does not load yet."""
     present = requires(document)
-    loaded = [_feature(document, document.text_of(node)) for node in present]
+    loaded = [_feature(document.path, document.text_of(node)) for node in present]
     added = ""
     for line in lines:
-        feature = _feature(document, line)
+        feature = _feature(document.path, line)
         if not any(_is_same(feature, other) for other in loaded):
             loaded.append(feature)
             added += f"{line}\n"
@@ -74,7 +74,13 @@ def unused_requires(
     unused = set(_TEST_TOOLS) - _used(document) - (_used(also_read) if also_read else set())
     if before is not None:
         unused &= _used(before)
-    return [n for n in requires(document) if _feature(document, document.text_of(n)) in unused]
+    return [n for n in requires(document) if _feature(document.path, document.text_of(n)) in unused]
+
+
+def required_file(line: str, spec: str, load_path: str) -> str:
+    """The file that a line of `spec` loads, if it is in that folder of the load path."""
+    feature = _feature(spec, line)
+    return posixpath.normpath(posixpath.join(f"/{load_path}", f"{feature}.rb")).lstrip("/")
 
 
 def _used(document: Document) -> set[str]:
@@ -85,18 +91,18 @@ def _used(document: Document) -> set[str]:
     return {name for name, use in _STANDARD.items() if re.search(use.encode(), code)}
 
 
-def _feature(document: Document, line: str) -> str:
+def _feature(spec: str, line: str) -> str:
     found = _FEATURE.match(line)
     if found is None:
         return line
     if line.startswith("require_relative"):
-        return posixpath.normpath(posixpath.join("/", posixpath.dirname(document.path), found[1]))
+        return posixpath.normpath(posixpath.join("/", posixpath.dirname(spec), found[1]))
     return found[1]
 
 
 def _is_same(one: str, other: str) -> bool:
     """A path from the root is the same as a feature that the load path resolves to it."""
     return one == other or any(
-        path.startswith("/") and path.endswith((f"/lib/{name}", f"/spec/{name}"))
+        path.startswith("/") and path.endswith((f"/lib/{name}", f"/spec/{name}", f"/test/{name}"))
         for path, name in ((one, other), (other, one))
     )

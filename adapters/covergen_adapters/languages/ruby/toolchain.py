@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 from pathlib import Path
 
 from covergen_core.api import Environment, Project
@@ -42,6 +43,11 @@ def ruby_command(project: Project) -> list[str]:
     uses_gemfile = not program or program.startswith("bin/")
     is_bundled = Path(program).name.startswith("bundle") or (uses_gemfile and gemfile(project))
     return [bundler(project), "exec", "ruby"] if is_bundled else ["ruby"]
+
+
+def can_fork() -> bool:
+    """macOS's system libraries may not survive a fork."""
+    return sys.platform == "linux"
 
 
 def bundler(project: Project) -> str:

@@ -14,10 +14,13 @@ from covergen_adapters.languages.probing.examples import Data, signature_of
 from covergen_adapters.languages.probing.hints import documented_lines
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.ruby.probing.entries import Entry, entry_for, methods_of
+from covergen_adapters.languages.ruby.probing.habits import minitest_style
 from covergen_adapters.languages.ruby.probing.literals import documented_arguments, literals_in
 from covergen_adapters.languages.ruby.probing.signatures import Signatures
+from covergen_adapters.languages.ruby.probing.styles import RSpecStyle, Style
 from covergen_adapters.languages.ruby.probing.writing import Writer
-from covergen_adapters.languages.ruby.toolchain import ruby_command
+from covergen_adapters.languages.ruby.rakefile import rake_test
+from covergen_adapters.languages.ruby.toolchain import can_fork, ruby_command
 from covergen_core.api import (
     Call,
     Channel,
@@ -32,6 +35,8 @@ from covergen_core.api import (
 )
 
 _DRIVER = Path(__file__).with_name("probe_driver")
+_MINITEST = "minitest"
+"""The dialect that is not RSpec's."""
 
 
 def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbing | None:
@@ -66,9 +71,11 @@ def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbin
             through=None if entry.is_target else next(symbols, None),
         )
         unless_kept.pop_all()
-    return RubyProbing(
-        signature, driver, Writer(document, target, entry), subject.context.import_hint
-    )
+    style: Style = RSpecStyle()
+    if subject.dialect == _MINITEST:
+        style = minitest_style(workspace.project, target.spec, entry.owner, parsed)
+    writer = Writer(document, target, entry, style)
+    return RubyProbing(signature, driver, writer, subject.context.import_hint)
 
 
 @dataclass(frozen=True)
@@ -103,11 +110,14 @@ def _driver(subject: Subject, target: Target, workspace: Workspace) -> Driven:
         script = workspace.install(_DRIVER) / "probe.rb"
         return workspace.spawn([*ruby_command(workspace.project), "-EUTF-8", script], env=env)
 
+    is_minitest = subject.dialect == _MINITEST
     opening = {
         "file": str(workspace.root / target.source),
         "root": str(workspace.root),
         "spec": str(workspace.root / target.spec),
         "requires": subject.context.import_hint,
+        "fork": can_fork(),
+        "load_path": rake_test(workspace.project, subject.tools).libs if is_minitest else None,
     }
     return Driven(spawn, opening)
 

@@ -1,4 +1,4 @@
-"""Writes examples as RSpec examples, each named for its result and the condition behind it."""
+"""Writes examples as cases, each named for its result and the condition behind it."""
 
 from __future__ import annotations
 
@@ -6,17 +6,15 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from textwrap import indent
 
 from covergen_adapters.languages.probing.hints import shortened
 from covergen_adapters.languages.ruby.nodes import parts
 from covergen_adapters.languages.ruby.probing.entries import Entry
-from covergen_adapters.languages.ruby.probing.values import quoted
+from covergen_adapters.languages.ruby.probing.styles import Draft, Style
 from covergen_core.api import Document, Edit, Example, Target, descendants
 
 _FROZEN = "# frozen_string_literal: true"
 _LONGEST_PART = 45
-_LONGEST_LINE = 92
 
 
 @dataclass(frozen=True)
@@ -24,53 +22,39 @@ class Writer:
     document: Document
     target: Target
     entry: Entry
+    style: Style
 
     def spec(self, requires: str, examples: Sequence[Example]) -> str:
         entry = self.entry
         title = f"{'#' if entry.receiver or entry.owner == 'Object' else '.'}{entry.name}"
         if not entry.is_target:
             title += f", by way of {self.target.symbol.rpartition('.')[2]}"
-        cases = indent("\n\n".join(map(self._case, examples)), "    ")
-        group = (
-            f"RSpec.describe {entry.owner} do\n  describe {quoted(title)} do\n{cases}\n  end\nend\n"
-        )
+        group = self.style.group(entry.owner, title, [*map(self._draft, examples)])
         frozen = _FROZEN if _FROZEN in self.document.text else ""
         text = "\n\n".join(filter(None, (frozen, requires, group)))
         return _single_quoted(self.document.reparse(text)) if self._likes_single_quotes() else text
 
-    def _case(self, example: Example) -> str:
+    def _draft(self, example: Example) -> Draft:
         entry, call = self.entry, example.call
         expected = json.loads(example.observation.expected)
-        held, matcher, view = entry.held(call), expected["matcher"], expected.get("view", "")
-        code = entry.code(call, held)
+        held, view = entry.held(call), expected.get("view", "")
+        code, setup = entry.code(call, held), []
         if example.observation.kind == "raised":
-            outcome, lines = f"raises {expected['text']}", [f"expect {{ {code} }}", matcher]
+            outcome = f"raises {expected['text']}"
         elif expected["of_held"]:
-            outcome = "updates the object"
-            lines = [
-                f"object = {held}",
-                entry.code(call, "object"),
-                f"expect(object{view})",
-                matcher,
-            ]
+            outcome, code = "updates the object", f"object{view}"
+            setup = [f"object = {held}", entry.code(call, "object")]
         else:
             outcome = f"returns {shortened(expected['text'], _LONGEST_PART)}"
-            code = f"({code})" if view and not entry.name[0].isalpha() else code
-            lines = [f"expect({code}{view})", matcher]
-        own = re.compile(rf'"(?:\\.|[^"\\])*"|(?<![\w:])({re.escape(entry.owner)})(?=[.\[)])')
-        *setup, actual, matcher = (
-            own.sub(lambda found: "described_class" if found[1] else found[0], each)
-            for each in lines
-        )
-        gap = "\n  " if len(actual + matcher) > _LONGEST_LINE else ""
-        body = indent("\n".join((*setup, f"{actual}{gap}.to {matcher}")), "  ")
+            code = f"({code}){view}" if view and not entry.name[0].isalpha() else f"{code}{view}"
         given = ", ".join(entry.arguments(call)[0]) or _made_from(held, entry.owner)
         reason = [
             f"for {shortened(given, _LONGEST_PART)}" if given else "",
             *self._conditions(example),
         ]
         title = f"{outcome} {reason[-1]}".strip().replace('"', "'")
-        return f"it {quoted(title)} do\n{body}\nend"
+        raises = example.observation.kind == "raised"
+        return Draft(title=title, setup=setup, code=code, raises=raises, expected=expected)
 
     def _conditions(self, example: Example) -> Iterator[str]:
         """Those of the branches that this example was the first to take."""

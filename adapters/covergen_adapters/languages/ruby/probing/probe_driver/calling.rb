@@ -75,7 +75,8 @@ module CovergenProbe
       return unless deliberate?(error) && !error.message.include?("#<")
 
       name = error.class.name
-      { kind: "raised", expected: { matcher: "raise_error(#{name}, #{Showing.string(error.message)})", text: name } }
+      message = Showing.string(error.message)
+      { kind: "raised", expected: { matcher: "raise_error(#{name}, #{message})", message: message, text: name } }
     end
 
     # Whether the project's code raised it, as opposed to tripping over an argument.

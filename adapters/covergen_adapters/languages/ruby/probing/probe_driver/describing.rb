@@ -10,7 +10,7 @@ module CovergenProbe
       @file = file
       @root = root
       @modules = ObjectSpace.each_object(Module).select { |mod| reachable?(mod) }.sort_by { |mod| NAME.bind_call(mod) }
-      @classes = @modules.grep(Class).select { |type| own?(type) && type.respond_to?(:new) }
+      @classes = @modules.grep(Class).select { |type| constructible?(type) && own?(type) }
     end
 
     def to_h
@@ -26,6 +26,11 @@ module CovergenProbe
         eval("::#{name}").equal?(mod)
     rescue NameError
       false
+    end
+
+    # An abstract class, such as BasicSocket, may undefine `initialize`.
+    def constructible?(type)
+      type.respond_to?(:new) && type.private_method_defined?(:initialize)
     end
 
     # Ruby does not always know where an autoloaded constant was defined.

@@ -24,8 +24,9 @@ module CovergenProbe
     class << self
       # Before the source loads, since it may keep the date in a constant.
       def shift_clock(days)
+        real = Time.singleton_class.instance_method(:new) # Not `now`, which in Ruby 3.1 calls `new`.
         Time.singleton_class.prepend(Module.new do
-          define_method(:now) { |**options| super(**options) + (days * 86_400) }
+          define_method(:now) { |**options| real.bind(self).call(**options) + (days * 86_400) }
           define_method(:new) { |*parts, **options| parts.empty? ? now(**options) : super(*parts, **options) }
         end)
       end
@@ -36,6 +37,7 @@ module CovergenProbe
         end
         forbid(Object, KERNEL)
         forbid(Array, %i[sample shuffle shuffle!])
+        forbid_queries if defined?(::ActiveSupport::Notifications)
       end
 
       # Nil if the block tried anything forbidden, even if it rescued the error.
@@ -58,6 +60,14 @@ module CovergenProbe
       end
 
       private
+
+      # SQLite is reached through C, and Active Record announces each statement before it runs.
+      def forbid_queries
+        listener = Object.new
+        listener.define_singleton_method(:start) { |_name, _id, payload| Guards.trip unless payload[:name] == "SCHEMA" }
+        listener.define_singleton_method(:finish) { |*| nil }
+        ::ActiveSupport::Notifications.subscribe("sql.active_record", listener)
+      end
 
       def forbid(owner, names)
         owner.prepend(Module.new do

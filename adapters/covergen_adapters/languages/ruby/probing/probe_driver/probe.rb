@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
-# Makes probe's calls. The protocol is in languages/probing/driven.py. Each batch runs in a fork,
-# so neither a mutant nor a call that never ends outlives it.
+# Makes probe's calls. The protocol is in languages/probing/driven.py. Each batch runs in a child
+# process, so neither a mutant nor a call that never ends outlives it.
 require "json"
 require_relative "calling"
 require_relative "describing"
@@ -25,6 +25,19 @@ module CovergenProbe
       exit!(0)
     end
 
+    # One batch in a new process, where forks are not safe.
+    def batch
+      opening, calls, source = JSON.parse($stdin.read)
+      writer = IO.new(3, "w:UTF-8")
+      writer.sync = true
+      $VERBOSE = nil
+      load_source(opening)
+      writer.puts
+      make(calls, source, writer)
+    ensure
+      exit!(0)
+    end
+
     private
 
     def answer(message)
@@ -36,12 +49,17 @@ module CovergenProbe
       { problem: e.full_message(highlight: false) }
     end
 
-    # As the spec would: first what .rspec asks for, and then its own requires.
+    # As the spec would: first what the runner loads for it, and then its own requires.
     def load_source(opening)
+      @opening = opening
       @file, @root = opening.values_at("file", "root").map { |path| File.realpath(path) }
-      require "rspec/core"
+      require "rspec/core" unless opening["load_path"]
       Guards.shift_clock(ENV.fetch("COVERGEN_DAYS_LATER", "0").to_i)
-      RSpec::Core::ConfigurationOptions.new([]).configure(RSpec.configuration)
+      if opening["load_path"]
+        $LOAD_PATH.unshift(*opening["load_path"].map { |folder| File.expand_path(folder) })
+      else
+        RSpec::Core::ConfigurationOptions.new([]).configure(RSpec.configuration)
+      end
       eval(opening["requires"], TOPLEVEL_BINDING.dup, opening["spec"])
       require @file
       Guards.install
@@ -51,7 +69,7 @@ module CovergenProbe
     def results(calls, source)
       found = []
       (source ? 1 : MOST_HANGS).times do
-        found += in_fork(calls.drop(found.size), source)
+        found += in_child(calls.drop(found.size), source)
         break if found.size == calls.size
 
         found << { kind: "unusable" }
@@ -59,10 +77,11 @@ module CovergenProbe
       found
     end
 
-    def in_fork(calls, source)
+    def in_child(calls, source)
       reader, writer = IO.pipe("UTF-8")
-      child = fork { make(calls, source, writer) }
+      child = @opening["fork"] ? fork { make(calls, source, writer) } : start_batch(calls, source, writer)
       writer.close
+      reader.gets unless @opening["fork"] # It has loaded the source, so the limit on a call begins.
       found = []
       while IO.select([reader], nil, nil, CALL_SECONDS) && (line = reader.gets)&.end_with?("\n")
         found << JSON.parse(line)
@@ -73,9 +92,18 @@ module CovergenProbe
       found
     end
 
+    def start_batch(calls, source, writer)
+      input, feed = IO.pipe("UTF-8")
+      child = spawn(RbConfig.ruby, "-EUTF-8", __FILE__, "batch", in: input, out: File::NULL, 3 => writer)
+      input.close
+      feed.write(JSON.generate([@opening, calls, source]))
+      feed.close
+      child
+    end
+
     def make(calls, source, writer)
       $stderr.reopen(File::NULL, "w")
-      Process.setrlimit(:DATA, [MOST_MEMORY, Process.getrlimit(:DATA).last].min)
+      limit_memory
       eval(source, TOPLEVEL_BINDING.dup, @file) if source
       calling = Calling.new(@file, @root)
       calls.each do |call|
@@ -85,7 +113,14 @@ module CovergenProbe
     ensure
       exit!(0)
     end
+
+    # macOS refuses a limit below what the process has already reserved.
+    def limit_memory
+      Process.setrlimit(:DATA, [MOST_MEMORY, Process.getrlimit(:DATA).last].min)
+    rescue Errno::EINVAL
+      nil
+    end
   end
 end
 
-CovergenProbe::Server.new.serve
+ARGV.delete("batch") ? CovergenProbe::Server.new.batch : CovergenProbe::Server.new.serve

@@ -1,7 +1,7 @@
 # frozen_string_literal: true
 
 module CovergenProbe
-  # Writes a result as the matcher that a spec checks it with.
+  # Writes a result as RSpec's matcher for it, and as plain comparisons for other runners.
   class Showing
     LONGEST = 300
     MOST_ITEMS = 24
@@ -11,7 +11,7 @@ module CovergenProbe
     class Unwritable < StandardError; end
 
     class << self
-      # `{matcher:, text:, view:}`, or nil for a value that no short assertion can pin.
+      # `{matcher:, checks:, text:, view:}`, or nil for a value that no short assertion can pin.
       def expectation(value)
         views(value).each do |view|
           found = new.matcher(view.empty? ? value : look(value, view))
@@ -52,10 +52,26 @@ module CovergenProbe
                 when Array, Hash then "#{@loose ? "match" : "eq"}(#{text.sub(/\A\{ (.*) \}\z/, '\1')})"
                 else @loose ? text.sub("a_value_within", "be_within").sub("an_object_having_", "have_") : "eq(#{text})"
                 end
-      { matcher: matcher, text: @loose ? summary(value) : text }
+      { matcher: matcher, checks: checks(value, ""), text: @loose ? summary(value) : text }
     end
 
-    private
+    protected
+
+    attr_reader :loose
+
+    # Each is `[path to a part of the value, "equal" or "near", what it must be]`.
+    def checks(value, path)
+      part = Showing.new
+      text = part.literal(value, 0)
+      return [[path, "equal", text]] unless part.loose
+
+      case value
+      when Float then [[path, "near", value.round(6).to_s]]
+      when Array then checks(value.size, "#{path}.size") + value.each_with_index.flat_map { |item, at| checks(item, "#{path}[#{at}]") }
+      when Hash then checks(value.keys, "#{path}.keys") + value.flat_map { |key, item| checks(item, "#{path}[#{literal(key, 0)}]") }
+      else readers(value).flat_map { |name| checks(value.public_send(name), "#{path}.#{name}") }
+      end
+    end
 
     def summary(value)
       return "about #{value.round(4)}" if value.is_a?(Float)
@@ -99,9 +115,13 @@ module CovergenProbe
     end
 
     # Only what has a public reader: a spec should not know an object's insides.
-    def attributes(value, depth)
+    def readers(value)
       names = value.class.respond_to?(:members) ? value.class.members : value.instance_variables.map { |name| name[1..].to_sym }
-      names = names.select { |name| value.respond_to?(name) && value.method(name).arity.zero? }
+      names.select { |name| value.respond_to?(name) && value.method(name).arity.zero? }
+    end
+
+    def attributes(value, depth)
+      names = readers(value)
       raise Unwritable if names.empty?
 
       @loose = true

@@ -1,0 +1,1 @@
+"""minitest, driven from inside its own process, with no change to the project."""

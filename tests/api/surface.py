@@ -6,6 +6,7 @@ import re
 import typing
 from pathlib import Path
 
+from covergen_adapters.node import api as node
 from covergen_core import api, testing
 from covergen_core.api.hooks import ProviderHooks, RunnerHooks
 
@@ -13,9 +14,9 @@ PINNED = Path(__file__).with_name("surface.txt")
 
 
 def promises():
-    for module in (api, testing):
+    for prefix, module in {"api": api, "testing": testing, "node": node}.items():
         for name in module.__all__:
-            yield from _of(f"{module.__name__.rpartition('.')[2]}.{name}", getattr(module, name))
+            yield from _of(f"{prefix}.{name}", getattr(module, name))
     for hooks in (RunnerHooks, ProviderHooks):
         for name, hook in vars(hooks).items():
             if name.startswith("covergen_"):
@@ -50,7 +51,7 @@ def _of(name, thing):
         yield from (f"{name} may be {value!r}" for value in typing.get_args(thing))
     elif inspect.isfunction(thing):
         yield from _of_function(name, thing)
-    elif inspect.isclass(thing) and thing.__module__.startswith("covergen_core"):
+    elif inspect.isclass(thing) and thing.__module__.startswith("covergen_"):
         yield from _of_class(name, thing)
     else:
         yield name

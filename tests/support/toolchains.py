@@ -8,6 +8,7 @@ PROGRAMS = {
     "go": ("go",),
     "jest": ("node", "npm"),
     "minitest": ("ruby", "rake"),
+    "mocha": ("node", "npm"),
     "node-test": ("node",),
     "pytest": (),
     "rspec": ("ruby", "rspec"),

@@ -10,10 +10,11 @@ from pathlib import Path
 from covergen_adapters.bun.report import REPORT, result_of
 from covergen_adapters.bun.settings import SPECS, bunfig_flags, launch_of
 from covergen_adapters.languages.javascript.package import Package
-from covergen_adapters.node import globs, toolchain
+from covergen_adapters.node import toolchain
 from covergen_adapters.node.detection import detection
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
+from covergen_adapters.node.runner import NODE_RUNNER
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
 from covergen_core.api import (
     Check,
@@ -38,16 +39,12 @@ _OLDEST = (1, 3)
 
 @hookimpl
 def covergen_runner() -> Runner:
-    return Runner(
+    return replace(
+        NODE_RUNNER,
         name="bun",
-        language="javascript",
         dialect="bun:test",
-        sources=globs.SOURCES,
         specs=SPECS,
         spec_template="src/__tests__/{dir_sans_src}/{base}.test{ext}",
-        not_sources=globs.NOT_SOURCES,
-        dependencies=globs.DEPENDENCIES,
-        caches=globs.CACHES,
         plants_mutants=True,
         reports_unloaded=False,
     )

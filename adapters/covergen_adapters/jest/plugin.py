@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from covergen_adapters.jest import config
@@ -14,6 +15,7 @@ from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.launch import Launch, launch_of
 from covergen_adapters.node.plan import DRIVER, lcov_of, plan_variable
 from covergen_adapters.node.report import require_start, result_of
+from covergen_adapters.node.runner import NODE_RUNNER
 from covergen_adapters.node.scripts import scripted, without_flags
 from covergen_adapters.node.warm import WarmNode
 from covergen_core.api import (
@@ -45,17 +47,12 @@ _OLDEST = 27
 
 @hookimpl
 def covergen_runner() -> Runner:
-    return Runner(
+    return replace(
+        NODE_RUNNER,
         name="jest",
-        language="javascript",
         dialect="jest",
-        sources=globs.SOURCES,
         specs=_SPECS,
         spec_template="{dir}/__tests__/{base}.test{ext}",
-        not_sources=globs.NOT_SOURCES,
-        dependencies=globs.DEPENDENCIES,
-        caches=globs.CACHES,
-        carried=globs.CARRIED,
         plants_mutants=True,
         process_scope="spec",
     )

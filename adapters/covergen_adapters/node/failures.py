@@ -16,7 +16,8 @@ _CHECK_MESSAGE = re.compile(
 )
 _ERROR_ESCAPED = re.compile(
     r"Received promise rejected instead|promise rejected .* instead of resolving"
-    r"|\.not\.toThrow|to not throw|Got unwanted (exc|rej)|assert\.doesNot(Throw|Reject)",
+    r"|\.not\.toThrow|to not throw|Got unwanted (exc|rej)|assert\.doesNot(Throw|Reject)"
+    r"|not to throw|to be fulfilled but",
     re.DOTALL,
 )
 _NO_ERROR_CAME = re.compile(
@@ -24,20 +25,28 @@ _NO_ERROR_CAME = re.compile(
     r"|to throw (an error|\w+)$|but it was fulfilled|But it didn't throw anything",
     re.DOTALL | re.MULTILINE,
 )
-_EXPECTS_ERROR = re.compile(r"\.\s*(rejects\b|toThrow|throws?\s*\(|rejectedWith\b)")
+_EXPECTS_ERROR = re.compile(
+    r"\.\s*(rejects\b|toThrow|throws?\s*\(|rejectedWith\b)|be rejected with"
+)
+_HANDS_OVER = re.compile(r"(return\s+)?done(\.fail)?\(.*\bnew \w*Error\(", re.DOTALL)
 _FUNCTIONS = ("arrow_function", "function_expression", "function_declaration")
 
 
 @dataclass(frozen=True)
 class Failure:
+    """An error that ended a case. The fields are those of the JavaScript error."""
+
     name: str
     message: str
     stack: str
     matcher: bool = False
     """Whether the runner knows that one of its own matchers threw it."""
+    operator: str = ""
+    """Set by node:assert, such as `rejects`."""
 
     @property
     def text(self) -> str:
+        """The message and the frames, for `CaseResult.message`."""
         frames = (frame[0] for frame in _FRAME.finditer(self.stack))
         named = self.message if self.matcher else f"{self.name}: {self.message}"
         return "\n".join((named, *frames))
@@ -52,7 +61,9 @@ class Judge:
         self._documents: dict[str, Document] = {}
 
     def outcome(self, spec: str, failure: Failure) -> Outcome:
-        frames = self._frames(failure.stack)
+        """`failed`, `wrong_error` or `crashed`, for a case of `spec`."""
+        # supertest puts the place of its `.expect` first, and after this rule the place that threw.
+        frames = self._frames(failure.stack.partition("\n----\n")[2]) or self._frames(failure.stack)
         in_source = [not self._is_test_code(path, spec) for path, _, _ in frames]
         if in_source and in_source[0] and not failure.matcher:
             return "crashed"
@@ -60,10 +71,13 @@ class Judge:
         if not _is_check(failure):
             # A test may check by hand, with `throw`. One in a fake is called by the source.
             by_hand = statement.startswith("throw ") and not any(in_source)
-            is_handed_over = re.match(r"done(\.fail)?\(.*\bnew \w*Error\(", statement, re.DOTALL)
+            is_handed_over = _HANDS_OVER.match(statement)
             return "failed" if by_hand or is_handed_over else "crashed"
         headline = failure.message[:600]
-        if _ERROR_ESCAPED.search(headline):
+        # The stack of `assert.rejects` may not reach the spec, but its operator tells.
+        if failure.operator in ("throws", "rejects"):
+            return "failed" if headline.startswith("Missing expected") else "wrong_error"
+        if failure.operator in ("doesNotThrow", "doesNotReject") or _ERROR_ESCAPED.search(headline):
             return "crashed"
         expects_error = _EXPECTS_ERROR.search(statement or headline.partition("\n")[0])
         return "wrong_error" if expects_error and not _NO_ERROR_CAME.search(headline) else "failed"

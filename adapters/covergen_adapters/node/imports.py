@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import posixpath
 import re
+from itertools import islice
 from pathlib import Path
 
+from covergen_adapters.languages.javascript.conventions import conventions_near, samples_near
 from covergen_adapters.languages.javascript.imports import name_of
 from covergen_adapters.languages.javascript.package import Package, read_json
 from covergen_adapters.node.globs import SPECS
@@ -31,10 +33,13 @@ def spec_context(
     *,
     native: bool = False,
     always_esm: bool = False,
+    own_library: bool = False,
 ) -> SpecContext:
     """`native`: Node itself resolves the import, so an ES module needs the real extension.
 
     `always_esm`: the runner's specs use `import` even in a CommonJS package.
+
+    `own_library`: the project chooses its assertion library, so the hint imports that too.
     """
     document = tools.parse(source, _read(project.root / source))
     sample = _sample(project, spec, tools)
@@ -48,8 +53,10 @@ def spec_context(
         extension = _extension(extension, style[2] if style else None, package)
     inside = "" if project.cwd == "." else f"{project.cwd}/"
     support = [f for f in project.files if f.startswith(inside) and _SUPPORT.search(f)]
+    preamble = conventions_near(project, spec, tools, is_esm=esm).preamble if own_library else ()
+    own = _statement(document, f"{quote}{stem}{extension}{quote}", esm)
     return SpecContext(
-        import_hint=_statement(document, f"{quote}{stem}{extension}{quote}", esm),
+        import_hint="\n".join((*preamble, own)),
         support_files=tuple(support[:_MOST_SUPPORT_FILES]),
     )
 
@@ -62,6 +69,7 @@ def _sample(project: Project, spec: str, tools: Tools) -> str:
     """The spec's text or, for a new one, that of the nearest spec of its kind."""
     extension = posixpath.splitext(spec)[1]
     alike = [f for f in project.files if f.endswith(extension) and tools.matches(f, SPECS)]
+    alike = alike or [sample.path for sample in islice(samples_near(project, spec, tools), 1)]
     nearest = max(alike, key=lambda f: len(posixpath.commonprefix([f, spec])), default=spec)
     return _read(project.root / spec) or _read(project.root / nearest)
 

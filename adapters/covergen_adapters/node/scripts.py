@@ -7,6 +7,7 @@ import shlex
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+COVERAGE_TOOLS = ("nyc", "c8", "istanbul")
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
 _VARIABLE = re.compile(r"\$\{\w+:?-(?P<default>[^{}]*)\}|\$\{?\w+\}?")
 _WORKING_FOLDER = re.compile(r"\$(PWD\b|\{PWD\})|`pwd`")
@@ -50,7 +51,7 @@ def invoked(
             if inner := _in_script(word, scripts, program, seen):
                 extra = after if set(words[:2]) & set(_MANAGERS) else ()
                 return replace(inner, args=inner.args + extra, env={**env, **inner.env})
-        elif re.fullmatch(rf"(.*(node_modules|bin)/(.*/)?)?{re.escape(program)}(\.[cm]?js)?", word):
+        elif _is_program(word, program) and not _is_value(words[:at]):
             before = list(words[:at])
             node = before.index("node") if "node" in before else len(before)
             wrapped = any(w not in (*_PASS_THROUGH, *_QUIET_FLAGS) for w in before[:node])
@@ -88,6 +89,18 @@ def flag_value(args: Sequence[str], *flags: str) -> str | None:
         if flag in flags:
             return value if has_value else next(iter(args[at + 1 :]), None)
     return None
+
+
+def _is_program(word: str, program: str) -> bool:
+    path = rf"(.*(node_modules|bin)/(.*/)?)?_?{re.escape(program)}(\.[cm]?js)?"
+    return re.fullmatch(path, word) is not None
+
+
+def _is_value(before: Sequence[str]) -> bool:
+    """Whether the next word belongs to another tool's flag, as in `eslint --env mocha`."""
+    tools = [word for word in before if word not in (*_PASS_THROUGH, *_QUIET_FLAGS)]
+    is_flag = bool(tools) and before[-1] == tools[-1] and re.fullmatch(r"--\w[\w-]*", tools[-1])
+    return bool(is_flag) and tools[0] not in ("node", *COVERAGE_TOOLS) and tools[0][0] != "-"
 
 
 def _plain(flag: str) -> str:

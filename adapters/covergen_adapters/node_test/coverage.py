@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from covergen_adapters.node_test.mapped import mapped_lines
+from covergen_adapters.node.v8 import v8_records
 from covergen_adapters.node_test.settings import listed
 from covergen_core.api import RunRequest, Tools, Workspace
 
@@ -18,15 +18,7 @@ def lcov_of(workspace: Workspace, request: RunRequest, tools: Tools) -> str | No
         return None
     text = report.read_text(encoding="utf-8", errors="replace")
     records = {record[1]: record[0] for record in _RECORD.finditer(text)}
-    measured = frozenset(request.measure)
-
-    def source_of(reported: str) -> str | None:
-        path = workspace.relative(reported)
-        return workspace.project.from_cwd(path) if path in measured else None
-
-    for path, hits in mapped_lines(request.out / COUNTS, source_of).items():
-        lines = (f"DA:{line},{count}" for line, count in sorted(hits.items()))
-        records[path] = "\n".join((f"SF:{path}", *lines, "end_of_record"))
+    records |= v8_records(workspace, request, request.out / COUNTS, only_mapped=True)
     include = listed(workspace.project, "coverage_include")
     kept = (text for path, text in records.items() if not include or tools.matches(path, include))
     return "".join(f"{record}\n" for record in kept)

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from covergen_adapters.node import globs, toolchain
+from covergen_adapters.node import toolchain
 from covergen_adapters.node.detection import detection, untested
 from covergen_adapters.node.formatting import formatted
 from covergen_adapters.node.imports import spec_context
+from covergen_adapters.node.runner import NODE_RUNNER
 from covergen_adapters.node.stand_ins import rearranged_specs, stand_ins
 from covergen_adapters.node_test import settings
 from covergen_adapters.node_test.checks import checks_of
@@ -43,18 +44,13 @@ _REQUIRES = (
 
 @hookimpl
 def covergen_runner() -> Runner:
-    return Runner(
+    return replace(
+        NODE_RUNNER,
         name="node-test",
-        language="javascript",
         dialect="node:test",
-        sources=globs.SOURCES,
         specs=settings.SPECS,
         spec_template="test/{dir_sans_src}/{base}.test{ext}",
-        not_sources=globs.NOT_SOURCES,
         options=("command", "test_glob", "coverage_include"),
-        dependencies=globs.DEPENDENCIES,
-        caches=globs.CACHES,
-        carried=globs.CARRIED,
         plants_mutants=True,
         reports_unloaded=False,
         process_scope="spec",

@@ -76,11 +76,7 @@ class _Reader:
     def _outcome(self, spec: str, failure: Mapping[str, str]) -> Outcome:
         if failure["message"].startswith("plan expected"):
             return "failed"
-        outcome = self.judge.outcome(spec, _failure(failure))
-        # The stack of `assert.rejects` may not reach the spec, but its operator tells.
-        if outcome != "crashed" and failure["operator"] in ("throws", "rejects"):
-            return "failed" if failure["message"].startswith("Missing expected") else "wrong_error"
-        return "crashed" if failure["operator"] in ("doesNotThrow", "doesNotReject") else outcome
+        return self.judge.outcome(spec, _failure(failure))
 
 
 def result_of(
@@ -132,7 +128,9 @@ def _empty_suite_failures(ended: _Ended) -> Iterator[Mapping[str, str]]:
 
 
 def _failure(failure: Mapping[str, str]) -> Failure:
-    return Failure(failure["name"], failure["message"], failure["stack"])
+    return Failure(
+        failure["name"], failure["message"], failure["stack"], operator=failure["operator"]
+    )
 
 
 def _events(report: Path) -> Iterator[dict[str, Any]]:

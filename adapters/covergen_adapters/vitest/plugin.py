@@ -15,6 +15,7 @@ from covergen_adapters.node.imports import spec_context
 from covergen_adapters.node.launch import Launch, launch_of
 from covergen_adapters.node.plan import COVERAGE, DRIVER, lcov_of, plan_variable
 from covergen_adapters.node.report import require_start, result_of
+from covergen_adapters.node.runner import NODE_RUNNER
 from covergen_adapters.node.scripts import without_flags
 from covergen_adapters.node.warm import WarmNode
 from covergen_adapters.vitest import config
@@ -57,17 +58,10 @@ _DROPPED_VALUES = ("--reporter", "--outputFile", "--changed", "--shard")
 
 @hookimpl
 def covergen_runner() -> Runner:
-    return Runner(
+    return replace(
+        NODE_RUNNER,
         name="vitest",
-        language="javascript",
         dialect="vitest",
-        sources=globs.SOURCES,
-        specs=globs.SPECS,
-        spec_template="{dir}/{base}.test{ext}",
-        not_sources=globs.NOT_SOURCES,
-        dependencies=globs.DEPENDENCIES,
-        caches=globs.CACHES,
-        carried=globs.CARRIED,
         plants_mutants=True,
         process_scope="spec",
     )

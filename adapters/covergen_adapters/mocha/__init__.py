@@ -1,0 +1,1 @@
+"""The mocha runner. It uses only what an outside adapter can."""

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from covergen_core.agent.answers import gaps_answer, gate_answer
-from covergen_core.agent.estimates import Estimate
 from covergen_core.agent.live import LiveRepo
 from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import Gain, RepoConfig
@@ -24,7 +23,6 @@ from covergen_core.loop.readiness import is_ready
 from covergen_core.plugins import Plugins
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.changes import changed_lines, read_changes
-from covergen_core.repo.codebase import Files
 from covergen_core.repo.locating import locate
 from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo
@@ -88,10 +86,10 @@ class ToolSession:
                     lines = changed_since and changed_lines(repo.root, changed_since, is_source)
                     if changed_since and not lines:
                         continue
-                    estimate = live.estimate({}, full=full)
-                refuse_failing(repo, estimate.baseline, allow_failing, "allow_failing=true")
-                notes += _basis(repo, estimate)
-                part = Gaps(repo.root, estimate.baseline.coverage)
+                    baseline = live.baseline(full=full, lines_only=not branches)
+                refuse_failing(repo, baseline, allow_failing, "allow_failing=true")
+                notes += _basis(repo, baseline)
+                part = Gaps(repo.root, baseline.coverage)
                 parts.append(
                     part.changed(lines, changed_since) if changed_since and lines else part
                 )
@@ -109,14 +107,11 @@ class ToolSession:
         work = locate(paths, repos, served.plugins) if paths else [(each, []) for each in repos]
         for settings, specs in work:
             with self._opened(served, settings) as (live, repo):
-
-                def known(base: Files, live: LiveRepo = live) -> Baseline:
-                    return live.estimate(base).baseline
-
+                measuring = BaselineSource(start=live.start(), verifies_related_only=True)
                 if changed_since:
-                    ledger = gate_changed_cases(repo, changed_since, BaselineSource(known=known))
+                    ledger = gate_changed_cases(repo, changed_since, measuring)
                 else:
-                    ledger = gate_files(repo, specs, BaselineSource(known=known))
+                    ledger = gate_files(repo, specs, measuring)
                 if ledger:
                     results.append(gate_result(ledger, 0, by_case=bool(changed_since)))
         if not results:
@@ -145,7 +140,7 @@ class ToolSession:
                 checks += preflight(repo)
             if deep and is_ready(checks):
                 with self._opened(served, settings) as (live, _):
-                    suite = live.estimate({}, full=True).baseline
+                    suite = live.baseline(full=True)
                 said = "; ".join([f"{len(suite.passed)} cases pass", *suite.describe_failing()])
                 fix = "Mend the cases that are named. Until then they are left out of the evidence."
                 checks.append(Check("suite", not suite.failing, said, fix, warning=True))
@@ -196,8 +191,8 @@ def _confined(gaps: Gaps, root: Path, wanted: Sequence[Path]) -> Gaps:
     return replace(gaps, coverage=kept, missing=gaps.missing | outside)
 
 
-def _basis(repo: Repo, estimate: Estimate) -> list[str]:
-    if estimate.rerun is None:
+def _basis(repo: Repo, baseline: Baseline) -> list[str]:
+    if not baseline.specs_rerun:
         return []
-    ran = counted(estimate.rerun, "related spec")
-    return [f"{repo.name}: estimated from {ran} and an earlier run. full=true runs the suite."]
+    ran = counted(baseline.specs_rerun, "affected spec")
+    return [f"{repo.name}: an earlier run, brought up to date by {ran}. full=true runs the suite."]

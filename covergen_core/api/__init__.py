@@ -48,6 +48,7 @@ if TYPE_CHECKING:
         RunRequest,
         RunResult,
         Selection,
+        Trace,
         WarmHarness,
     )
     from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
@@ -119,6 +120,7 @@ __all__ = [
     "Subject",
     "Target",
     "Tools",
+    "Trace",
     "Unsupported",
     "Usage",
     "Value",

@@ -57,6 +57,8 @@ class Mutant:
     end: int
     original: str
     replacement: str
+    id: str = field(default="", compare=False)
+    """It stays the same through edits elsewhere in the file."""
     role: Role = "logic"
     tripwire: str | None = None
     control: str | None = None

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -58,6 +58,8 @@ class RunRequest:
     `COVERGEN_SECONDS_LATER` asks for a later date. The core sees to that for programs which get
     the time from the C library. See also `Runner.shifts_clock`.
     """
+    traced: bool = False
+    """Whether `RunResult.traces` is wanted. Set only for a cold run with `measure`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +76,17 @@ class CaseResult:
     """A line of the case's declaration in `spec`, where the runner knows it."""
 
 
+@dataclass(frozen=True)
+class Trace:
+    """The measured lines that one part of a run ran, numbered as in its lcov."""
+
+    spec: str
+    """Empty for what several specs share, such as a fixture that is set up once for all."""
+    case: str | None
+    """A `CaseResult.name`. None for the rest of the spec: loading it, or cases not told apart."""
+    lines: Mapping[str, Collection[int]]
+
+
 @dataclass(frozen=True, kw_only=True)
 class RunResult:
     """What a run showed. With no report to read, give no cases: that is never a pass."""
@@ -86,6 +99,8 @@ class RunResult:
     timed_out: bool = False
     copies: Mapping[str, str] = field(default_factory=dict)
     """Measured sources in whose place another file was loaded, each with that file's path."""
+    traces: tuple[Trace, ...] = ()
+    """Optional. Without them, covergen runs each spec alone when it needs to know."""
 
 
 class WarmHarness(Protocol):

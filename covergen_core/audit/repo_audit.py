@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from covergen_core.api import CovergenError
+from covergen_core.api import CovergenError, Selection
 from covergen_core.audit.case_evidence import NOT_JUDGED, CaseEvidence
 from covergen_core.audit.crash_detection import CrashDetection
 from covergen_core.audit.removal import Removal
@@ -21,7 +21,8 @@ from covergen_core.gate.existing.case_inventory import (
     specs_with_cases,
     take_inventory,
 )
-from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.index.baselines import measure_baseline
+from covergen_core.repo.baseline import Baseline, warn_of_failing
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
 from covergen_core.report.audit_model import CaseAudit, LeftOut, RepoAudit
@@ -115,7 +116,7 @@ def _most_suspect(repo: Repo, specs: list[str], limit: int | None) -> list[str]:
 def _examine(repo: Repo, spec: str, scope: AuditScope, found: list[CaseEvidence]) -> _SpecResult:
     with repo.harnesses.borrow() as harness:
         harness.stage({})
-        inventory = take_inventory(harness, spec)
+        inventory = take_inventory(harness, Selection(spec))
         evidence = SpecAudit(harness, spec, inventory, deep=scope.deep).run(found)
     return _SpecResult(spec, evidence, list(_left_out(spec, inventory)))
 

@@ -11,7 +11,8 @@ from covergen_core.cli.options import MEASURING, PROJECT, Options, with_options
 from covergen_core.cli.output import YES, as_text
 from covergen_core.cli.progress import say
 from covergen_core.cli.signals import winding_down
-from covergen_core.repo.baseline import measure_baseline, warn_of_failing
+from covergen_core.index.baselines import measure_baseline
+from covergen_core.repo.baseline import warn_of_failing
 from covergen_core.repo.repo import Repo
 from covergen_core.report.as_json import coverage_json
 from covergen_core.targets.ranking import rank_files

@@ -83,6 +83,19 @@ def merged(*reports: Coverage) -> dict[str, FileCoverage]:
     return result
 
 
+def raised(known: Coverage, ran: Coverage) -> Coverage:
+    """The baseline once a test that ran these lines has joined the suite."""
+    result = dict(known)
+    for path, file in ran.items():
+        before = known.get(path, FileCoverage())
+        if before.covered:
+            hit = {line: hits for line, hits in file.lines.items() if line in before.lines}
+            result[path] = before + FileCoverage(hit, file.branches)
+        elif file.covered:
+            result[path] = file
+    return result
+
+
 @dataclass(frozen=True)
 class CoverageReport:
     """A coverage file as it was read, with its paths as they were written."""

@@ -36,14 +36,13 @@ def suite_coverage(
     refresh: bool = False,
     related_to: Collection[str] | None = None,
 ) -> Coverage:
-    """Run the suite, or only the specs related to some sources. Nothing is left on disk."""
-    from covergen_core.repo.baseline import measure_baseline
-    from covergen_core.repo.related import specs_of
+    """Run the suite, or only the specs related to some sources."""
+    from covergen_core.index.baselines import measure_baseline, related_specs
 
-    scope = None if related_to is None else specs_of(repo, related_to)
+    scope = None if related_to is None else related_specs(repo, related_to)
     if scope is not None:
         log.warning("%s: --fast ran only the %d related specs.", repo.name, len(scope))
-    baseline = measure_baseline(repo, scope=scope, refresh=refresh, save=False)
+    baseline = measure_baseline(repo, scope=scope, refresh=refresh, retry_failing=True)
     refuse_failing(repo, baseline, allow_failing, "--allow-failing")
     return baseline.coverage
 

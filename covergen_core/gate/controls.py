@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from covergen_core.api import Selection
 from covergen_core.config.schema import Gain as GainSetting
-from covergen_core.coverage.model import Coverage
-from covergen_core.gate.gain import gain_over, raised
+from covergen_core.coverage.model import Coverage, raised
+from covergen_core.gate.gain import gain_over
 from covergen_core.gate.model import Candidate, Gain
 from covergen_core.gate.validation import Validation
 from covergen_core.repo.baseline import Baseline

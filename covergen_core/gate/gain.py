@@ -23,19 +23,6 @@ def gain_over(known: Coverage, ran: Coverage, setting: GainSetting) -> Gain:
     return Gain(lines, branches)
 
 
-def raised(known: Coverage, ran: Coverage) -> Coverage:
-    """The baseline once a test that ran these lines has joined the suite."""
-    result = dict(known)
-    for path, file in ran.items():
-        before = known.get(path, FileCoverage())
-        if before.covered:
-            hit = {line: hits for line, hits in file.lines.items() if line in before.lines}
-            result[path] = before + FileCoverage(hit, file.branches)
-        elif file.covered:
-            result[path] = file
-    return result
-
-
 def with_room(known: Coverage, setting: GainSetting) -> list[str]:
     """The sources in which a test could still gain."""
     return [

@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from covergen_core.coverage.model import Coverage
-from covergen_core.gate.gain import raised
+from covergen_core.coverage.model import Coverage, raised
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Candidate, Rejection, Verdict
 from covergen_core.gate.suite.verify import verify_together

@@ -10,12 +10,12 @@ from covergen_core.execution.output import gist, plain
 from covergen_core.gate.model import Candidate, Rejection
 
 
-def case_of(result: CaseResult, cases: Sequence[Case]) -> Case | None:
+def case_of(name: str, line: int | None, cases: Sequence[Case]) -> Case | None:
     """The written case that a result came from: by name, else by line, else by pattern."""
     return (
-        next((case for case in cases if case.name == result.name), None)
-        or next((case for case in cases if result.line in case.lines), None)
-        or next((case for case in cases if case.is_reported_as(result.name)), None)
+        next((case for case in cases if case.name == name), None)
+        or next((case for case in cases if line in case.lines), None)
+        or next((case for case in cases if case.is_reported_as(name)), None)
     )
 
 
@@ -28,7 +28,7 @@ def results_by_case(
     for each in result.cases:
         if each.spec != selection.spec:
             continue
-        case = case_of(each, written)
+        case = case_of(each.name, each.line, written)
         if not wanted:
             found.setdefault(case.name if case else each.name, []).append(each)
         elif case := case if case and case.name in wanted else _shadowed(each, case, selection):
@@ -40,7 +40,7 @@ def _shadowed(result: CaseResult, match: Case | None, selection: Selection) -> C
     """A selected case, where another case's loose pattern merely came first."""
     if match and (match.name == result.name or result.line in match.lines):
         return None
-    return case_of(result, selection.cases)
+    return case_of(result.name, result.line, selection.cases)
 
 
 def is_failure(result: CaseResult) -> bool:

@@ -7,17 +7,16 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from covergen_core.api import Mutant, Target
+from covergen_core.api import Mutant, Selection, Target
 from covergen_core.execution.process.spawn import Interrupted
-from covergen_core.gate.existing.case_inventory import specs_with_cases
+from covergen_core.gate.existing.survivors import SurvivorSearch
 from covergen_core.gate.ledger import Ledger
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.job import Job, concluded, measured, ready_generators
 from covergen_core.loop.repo_run import RepoRun
-from covergen_core.loop.survivors import SurvivorSearch, covered_sites
+from covergen_core.mutation.covered import covered_sites
 from covergen_core.mutation.selection import Site, spread
 from covergen_core.repo.baseline import Baseline
-from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult, Score
 from covergen_core.report.wording import counted
@@ -57,14 +56,13 @@ class Hardening:
         self._sources, sites = _sites(repo, job, baseline)
         files = counted(len(self._sources), "file")
         log.info("%s: planting %s in %s", repo.name, counted(len(sites), "bug"), files)
-        # Related specs go first: they catch the most, and a bug once caught is tried no further.
-        related = specs_of(repo, self._sources)
-        specs = sorted(_suite(repo, baseline), key=lambda spec: spec not in related)
-        outcomes = {}
+        self._baseline, trials = baseline, {}
+        search = SurvivorSearch(
+            repo, baseline, lambda: not budget.allows_more(), refresh=job.measuring.refresh
+        )
         with suppress(Interrupted):
-            outcomes = SurvivorSearch(repo, lambda: not budget.allows_more(), {}).outcomes(
-                sites, specs
-            )
+            trials = search.trials(sites, search.whole_suite(self._sources))
+        outcomes = {site: trial.outcome for site, trial in trials.items()}
         self._survivors = [site for site in sites if outcomes.get(site) == "survived"]
         killed = sum(outcome == "killed" for outcome in outcomes.values())
         self.before = Score(killed, killed + len(self._survivors))
@@ -91,9 +89,12 @@ class Hardening:
         ]
         more = 0
         if not self._budget.aborted_by:
-            search = SurvivorSearch(self._repo, lambda: bool(self._budget.aborted_by), result.files)
+            search = SurvivorSearch(
+                self._repo, self._baseline, lambda: bool(self._budget.aborted_by), result.files
+            )
             with suppress(Interrupted):
-                more = [*search.outcomes(left, sorted(result.files)).values()].count("killed")
+                trials = search.trials(left, [Selection(spec) for spec in sorted(result.files)])
+                more = sum(trial.outcome == "killed" for trial in trials.values())
         return Score(self.before.killed + len(caught) + more, self.before.tried)
 
     def _is_in_place(self, mutant: Mutant, result: RepoResult) -> bool:
@@ -136,12 +137,6 @@ def _caught(ledger: Ledger) -> set[Mutant]:
         for trial in ledger.verdicts[candidate].trials
         if trial.outcome == "killed" and trial.mutant in candidate.missed_bugs
     }
-
-
-def _suite(repo: Repo, baseline: Baseline) -> list[str]:
-    if baseline.measured:
-        return sorted({spec for spec, _ in baseline.passed}.intersection(repo.project.files))
-    return list(specs_with_cases(repo) if baseline.scope is None else baseline.scope)
 
 
 def _sites(repo: Repo, job: Job, baseline: Baseline) -> tuple[list[str], list[Site]]:

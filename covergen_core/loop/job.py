@@ -13,12 +13,12 @@ from covergen_core.gate.existing.gating import BaselineSource
 from covergen_core.generators.factory import make_generator
 from covergen_core.generators.notices import warn_if_unconfined, warn_of
 from covergen_core.generators.replay import Recorder
+from covergen_core.index.baselines import measure_baseline, related_specs
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.repo_run import RepoRun
-from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.repo.baseline import Baseline, warn_of_failing
 from covergen_core.repo.preflight import preflight, require, validator_checks
-from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
 from covergen_core.targets.selection import TargetSelector, require_sources
@@ -95,7 +95,7 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
     if measuring.fast and not job.files:
         targets = choose_targets(repo, job, measure(()).coverage)
         job = replace(job, files=tuple(dict.fromkeys(target.source for target in targets)))
-    baseline = measure(specs_of(repo, job.files) if measuring.fast else None)
+    baseline = measure(related_specs(repo, job.files) if measuring.fast else None)
     warn_of_failing(repo, baseline)
     return job, baseline
 

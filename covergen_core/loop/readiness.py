@@ -10,7 +10,7 @@ from covergen_core.api import Check, CovergenError
 from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import totals
 from covergen_core.generators.ping import generator_checks
-from covergen_core.repo.baseline import measure_baseline
+from covergen_core.index.baselines import measure_baseline
 from covergen_core.repo.preflight import preflight, validator_checks
 from covergen_core.repo.repo import Repo
 

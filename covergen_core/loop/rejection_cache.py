@@ -8,8 +8,8 @@ import logging
 from functools import cached_property
 
 from covergen_core.gate.model import Verdict
+from covergen_core.index.keys import cache_key
 from covergen_core.loop.spec_merger import GeneratedTest
-from covergen_core.repo.baseline import cache_key
 from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)

@@ -13,6 +13,7 @@ from covergen_core.execution.process.spawn import Interrupted, resume
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict, error_verdict
+from covergen_core.index.baselines import related_specs
 from covergen_core.loop.attempt import Attempt, Examiner
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.conversation import RepairLoop
@@ -20,7 +21,6 @@ from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import SpecMerger
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.parallel import in_order
-from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.from_ledger import repo_result
 from covergen_core.report.model import CandidateResult, RepoResult
@@ -131,7 +131,9 @@ class RepoRun:
         if not self.ledger.accepted:
             return None
         log.warning("Stopping once the accepted tests are confirmed. Signal again to stop at once.")
-        scope = specs_of(self.repo, {each.source or each.spec for each in self.ledger.accepted})
+        scope = related_specs(
+            self.repo, {each.source or each.spec for each in self.ledger.accepted}
+        )
         self.ledger.verify(self.examiner.merger.assemble, scope)
         return scope
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from covergen_core.api import CovergenError
+from covergen_core.coverage.model import raised
 from covergen_core.execution.workspace.writeback import write_back
-from covergen_core.gate.gain import raised
 from covergen_core.repo.codebase import Codebase
 from covergen_core.report.model import CandidateResult, RepoResult
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
@@ -27,12 +27,15 @@ class Site:
     statement_line: int
 
     def is_on(self, lines: Collection[int], measured: Collection[int]) -> bool:
+        return self.counted_line(measured) in lines
+
+    def counted_line(self, measured: Collection[int]) -> int:
         """Some tools list every line of a statement, and others only its first."""
         line = self.mutant.line
         inner = range(line + 1, line + 1 + self.mutant.original.count("\n"))
         # A literal that spans lines may be counted at its first element.
         counted = (at for at in (line, self.statement_line, *inner) if at in measured)
-        return next(counted, self.statement_line) in lines
+        return next(counted, self.statement_line)
 
 
 @lru_cache(maxsize=64)
@@ -45,10 +48,14 @@ def sites_of(language: Language, document: Document) -> tuple[Site, ...]:
     for node in sorted(language.statements(document), key=lambda n: (n.start_byte, -n.end_byte)):
         lines = document.lines_of(node)
         starts.update(dict.fromkeys(lines, lines.start))
-    return tuple(
-        Site(mutant, symbols.get(mutant.line, TOP_LEVEL), starts.get(mutant.line, mutant.line))
-        for mutant in mutants_of(language, document)
-    )
+    text, alike, sites = document.text.split("\n"), Counter[str](), []
+    for mutant in mutants_of(language, document):
+        symbol = symbols.get(mutant.line, TOP_LEVEL)
+        parts = (mutant.source, symbol, text[mutant.line - 1], mutant.original, mutant.replacement)
+        alike[key := "".join("\0".join(parts).split())] += 1
+        name = hashlib.sha256(f"{key}{alike[key]}".encode("utf-8", "replace")).hexdigest()[:10]
+        sites.append(Site(replace(mutant, id=name), symbol, starts.get(mutant.line, mutant.line)))
+    return tuple(sites)
 
 
 def shows_output(mutant: Mutant) -> bool:

@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 import logging
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from importlib.metadata import version
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from covergen_core.api import CovergenError, RunResult, Selection
-from covergen_core.coverage.lcov import read_lcov, write_lcov
-from covergen_core.coverage.model import Coverage, FileCoverage, merged, totals
+from covergen_core.coverage.model import Coverage, merged
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Plan, Run
 from covergen_core.repo.measuring import code_only, unloaded
-from covergen_core.repo.preflight import preflight, require
 from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
@@ -25,8 +20,6 @@ log = logging.getLogger(__name__)
 CaseId = tuple[str, str]
 """A spec, and the name that the runner reported."""
 
-_FORMAT = 1
-_CACHED_BASELINES = 6
 _OUTPUT_SHOWN = 3000
 _LINES_OF_A_FAILURE = 6
 
@@ -47,6 +40,8 @@ class Baseline:
     """The specs that stand for the suite under `--fast`."""
     measured: bool = True
     """False when the coverage came from reports that the user gave."""
+    specs_rerun: int | None = None
+    """How many specs ran to bring an earlier run up to date. None where all ran together."""
     cached: bool = field(default=False, compare=False)
 
     def describe_failing(self, most: int = 10) -> list[str]:
@@ -63,60 +58,12 @@ class Baseline:
         return f"{names}\nThe first failure:\n{said}" if said else names
 
 
-def measure_baseline(
-    repo: Repo,
-    *,
-    files: Files | None = None,
-    reports: Sequence[Path] = (),
-    scope: Sequence[str] | None = None,
-    refresh: bool = False,
-    save: bool = True,
-) -> Baseline:
-    """Measure the suite with `files` changed, or only the specs of `scope`, or read `reports`."""
-    require(preflight(repo), repo.name)
-    files = files or {}
-    specs = None if scope is None else tuple(s for s in scope if files.get(s, b"") is not None)
-    if reports:
-        return Baseline(coverage=_from_reports(repo, reports), scope=specs, measured=False)
-    name = f"baselines/{_slug(repo.name)}/{cache_key(repo, files, specs)}.json"
-    baseline = None if refresh else _load(repo.state.read(name), specs)
-    if baseline is None:
-        baseline = _measure(repo, files, specs)
-        # A failure may come from outside the tree, such as a database that was down.
-        if save and not (baseline.failing and repo.project.uses_services):
-            _prune(repo.state.write(name, _dump(baseline)).parent)
-    total = totals(baseline.coverage)
-    # A few specs load few files, and the size of the others is then only an estimate.
-    said = (
-        f"{total.pct:.1f}% of {total.total} lines covered"
-        if specs is None
-        else f"{total.covered} lines covered by {len(specs)} of the specs"
-    )
-    log.info("%s: %s%s", repo.name, said, " (cached)" if baseline.cached else "")
-    return baseline
-
-
 def warn_of_failing(repo: Repo, baseline: Baseline) -> None:
     if baseline.failing:
         listed = repo.workspaces.redact(baseline.list_failing())
         log.warning(
             "%s: these fail already, and are left out of the evidence:%s", repo.name, listed
         )
-
-
-def cache_key(repo: Repo, files: Files, *more: object) -> str:
-    """A digest of all that a run depends on: the tree, the toolchain and the settings."""
-    parts = (
-        version("covergen"),
-        repo.tree.fingerprint(files),
-        [(check.name, check.detail) for check in repo.toolchain],
-        repo.settings.model_dump_json(exclude={"gate", "mutation", "generator", "jobs"}),
-        repo.workspaces.sandbox_name,
-        repo.workspaces.given_environment,
-        repo.config.docker.image,
-        more,
-    )
-    return hashlib.sha256(repr(parts).encode("utf-8", "replace")).hexdigest()[:24]
 
 
 def suite_plan(repo: Codebase, specs: Sequence[str] | None, *, measure: bool) -> Plan:
@@ -139,13 +86,16 @@ def with_unloaded(repo: Codebase, coverage: Coverage) -> Coverage:
     return {**coverage, **{path: file for path, file in added.items() if file.lines}}
 
 
-def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baseline:
+def run_baseline(
+    repo: Repo, files: Files, specs: tuple[str, ...] | None, *, traced: bool
+) -> tuple[Baseline, RunResult]:
+    """Run these specs, or the whole suite, in the tree with `files` changed."""
     if specs == ():
-        return Baseline(coverage=with_unloaded(repo, {}), scope=specs)
+        return Baseline(coverage=with_unloaded(repo, {}), scope=specs), RunResult(exit_code=0)
     log.info("%s: measuring %s", repo.name, f"{len(specs)} of the specs" if specs else "the suite")
     with repo.harnesses.borrow() as harness:
         harness.stage(files)
-        run = harness.run(suite_plan(repo, specs, measure=True))
+        run = harness.run(replace(suite_plan(repo, specs, measure=True), traced=traced))
     result = run.result
     _check_usable(repo, run, has_specs=any(files.get(s, b"") is not None for s in repo.specs))
     failing = failures(result)
@@ -154,7 +104,7 @@ def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baselin
     coverage = run.coverage or {}
     if specs or not coverage or not repo.runner.reports_unloaded:
         coverage = with_unloaded(repo, coverage)
-    return Baseline(
+    baseline = Baseline(
         coverage=dict(sorted(coverage.items())),
         passed=frozenset((c.spec, c.name) for c in result.cases if c.outcome == "passed") - failing,
         failing=failing,
@@ -164,6 +114,7 @@ def _measure(repo: Repo, files: Files, specs: tuple[str, ...] | None) -> Baselin
         seconds=run.seconds,
         scope=specs,
     )
+    return baseline, result
 
 
 def _check_usable(repo: Repo, run: Run, *, has_specs: bool) -> None:
@@ -215,7 +166,7 @@ def _start_of(text: str) -> str:
     return "\n".join(lines[:_LINES_OF_A_FAILURE])
 
 
-def _from_reports(repo: Repo, reports: Sequence[Path]) -> Coverage:
+def coverage_from_reports(repo: Repo, reports: Sequence[Path]) -> Coverage:
     from covergen_core.coverage.formats import load_report
     from covergen_core.coverage.paths import map_paths
 
@@ -241,53 +192,3 @@ def _from_reports(repo: Repo, reports: Sequence[Path]) -> Coverage:
             "Give a report of this project, or correct `cwd` and `sources`.",
         )
     return with_unloaded(repo, merged(*parts))
-
-
-def _dump(baseline: Baseline) -> str:
-    return json.dumps(
-        {
-            "version": _FORMAT,
-            "lcov": write_lcov({p: file for p, file in baseline.coverage.items() if file.lines}),
-            "empty": [path for path, file in baseline.coverage.items() if not file.lines],
-            "passed": sorted(baseline.passed),
-            "failing": sorted(baseline.failing),
-            "loadErrors": baseline.load_errors,
-            "firstFailure": baseline.first_failure,
-            "litter": sorted(baseline.litter),
-            "seconds": baseline.seconds,
-        }
-    )
-
-
-def _load(data: bytes | None, scope: tuple[str, ...] | None) -> Baseline | None:
-    if data is None:
-        return None
-    try:
-        stored = json.loads(data)
-        if stored["version"] != _FORMAT:
-            return None
-        coverage = read_lcov(stored["lcov"]) if stored["lcov"] else {}
-        return Baseline(
-            coverage={**coverage, **dict.fromkeys(stored["empty"], FileCoverage())},
-            passed=frozenset((spec, name) for spec, name in stored["passed"]),
-            failing=frozenset((spec, name) for spec, name in stored["failing"]),
-            load_errors=tuple(stored["loadErrors"]),
-            first_failure=stored["firstFailure"],
-            litter=frozenset(stored["litter"]),
-            seconds=float(stored["seconds"]),
-            scope=scope,
-            cached=True,
-        )
-    except (ValueError, KeyError, TypeError, CovergenError):
-        log.warning("The cached baseline is damaged, so the suite is measured again.")
-        return None
-
-
-def _prune(folder: Path) -> None:
-    newest_first = sorted(folder.glob("*.json"), key=lambda file: -file.stat().st_mtime)
-    for file in newest_first[_CACHED_BASELINES:]:
-        file.unlink(missing_ok=True)
-
-
-def _slug(name: str) -> str:
-    return "".join(letter if letter.isalnum() else "-" for letter in name)

@@ -62,6 +62,8 @@ class Codebase:
 
     def with_files(self, files: Files) -> Self:
         """A copy that reads these paths as given. Workspaces hold them only when staged."""
+        for path in files:
+            self.read(path)  # Working in place, this is the last sight of the user's.
         other = copy(self)
         other._bytes = {**self._bytes, **files}
         return other

@@ -53,6 +53,7 @@ class Plan:
     alone: bool = False
     on_disk: bool = False
     """Write the mutant into the workspace's file, even for a runner that can plant it unseen."""
+    traced: bool = False
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,7 @@ class Harness:
             first=plan.first,
             variation=plan.variation,
             env=plan.env,
+            traced=plan.traced,
         )
         try:
             with (

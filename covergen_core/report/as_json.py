@@ -105,6 +105,7 @@ def _repo(repo: RepoResult) -> Json:
 def mutant_json(trial: Trial) -> Json:
     mutant = trial.mutant
     return {
+        "id": mutant.id,
         "file": mutant.source,
         "line": trial.line,
         "operator": mutant.operator,

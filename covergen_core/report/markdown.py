@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from covergen_core.coverage.model import totals
-from covergen_core.gate.gain import raised
+from covergen_core.coverage.model import raised, totals
 from covergen_core.mutation.selection import describe
 from covergen_core.report import wording
 from covergen_core.report.model import CandidateResult, RepoResult, Report

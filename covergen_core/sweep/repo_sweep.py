@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from covergen_core.api import Target
+from covergen_core.index.baselines import measure_baseline
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.job import Job, concluded, measured, ready_generators
-from covergen_core.repo.baseline import measure_baseline
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
 from covergen_core.sweep.capped_run import CappedRun

@@ -13,8 +13,9 @@ from covergen_core.config.schema import GateSettings, MutationSettings
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Assembly, Candidate, Rejection, Verdict
+from covergen_core.index.baselines import measure_baseline
 from covergen_core.loop.spec_merger import SpecMerger
-from covergen_core.repo.baseline import Baseline, measure_baseline
+from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.harness import Plan, Run
 from covergen_core.repo.repo import Repo

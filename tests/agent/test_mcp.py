@@ -74,25 +74,25 @@ def test_an_agent_finds_a_gap_and_mends_its_test_with_one_run_of_the_suite(tmp_p
             later = await agent("gaps")
             assert "return total - 5" not in later
             assert "tax.py:6:     return 19" in later
-            assert "estimated from 1 related spec" in later
+            assert "brought up to date by 1 affected spec" in later
 
-            write(root, {"shop.py": "\n    RATE = 1" + SOURCE.replace("- 5", "- 7")})
+            write(root, {"shop.py": SOURCE.replace("- 5", "- 7")})
             stale = await agent("gate", files=["tests/test_deal.py"])
             assert "test_failed tests/test_deal.py" in stale
             assert "13" in stale
             assert "test_deal" in await agent("gaps")
 
+            assert agent.logged("measuring the suite") == 1
+
             write(root, {"tests/test_shop.py": SPEC.partition("def test_currency")[0]})
             (root / "tests/test_deal.py").unlink()
             before = snapshot(root)
             estimated = await agent("gaps")
-            assert 'shop.py:18:     return SETTINGS["currency"]' in estimated
-            assert agent.logged("measuring the suite") == 1
+            assert 'shop.py:17:     return SETTINGS["currency"]' in estimated
             assert agent.logged("Following") == 6
             assert agent.logged("Starting the runners") == 1
             assert estimated.startswith(await agent("gaps", full=True))
             assert snapshot(root) == before
-            assert not (root / ".covergen").exists()
 
             write(root, {"conftest.py": "raise RuntimeError('no fixtures today')"})
             assert "no fixtures today" in await agent("gate", files=["tests/test_shop.py"])

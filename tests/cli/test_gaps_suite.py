@@ -27,13 +27,13 @@ def root(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_the_suite_is_run_and_no_file_is_left_behind(root, capsys):
+def test_the_suite_is_run_and_only_the_state_folder_is_left_behind(root, capsys):
     assert invoke(["gaps", "--repo", "sound", "--fail-under", "60"]) == 0
     assert capsys.readouterr().out.splitlines() == [
         "sound/billing.py:3:         amount -= 1",
         "sound/billing.py:4:         return amount",
     ]
-    assert git(root, "status", "--porcelain", "--ignored") == ""
+    assert git(root, "status", "--porcelain", "--ignored") == "!! .covergen/\n"
 
 
 def test_a_failing_suite_gives_no_lines_unless_that_is_allowed(root, capsys):

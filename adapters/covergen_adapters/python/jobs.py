@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from covergen_core.api import (
     RunRequest,
     RunResult,
     Selection,
+    Trace,
     Workspace,
 )
 
@@ -99,6 +101,7 @@ def write_job(
         "variation": request.variation,
         "timeout": float(request.timeout),
         "warm": warm,
+        "traced": request.traced and not warm,
     }
     # marshal, because every Python process of the run reads this, and json is slow to import.
     job = request.out / "job"
@@ -127,8 +130,14 @@ def result_of(request: RunRequest, exit_code: int, output: str, timed_out: bool)
         exit_code = 0  # A project may have no tests yet.
     elif exit_code not in (0, _NO_TESTS) and not (cases or broken or timed_out):
         broken[""] = output[-4000:]  # A conftest or a plugin did not load.
+    traced = request.out / "traces.json"
     return RunResult(
-        exit_code=exit_code, cases=tuple(cases), broken=broken, output=output, timed_out=timed_out
+        exit_code=exit_code,
+        cases=tuple(cases),
+        broken=broken,
+        output=output,
+        timed_out=timed_out,
+        traces=tuple(starmap(Trace, json.loads(traced.read_bytes()) if traced.is_file() else ())),
     )
 
 

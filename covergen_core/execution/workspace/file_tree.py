@@ -69,6 +69,10 @@ class Tree:
         """Changes with any file's content or any installed package. Files are read once."""
         return self._contents.with_overrides(overrides)
 
+    def digest(self, path: str, overrides: Mapping[str, bytes | None]) -> str | None:
+        """Of one file's content. None if it is absent."""
+        return self._contents.digest(path, overrides)
+
     @cached_property
     def _contents(self) -> Contents:
         return Contents(self.root, self.files, self.dependencies, self.caches)

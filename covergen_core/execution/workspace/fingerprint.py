@@ -26,12 +26,17 @@ class Contents:
     def __init__(
         self, root: Path, files: Sequence[str], dependencies: Sequence[str], caches: Container[str]
     ) -> None:
-        hashes = _hashes(root, files)
-        self._terms = {path: _term(path, digest) for path, digest in hashes.items()}
+        self._hashes = _hashes(root, files)
+        self._terms = {path: _term(path, digest) for path, digest in self._hashes.items()}
         self._sum = sum(self._terms.values())
         for folder in dependencies:
             listing = "\0".join(sorted(_outline(f"{root}/{folder}", caches)))
             self._sum += _term(folder, _digest(os.fsencode(listing)))
+
+    def digest(self, path: str, overrides: Mapping[str, bytes | None]) -> str | None:
+        if path not in overrides:
+            return self._hashes.get(path)
+        return None if (data := overrides[path]) is None else _digest(data)
 
     def with_overrides(self, overrides: Mapping[str, bytes | None]) -> str:
         total = self._sum

@@ -58,8 +58,10 @@ def specs_with_cases(repo: Codebase) -> list[str]:
     return sorted({*(spec for spec in repo.specs if spec not in inline), *holders})
 
 
-def take_inventory(harness: Harness, spec: str, measure: tuple[str, ...] = ()) -> CaseInventory:
-    run = run_afresh(harness, Selection(spec), measure)
+def take_inventory(
+    harness: Harness, selection: Selection, measure: tuple[str, ...] = ()
+) -> CaseInventory:
+    run, spec = run_afresh(harness, selection, measure), selection.spec
     written = harness.written_cases(spec)
     named: dict[str, list[Case]] = {}
     for each in written:
@@ -67,7 +69,7 @@ def take_inventory(harness: Harness, spec: str, measure: tuple[str, ...] = ()) -
     results: dict[str | None, list[CaseResult]] = {}
     for result in run.result.cases:
         if result.spec == spec:
-            case = case_of(result, written)
+            case = case_of(result.name, result.line, written)
             results.setdefault(case.name if case else None, []).append(result)
     entries = (
         InventoryEntry(spec, tuple(own), tuple(results.get(n, ()))) for n, own in named.items()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,11 +12,12 @@ from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.gate.existing.offers import Offer, offer_changed_cases, offer_files
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
-from covergen_core.repo.baseline import Baseline, measure_baseline, warn_of_failing
+from covergen_core.index.baselines import measure_baseline, related_specs
+from covergen_core.index.store import Snapshot
+from covergen_core.repo.baseline import Baseline, warn_of_failing
 from covergen_core.repo.changes import changed_lines, text_at
-from covergen_core.repo.codebase import Files
 from covergen_core.repo.parallel import in_order
-from covergen_core.repo.related import sources_of, specs_of
+from covergen_core.repo.related import sources_of
 from covergen_core.repo.repo import Repo
 
 log = logging.getLogger(__name__)
@@ -29,8 +30,10 @@ class BaselineSource:
     reports: Sequence[Path] = ()
     fast: bool = False
     refresh: bool = False
-    known: Callable[[Files], Baseline] | None = None
-    """Gives the baseline without running the whole suite. Related specs then verify."""
+    start: Snapshot | None = None
+    """An earlier measurement that the index does not hold."""
+    verifies_related_only: bool = False
+    """Whether the related specs stand for the suite in the last check."""
 
 
 class GateInterrupted(Interrupted):
@@ -74,15 +77,19 @@ def gate_changed_cases(repo: Repo, ref: str, measuring: BaselineSource) -> Ledge
 
 def _related(repo: Repo, offer: Offer) -> list[str]:
     specs = {candidate.spec for candidate in offer.candidates}
-    return sorted({*specs, *specs_of(repo, sources_of(repo, specs))})
+    return sorted({*specs, *related_specs(repo, sources_of(repo, specs))})
 
 
 def _baseline(repo: Repo, offer: Offer, measuring: BaselineSource) -> Baseline:
-    if measuring.known:
-        return measuring.known(offer.base)
     scope = _related(repo, offer) if measuring.fast else None
     return measure_baseline(
-        repo, files=offer.base, reports=measuring.reports, scope=scope, refresh=measuring.refresh
+        repo,
+        files=offer.base,
+        reports=measuring.reports,
+        scope=scope,
+        refresh=measuring.refresh,
+        lines_only=repo.settings.gate.gain != "line_or_branch",
+        start=measuring.start,
     )
 
 
@@ -91,7 +98,8 @@ def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: Baseline
     ledger = Ledger(Gate(repo, baseline, offer.base))
     try:
         _judge_each(ledger, offer)
-        ledger.verify(offer.assemble, _related(repo, offer) if measuring.known else baseline.scope)
+        near = measuring.verifies_related_only
+        ledger.verify(offer.assemble, _related(repo, offer) if near else baseline.scope)
     except Interrupted:
         ledger.abandon()
         raise GateInterrupted(ledger) from None

@@ -10,7 +10,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from covergen_core.api import CovergenError
-from covergen_core.gate.gain import raised
+from covergen_core.coverage.model import raised
 from covergen_core.publish.branch import branch_name
 from covergen_core.publish.drafts import BODY_LIMIT, Proposal, open_draft
 from covergen_core.repo.repo import Repo

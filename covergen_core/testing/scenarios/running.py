@@ -33,7 +33,7 @@ def baseline(session: KitSession) -> None:
         f"The fixture's suite should pass, with exit code 0.\n{summary(result)}",
     )
     written = repo.language.cases(repo.document(kit.spec))
-    reported = {case_of(each, written) for each in result.cases if each.spec == kit.spec}
+    reported = {case_of(r.name, r.line, written) for r in result.cases if r.spec == kit.spec}
     for case in written:
         expect(
             case in reported,

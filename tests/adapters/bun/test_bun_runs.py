@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from covergen_core.api import Selection
-from covergen_core.repo.baseline import measure_baseline
+from covergen_core.index.baselines import measure_baseline
 from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
 from covergen_fixtures import FIXTURES

@@ -34,6 +34,7 @@ class Job:
     variation = 0
     timeout = 0.0
     warm = False
+    traced = False
 
     def load(self, file: str) -> None:
         with open(file, "rb") as stream:

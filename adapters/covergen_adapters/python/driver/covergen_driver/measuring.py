@@ -12,6 +12,7 @@ from typing import Any
 
 from .caching import remembered
 from .job import JOB
+from .tracing import write_traces
 
 _FEW = 20
 
@@ -53,7 +54,7 @@ class Meter:
     def write_lcov(self, loaded_only: bool) -> None:
         from coverage.exceptions import CoverageException
 
-        records = []
+        records, reported = [], []
         with _quietly():
             if not JOB.warm:
                 self.coverage.combine([JOB.out])
@@ -61,6 +62,9 @@ class Meter:
             for path in self._reported(loaded_only):
                 with suppress(CoverageException, OSError, SyntaxError, UnicodeError):
                     records.append(f"SF:{path}\n{self._record(path)}end_of_record\n")
+                    reported.append(path)
+            if JOB.traced:
+                write_traces(self.coverage, reported, self._reporter)
         with open(os.path.join(JOB.out, "lcov.info"), "wb") as stream:
             stream.write(os.fsencode("".join(records)))
 
@@ -136,6 +140,8 @@ def _configured() -> Any:
     config.source, config.source_pkgs, config.source_dirs = None, [], []
     config.relative_files, config.dynamic_context, config.paths = False, None, {}
     config.parallel = not JOB.warm
+    if JOB.traced and getattr(config, "core", "") in (None, "sysmon"):
+        config.core = "ctrace"
     vars(meter)["_warn"] = lambda *_, **__: None
     return meter
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from contextlib import nullcontext
 from typing import Any
 
 import pytest
@@ -13,6 +14,7 @@ from ..measuring import METER
 from ..results import record
 from ..session import begin, report_coverage
 from ..shrinking import stop_at_first_example
+from ..tracing import attributed
 from . import naming, rewriting, settings
 from .recording import Recorder
 
@@ -68,6 +70,26 @@ def pytest_runtestloop(session: Any) -> Generator[None, Any, None]:
     if JOB.mutant:
         stop_at_first_example(getattr(item, "function", None) for item in session.items)
     yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_make_collect_report(collector: Any) -> Generator[None, Any, None]:
+    spec = naming.spec_of(collector) if collector.getparent(pytest.File) else ""
+    with attributed(METER.coverage, spec):
+        yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_runtest_protocol(item: Any) -> Generator[None, Any, None]:
+    with attributed(METER.coverage, naming.spec_of(item), naming.name_of(item)):
+        yield
+
+
+@pytest.hookimpl(hookwrapper=True, tryfirst=True)
+def pytest_fixture_setup(fixturedef: Any) -> Generator[None, Any, None]:
+    """A fixture of a wider scope serves later cases too."""
+    with nullcontext() if fixturedef.scope == "function" else attributed(METER.coverage):
+        yield
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

@@ -159,7 +159,8 @@ class Language(ABC):
         return self._findings(document, "effects")
 
     def hazards(self, document: Document) -> list[Finding]:
-        """`hazards.scm`: `@unordered`, `@shared`, `@pid` or `@locale`. They call for more runs."""
+        """`hazards.scm`: `@unordered`, `@shared`, `@pid` or `@locale`, which call for more runs,
+        and `@seeded` (by the process) or `@zone`, which call for more processes."""
         return self._findings(document, "hazards")
 
     def reflects(self, spec: Document) -> bool:

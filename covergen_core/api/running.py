@@ -51,7 +51,10 @@ class RunRequest:
     first: tuple[Selection, ...] = ()
     """Cases to run ahead of the others that share their process, as far as the runner can."""
     variation: int = 0
-    """0 for the project's own order and a fixed hash seed; else a seed for shuffling both."""
+    """0 for the project's own order and a fixed hash seed; else a seed for shuffling both.
+
+    A warm harness may keep the hash seed of its process.
+    """
     env: Mapping[str, str] = field(default_factory=dict)
     """Variables for this run. `Workspace.run` needs them passed on.
 

@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from covergen_core.execution.steps import log_time_spent, under_way
 from covergen_core.syntax.inert import printable_lines
 
 if TYPE_CHECKING:
@@ -63,6 +64,7 @@ class _PlainLines(logging.Handler):
                 logging.INFO
             ):
                 now = f"on, at: {self._minor}" if self._minor else f"after: {self._step}"
+                now += f"; now: {printable_lines(running)}" if (running := under_way()) else ""
                 self.show(f"  still at work, {waited:.0f} s {now}", None, None, logging.INFO)
 
 
@@ -86,12 +88,18 @@ class _Bar(_PlainLines):
     def _start(self) -> Progress:
         from rich import progress
         from rich.console import Console
+        from rich.text import Text
+
+        class Step(progress.ProgressColumn):
+            def render(self, task: progress.Task) -> Text:
+                return Text(printable_lines(under_way()), style="dim")
 
         self._progress = progress.Progress(
             progress.BarColumn(bar_width=24),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
             progress.TextColumn("{task.description}", markup=False),
+            Step(),
             console=Console(stderr=True),
             transient=True,
             redirect_stdout=False,
@@ -115,6 +123,7 @@ def showing_progress(level: str) -> Iterator[None]:
         loggers[0].debug("The error came from:", exc_info=True)
         raise
     finally:
+        log_time_spent()
         _active.remove(handler)
         for logger in loggers:
             logger.removeHandler(handler)

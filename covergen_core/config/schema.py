@@ -24,11 +24,11 @@ class GateSettings(Block):
     k: int = Field(3, ge=1)
     """Passes in a row that admit a test."""
     confirm_runs: int = Field(10, ge=0)
-    """Further runs of all survivors together, each in a new process with other settings."""
+    """Further runs of all survivors together, in other orders and processes."""
     gain: Gain = "line"
     """What a test must add to the suite's coverage."""
     timeout_ms: int = Field(300_000, gt=0)
-    """The longest that one run of a candidate may take."""
+    """The longest that one run of a candidate may take. If unset, the suite's time sets less."""
     baseline_timeout_ms: int = Field(1_800_000, gt=0)
     """The longest that one run of the whole suite may take."""
     max_repair_rounds: int = Field(3, ge=0)

@@ -14,7 +14,7 @@ from covergen_core.gate.gain import with_room
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
 from covergen_core.gate.mutation.runner import MutantRunner
 from covergen_core.gate.policy import Policy
-from covergen_core.gate.running import time_limit
+from covergen_core.gate.running import expected_limit, time_limit
 from covergen_core.repo.harness import Harness, Plan, Run
 
 
@@ -57,8 +57,13 @@ class Evidence:
     @property
     def plan(self) -> Plan:
         """One plain run of the candidate."""
-        timeout = time_limit(self.settings, self.controls.baseline, self.candidate.policy)
-        return Plan(selection=(self.candidate.selection,), timeout=timeout)
+        candidate, baseline = self.candidate, self.controls.baseline
+        expected = expected_limit(self.settings, baseline, len(candidate.cases))
+        return Plan(
+            selection=(candidate.selection,),
+            timeout=time_limit(self.settings, baseline, candidate.policy),
+            expected_timeout=expected and expected + 3 * sum(r.seconds for r in self.runs[:1]),
+        )
 
     @property
     def measured_sources(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import time
 from dataclasses import replace
 
 from covergen_core.coverage.model import Coverage
+from covergen_core.execution.steps import step
 from covergen_core.gate.checks import (
     assertions_run,
     builds,
@@ -46,7 +47,8 @@ def run_checks(evidence: Evidence) -> Verdict:
     """The first check that raises a `Rejection` decides the status."""
     for check in CHECKS:
         try:
-            evidence = check(evidence, evidence.candidate.policy)
+            with step(f"check: {check.__module__.rpartition('.')[2]}"):
+                evidence = check(evidence, evidence.candidate.policy)
         except Rejection as rejection:
             return evidence.verdict(rejection)
     return evidence.verdict(None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from covergen_core.api import CovergenError
-from covergen_core.config.schema import RepoConfig
+from covergen_core.config.schema import GateSettings, RepoConfig
 from covergen_core.execution.output import gist
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.gate.model import Candidate, Rejection
@@ -15,6 +15,7 @@ from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Harness, Plan, Run
 
 _SHORTEST_TIME_LIMIT = 30.0
+_LEAST_PATIENCE = 3.0
 
 
 def time_limit(settings: RepoConfig, baseline: Baseline, policy: Policy) -> float:
@@ -24,13 +25,33 @@ def time_limit(settings: RepoConfig, baseline: Baseline, policy: Policy) -> floa
     return limit
 
 
+def expected_limit(settings: RepoConfig, baseline: Baseline, cases: int) -> float | None:
+    """When a run probably hangs. None if the suite gives no hint, or the config sets the limit."""
+    if not baseline.passed or settings.gate.timeout_ms != GateSettings().timeout_ms:
+        return None
+    return _LEAST_PATIENCE + 3 * baseline.seconds + cases
+
+
 def run_in_time(harness: Harness, plan: Plan) -> Run:
-    """A time-out counts only once it has happened with no other job running."""
-    run = harness.run(plan)
-    if run.result.timed_out and harness.turns.have_overlapped:
-        run = harness.run(replace(plan, alone=True))
+    """A time-out counts once it has happened again, with no other job running.
+
+    Below `plan.timeout`, the limit doubles for as long as more cases end within it.
+    """
+    limit = min(plan.timeout, plan.expected_timeout or plan.timeout)
+    run = harness.run(replace(plan, timeout=limit))
+    ended, in_doubt = len(run.result.cases), limit < plan.timeout or harness.turns.have_overlapped
+    while run.result.timed_out and in_doubt:
+        limit = min(plan.timeout, 2 * limit)
+        harness.workspace.reset_home()
+        run = harness.run(replace(plan, timeout=limit, alone=True))
+        ended, in_doubt = (
+            len(run.result.cases),
+            len(run.result.cases) > ended and limit < plan.timeout,
+        )
     if run.result.timed_out:
-        raise Rejection("timeout", f"it did not end within {plan.timeout:g} s", run.result.output)
+        advice = "; if it is only slow, set gate.timeout_ms" if limit < plan.timeout else ""
+        reason = f"it did not end within {round(limit, 1):g} s{advice}"
+        raise Rejection("timeout", reason, run.result.output)
     return run
 
 

@@ -11,6 +11,7 @@ from collections.abc import Collection, Sequence
 
 from covergen_core.api import Completed, CovergenError, Project
 from covergen_core.execution.output import gist, plain
+from covergen_core.execution.steps import step
 from covergen_core.gate.model import Rejection
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.harness import Harness
@@ -94,9 +95,9 @@ def _mentions(done: Completed, paths: Collection[str]) -> Counter[str]:
 
 
 def _run(harness: Harness, argv: Argv) -> Completed:
-    done = harness.workspace.run(
-        argv, timeout=harness.repo.settings.gate.baseline_timeout_ms / 1000
-    )
+    timeout = harness.repo.settings.gate.baseline_timeout_ms / 1000
+    with step(f"validate: {shlex.join(argv[:3])}"):
+        done = harness.workspace.run(argv, timeout=timeout)
     harness.workspace.litter()
     if done.exit_code in _NOT_FOUND or done.timed_out:
         output = harness.workspaces.redact(done.output)

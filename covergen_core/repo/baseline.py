@@ -10,6 +10,7 @@ from pathlib import Path
 
 from covergen_core.api import CovergenError, RunResult, Selection
 from covergen_core.coverage.model import Coverage, merged
+from covergen_core.execution.steps import step
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Plan, Run
 from covergen_core.repo.measuring import code_only, unloaded
@@ -93,7 +94,7 @@ def run_baseline(
     if specs == ():
         return Baseline(coverage=with_unloaded(repo, {}), scope=specs), RunResult(exit_code=0)
     log.info("%s: measuring %s", repo.name, f"{len(specs)} of the specs" if specs else "the suite")
-    with repo.harnesses.borrow() as harness:
+    with repo.harnesses.borrow() as harness, step("the baseline"):
         harness.stage(files)
         run = harness.run(replace(suite_plan(repo, specs, measure=True), traced=traced))
     result = run.result

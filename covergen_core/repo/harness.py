@@ -50,6 +50,8 @@ class Plan:
     cold: bool = False
     cold_timeout: float | None = None
     """The limit if a warm run falls back to a cold one, where `timeout` leaves no room for it."""
+    expected_timeout: float | None = None
+    """A lower limit for `run_in_time` to try first."""
     alone: bool = False
     on_disk: bool = False
     """Write the mutant into the workspace's file, even for a runner that can plant it unseen."""
@@ -80,6 +82,10 @@ class Harness:
         self._originals: dict[str, bytes | None] = {}
         self._warm: WarmHarness | None = None
         self._wants_warm = not cold
+
+    @property
+    def is_warm(self) -> bool:
+        return self._warm is not None
 
     def follow(self, edits: Files) -> None:
         """Take in files that the user has changed since the workspace's tree was listed."""

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
 
+from covergen_core.execution.steps import step
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Harness
@@ -65,10 +66,14 @@ class HarnessPool:
         with self._changed:
             self._changed.wait_for(lambda: self._idle or self._unused_workers)
             if self._idle:
+                self._idle.sort(key=lambda each: each.is_warm)
                 return self._idle.pop()
             worker = self._unused_workers.pop(0)
         try:
-            harness = Harness(self._repo, self._workspaces, worker, self._turns, cold=self._cold)
+            with step("making a workspace"):
+                harness = Harness(
+                    self._repo, self._workspaces, worker, self._turns, cold=self._cold
+                )
             if self._edits:
                 harness.follow(self._edits)
         except BaseException:

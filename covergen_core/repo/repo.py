@@ -11,6 +11,7 @@ from typing import Self
 
 from covergen_core.api import Check, Environment
 from covergen_core.config.schema import Config, RepoConfig
+from covergen_core.execution.steps import step
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.plugins import Plugins
 from covergen_core.repo.codebase import Codebase, Files, Trees
@@ -99,7 +100,8 @@ class _Resources:
 
     @cached_property
     def toolchain(self) -> Sequence[Check]:
-        return self._repo.call("preflight", shell=self.workspaces.shell()) or ()
+        with step("preflight"):
+            return self._repo.call("preflight", shell=self.workspaces.shell()) or ()
 
     def close_workspaces(self) -> None:
         self.exit.close()

@@ -67,11 +67,13 @@ class FakeHarness(Harness):
             run=lambda argv, **_: Completed(exit_code=0),
         )
 
-    def judge(self, policy=GATE, **more):
+    def judge(self, policy=GATE, suite_seconds=0, **more):
         cases = tuple(self.written_cases(SPEC))
         candidate = Candidate(spec=SPEC, policy=policy, files={}, cases=cases, **more)
         known = self._coverage(self.known)
-        controls = Controls(Baseline(coverage=known), {SPEC: None})
+        passed = frozenset([("tests/test_old.py", "test_old")] if suite_seconds else [])
+        baseline = Baseline(coverage=known, passed=passed, seconds=suite_seconds)
+        controls = Controls(baseline, {SPEC: None})
         return run_checks(Evidence(candidate, self, controls, known))
 
     def stage(self, files):

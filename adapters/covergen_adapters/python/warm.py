@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import sys
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from covergen_adapters.python import jobs
@@ -64,13 +65,15 @@ class ForkServer:
         self._channel = None
 
     def _serving(self, request: RunRequest, job: Path) -> Channel:
-        """A server whose process began as a new one for this request would."""
-        start = (request.variation, dict(request.env), self._settings_files(request))
+        """A server that began as a new process for this request would, but for its hash seed."""
+        start = (dict(request.env), self._settings_files(request))
         if self._channel is None or start != self._started_for:
             self.close()
             specs = jobs.spec_arguments(self._workspace, request)
             argv = self._launch.command(self._workspace, specs)
-            self._channel = self._workspace.spawn(argv, env=jobs.variables(request, job))
+            self._channel = self._workspace.spawn(
+                argv, env=jobs.variables(replace(request, variation=0), job)
+            )
             self._started_for = start
         return self._channel
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from typing import cast
 
 from covergen_core.api import Mutant, Selection
+from covergen_core.execution.steps import step
 from covergen_core.gate.existing.case_groups import (
     CaseGroup,
     joined,
@@ -89,10 +90,11 @@ class SurvivorSearch:
                 left = {s: lines[s] for s in sites if not _is_settled(found.get(s))}
                 if not (left := self._within_reach(selection.spec, left)):
                     continue
-                for site, trial in self._meet_all(selection, left):
-                    del left[site]
-                    if trial and (trial.outcome != "unviable" or site not in found):
-                        found[site] = trial
+                with step("planting bugs for the suite"):
+                    for site, trial in self._meet_all(selection, left):
+                        del left[site]
+                        if trial and (trial.outcome != "unviable" or site not in found):
+                            found[site] = trial
                 undecided.update(left)
                 progress = {"done": done, "total": len(selections)}
                 log.info("%s has met the planted bugs", selection.spec, extra=progress)

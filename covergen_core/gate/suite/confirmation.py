@@ -1,4 +1,4 @@
-"""Reruns the admitted candidates together, in new processes with other orders and seeds.
+"""Reruns the admitted candidates together, with other orders, seeds and processes.
 
 Three passes keep a test that fails 30% of the time one time in three; thirteen, under one in a
 hundred.
@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from covergen_core.api import RunResult
 from covergen_core.execution.output import gist
 from covergen_core.gate.model import Assembler, Assembly, Blame, Candidate, Rejection
 from covergen_core.gate.results import as_flaky, build_error, fault_in, is_failure, results_by_case
 from covergen_core.gate.running import refuse_outage, time_limit
-from covergen_core.gate.suite.variations import variations_for
+from covergen_core.gate.suite.variations import in_new_process, variations_for
 from covergen_core.gate.traits import Traits
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Plan
@@ -40,24 +41,35 @@ class Confirmation:
     repo: Repo
     baseline: Baseline
     assemble: Assembler
+    kinds: frozenset[str]
+    """Of the traits of all the candidates."""
 
     def first_blame(self, group: Sequence[Candidate], runs: range) -> tuple[int, Blame] | None:
         """The first of these runs that goes wrong, and whose fault it is."""
         assembly = self.assemble(group)
 
-        def attempt(number: int) -> tuple[int, _FailedRun | None]:
-            return number, self._failure(group, assembly, self._plan(group, number))
+        def attempt(numbers: Sequence[int]) -> tuple[int, _FailedRun | None]:
+            with self.repo.harnesses.borrow():
+                for number in numbers:
+                    if seen := self._failure(group, assembly, self._plan(group, number)):
+                        return number, seen
+            return 0, None
 
-        with closing(in_order(attempt, runs, self.repo.harnesses.size)) as results:
-            number, seen = next((each for each in results if each[1]), (0, None))
+        # The warm runs go first and as one job, which then gets a harness that is warm already.
+        warm = [number for number in runs if not self._is_cold(number)]
+        jobs = [warm, *([number] for number in runs if number not in warm)]
+        with closing(in_order(attempt, jobs, self.repo.harnesses.size)) as results:
+            failures = (each for each in results if each[1])
+            found = list(failures if warm else islice(failures, 1))
+        number, seen = min(found, key=lambda each: each[0], default=(0, None))
         if seen is None:
             return None
         if blame := self._blame(group, number, seen):
             return number, blame
         # No candidate is implicated, so each half must pass all the runs by itself.
         middle, every = len(group) // 2, range(runs.stop)
-        found = self.first_blame(group[:middle], every) or self.first_blame(group[middle:], every)
-        return found and (number, found[1])
+        half = self.first_blame(group[:middle], every) or self.first_blame(group[middle:], every)
+        return half and (number, half[1])
 
     def failing_only_with(
         self, group: Sequence[Candidate], env: Mapping[str, str], where: str
@@ -91,6 +103,7 @@ class Confirmation:
                 return None
         variables = "".join(f", {name}={value}" for name, value in plan.env.items())
         when = f"a new process with another order and hash seed{variables}"
+        when = when if plan.cold else "a run in another order"
         return suspect, as_flaky(seen.fault, when)
 
     def _first_to_break(self, group: Sequence[Candidate], plan: Plan) -> Blame | None:
@@ -115,7 +128,11 @@ class Confirmation:
         proven = all(harm(others, each) and not self._run([victim], each) for each in orders)
         return others[0] if proven and not self._run(others, plan) else None
 
+    def _is_cold(self, number: int) -> bool:
+        return in_new_process(number, self.kinds) or not self.repo.adapter.has("warm_harness")
+
     def _plan(self, group: Sequence[Candidate], number: int) -> Plan:
+        cold = self._is_cold(number)
         with self.repo.harnesses.borrow() as harness:
             rows, _ = variations_for("confirmation", harness, Traits())
             env = {
@@ -128,8 +145,8 @@ class Confirmation:
                 sum(time_limit(repo.settings, self.baseline, each.policy) for each in group),
             ),
             variation=number + 1,
-            env=env,
-            cold=True,
+            env=env if cold else {},
+            cold=cold,
         )
 
     def _run(self, group: Sequence[Candidate], plan: Plan, ahead: int = 0) -> _FailedRun | None:

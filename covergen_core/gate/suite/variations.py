@@ -6,7 +6,7 @@ long a run takes, so a slow machine and `--cold` reach the same verdict.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -27,6 +27,9 @@ _TIME_ZONES = (
     *("Pacific/Kiritimati", "Pacific/Pago_Pago", "UTC", "Asia/Kathmandu"),
     *("America/New_York", "Europe/Berlin", "Australia/Sydney"),
 )
+
+_ALWAYS_NEW = 2
+_FIXED_IN_A_PROCESS = frozenset(["clock", "zone", "seeded", "random", "pid", "locale"])
 
 
 @dataclass(frozen=True)
@@ -94,6 +97,14 @@ VARIATIONS = (
     Variation("with other random values",    "alone",        ("random", "unordered"), 90),
 )
 # fmt: on
+
+
+def in_new_process(run: int, kinds: Collection[str]) -> bool:
+    """Whether this confirmation run gets a process and the `confirmation` rows to itself.
+
+    The others differ only in order and random values, so a warm process can serve them.
+    """
+    return run < _ALWAYS_NEW or not _FIXED_IN_A_PROCESS.isdisjoint(kinds)
 
 
 def variations_for(

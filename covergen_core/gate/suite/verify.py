@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
+from covergen_core.execution.steps import step
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Blame, Candidate, Rejection
 from covergen_core.gate.suite.confirmation import Confirmation
@@ -39,9 +40,11 @@ def verify_together(
         log.info("%s: confirming %d together, then with the suite", gate.repo.name, len(admitted))
     try:
         if gate.repo.settings.gate.confirm_runs:
-            verification.confirm()
-            verification.vary()
-        verification.join_the_suite()
+            with step("confirmation"):
+                verification.confirm()
+                verification.vary()
+        with step("the suite, with the new tests"):
+            verification.join_the_suite()
     except CovergenError as error:
         rejection = Rejection("error", str(error).replace("\n", " "))
         verification.outcome.rejections.update(dict.fromkeys(verification.left, rejection))
@@ -58,7 +61,8 @@ class _Verification:
     ) -> None:
         self._gate, self._assemble, self._scope = gate, assemble, scope
         self._traits = {each: traits_of(gate.repo, each, ran) for each, ran in admitted.items()}
-        self._confirmation = Confirmation(gate.repo, gate.baseline, assemble)
+        kinds = frozenset(kind for traits in self._traits.values() for kind in traits.kinds)
+        self._confirmation = Confirmation(gate.repo, gate.baseline, assemble, kinds)
         self.left = list(admitted)
         self.outcome = Verified(warnings={each: [] for each in admitted})
 

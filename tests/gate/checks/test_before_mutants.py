@@ -139,3 +139,16 @@ def test_an_assertion_in_a_loop_must_be_reached(tmp_path, entered, status):
     harness = FakeHarness(tmp_path, spec("for each in items():", f"    {DEAL}"), outcome)
 
     assert harness.judge().status == status
+
+
+@pytest.mark.parametrize(
+    ("settings", "limits"), [({}, [7, 14]), ({"gate": {"timeout_ms": 60_000}}, [60])]
+)
+def test_a_hang_is_confirmed_at_a_limit_from_the_suites_time(tmp_path, settings, limits):
+    harness = FakeHarness(tmp_path, result={"timed_out": True}, **settings)
+
+    verdict = harness.judge(suite_seconds=1)
+
+    assert verdict.status == "timeout"
+    assert [plan.timeout for plan in harness.plans] == limits
+    assert ("set gate.timeout_ms" in verdict.reason) == (not settings)

@@ -11,3 +11,5 @@
   (call_expression function: (_) @_class arguments: (_) @_given)] @locale
   (#match? @_class "^Intl\\.")
   (#not-match? @_given "^\\(\\s*[\"'`]"))
+
+((identifier) @zone (#any-of? @zone "Date" "Temporal" "DateTime" "dayjs" "moment"))

@@ -6,3 +6,5 @@
 ((token_tree (identifier) @shared.excused . "::" . (identifier) @_function)
  (#eq? @shared.excused "process")
  (#eq? @_function "id"))
+
+([(identifier) (type_identifier)] @zone (#eq? @zone "Local"))

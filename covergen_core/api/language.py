@@ -12,7 +12,7 @@ from typing import Protocol
 
 from covergen_core.api.mutants import Mutant, Operator
 from covergen_core.api.probing import Probing
-from covergen_core.api.project import SpecContext
+from covergen_core.api.project import Project, SpecContext
 from covergen_core.api.structure import Assertion, Case, Definition, Finding
 from covergen_core.api.syntax import Document, Edit, Match, Node, ancestors
 from covergen_core.api.target import Target
@@ -37,6 +37,8 @@ class Language(ABC):
     operators: Sequence[Operator]
     fences: tuple[str, ...] = ()
     """Other labels than `name` that a model may put on a fenced block of this language."""
+    index_names: tuple[str, ...] = ()
+    """File names, less the extension, that other files import by their folder's name."""
     crash: str = ""
     """For `traps`: a statement, less its `;`, that builds anywhere and raises when it runs."""
 
@@ -67,6 +69,10 @@ class Language(ABC):
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         """The file less these cases, still fit to build. Helpers stay."""
         return document.edited(Edit(case.start, case.end, "") for case in cases)
+
+    def is_declared(self, spec: str, project: Project, tools: Tools) -> bool:
+        """Whether another file names this spec, so that the build would fail without it."""
+        return False
 
     def prober(self) -> Prober | None:
         """The language's part in the `probe` generator, if it has one."""

@@ -128,4 +128,4 @@ class Tools(Protocol):
         """Read a JUnit XML report. One that is missing or cut off has no cases."""
 
     def matches(self, path: str, globs: Sequence[str]) -> bool:
-        """Whether any glob matches. They know `**`, `*`, `?` and `{a,b}`."""
+        """Whether any glob matches. They know `**`, `*`, `?`, `{a,b}` and `!(a|b)`."""

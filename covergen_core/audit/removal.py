@@ -73,7 +73,7 @@ class Removal:
     def _may_work_unseen(self, evidence: CaseEvidence) -> bool:
         """An error from any call fails a case, even one that asserts nothing."""
         inside = evidence.smells.body.partition("\n")[2]
-        modules = {module_name(source) for source in self.repo.sources}
+        modules = {module_name(self.repo.language, source) for source in self.repo.sources}
         works = "(" in inside or bool(modules & evidence.smells.words)
         return works and not evidence.smells.assertions
 

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from pathlib import Path
 
 import yaml
 
 from covergen_core.api import CovergenError
+from covergen_core.encoding import text_of
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 30
 MAX_VALUES = 200_000
 _Loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 # What a line that YAML refuses most likely has wrong, and the cure.
 _CAUSES = (
     (r"\t", "It has a tab.", "Indent with spaces: YAML allows no tabs there."),
@@ -67,18 +63,7 @@ def _text_of(file: Path) -> str:
             f"{file} is too large: the limit for a config is {MAX_BYTES // 1_000_000} MB.",
             "Check that it is the right file.",
         )
-    try:
-        text = data.decode(_encoding_of(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    return re.sub(r"\r+\n?", "\n", text).replace("\ufeff", "").rstrip("\x1a")
-
-
-def _encoding_of(data: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if data.startswith(marks):
-            return encoding
-    return {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(b"\0", 0, 2), "utf-8")
+    return re.sub(r"\r+\n?", "\n", text_of(data)).replace("\ufeff", "").rstrip("\x1a")
 
 
 def _check_limits(file: Path, text: str) -> None:

@@ -7,6 +7,8 @@ from typing import Any
 
 from lxml import etree
 
+from covergen_core.coverage.text import legible
+
 Element = Any
 MAX_DEPTH = 256
 _DECLARATION = re.compile(r"\A[\s\ufeff]*<\?xml\s[^>]*>", re.IGNORECASE)
@@ -21,10 +23,7 @@ def plain_xml(text: str) -> bytes:
         if found[0] in ("<", "<!DOCTYPE"):
             break
     text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text)
-    try:
-        return text.encode()
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "surrogateescape").decode("cp1252", "replace").encode()
+    return legible(text).encode()
 
 
 def parse_xml(data: bytes, *, long_texts: bool = False) -> Element:

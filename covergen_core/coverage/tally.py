@@ -8,6 +8,7 @@ from sys import intern
 
 from covergen_core.coverage.model import Branch, FileCoverage
 from covergen_core.coverage.packed import packed
+from covergen_core.coverage.text import legible
 
 MAX_LINE_NUMBER = 100_000_000
 _OPEN_ENTRIES = 100_000
@@ -49,7 +50,7 @@ class Tally:
         self._entries = 0
 
     def open(self, path: str) -> FileTally:
-        path = _legible(path)
+        path = _file_name(path)
         if path not in self._open:
             if self._entries > _OPEN_ENTRIES:
                 self._pack()
@@ -109,14 +110,9 @@ def _whole(value: object, what: str) -> int:
     raise ValueError(f"a {what} is missing" if value is None else f"{value!r:.60} is not a {what}")
 
 
-def _legible(path: str) -> str:
-    """Bytes that were not UTF-8 are read as Windows would have written them."""
+def _file_name(path: str) -> str:
     if not isinstance(path, str) or not path.strip():
         raise ValueError("a file has no name")
     if "\0" in path or "\n" in path or "\r" in path:
         raise ValueError(f"{path!r:.60} is not a file's name")
-    try:
-        path.encode()
-    except UnicodeEncodeError:
-        path = path.encode("utf-8", "surrogateescape").decode("cp1252", "replace")
-    return path.strip()
+    return legible(path).strip()

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
-import codecs
 import io
-import re
 from collections.abc import Iterator
 from typing import TextIO
 
+from covergen_core.encoding import encoding_of, text_of
+
 MAX_ROW_CHARACTERS = 1_000_000
 _CHUNK = 1 << 18
-_MARKS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-)
 
 
 def as_text(stream: io.BufferedReader) -> TextIO:
-    encoding = _encoding_of(stream.peek(4)[:4])
-    errors = "surrogateescape" if encoding == "utf-8-sig" else "replace"
-    return io.TextIOWrapper(stream, encoding, errors)
+    """Reports from several machines may be joined, so bytes that are not UTF-8 are kept."""
+    encoding = encoding_of(stream.peek(1))
+    if encoding.startswith(("utf-16", "utf-32")):
+        return io.TextIOWrapper(stream, encoding, "replace")
+    return io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape")
+
+
+def legible(text: str) -> str:
+    """Decodes the bytes that `as_text` kept."""
+    return text if text.isascii() else text_of(text.encode("utf-8", "surrogateescape"))
 
 
 def pieces_of(head: str, rest: TextIO) -> Iterator[str]:
@@ -32,12 +35,3 @@ def pieces_of(head: str, rest: TextIO) -> Iterator[str]:
             raise ValueError(f"a line is over the limit of {MAX_ROW_CHARACTERS:,} characters")
         chunk = rest.read(_CHUNK)
     yield f"{unfinished}\n"
-
-
-def _encoding_of(start: bytes) -> str:
-    for marks, encoding in _MARKS:
-        if start.startswith(marks):
-            return encoding
-    if re.fullmatch(rb"[^\0]\0[^\0]\0", start):
-        return "utf-16-le"
-    return "utf-16-be" if re.fullmatch(rb"\0[^\0]\0[^\0]", start) else "utf-8-sig"

@@ -11,6 +11,7 @@ from urllib.parse import quote
 from pydantic import BaseModel, ValidationError
 
 from covergen_core.api import GeneratorError, Reply, Request, Target, Usage
+from covergen_core.encoding import text_of
 from covergen_core.execution.files import explained, write_atomically
 from covergen_core.repo.codebase import Codebase
 
@@ -59,7 +60,7 @@ class Recording:
             return None
         side = file.with_suffix(".json")
         try:
-            text = file.read_bytes().decode("utf-8-sig", "replace")
+            text = text_of(file.read_bytes())
             facts = _Facts.model_validate_json(side.read_bytes()) if side.exists() else _Facts()
         except OSError as error:
             raise GeneratorError(f"Cannot read {error.filename}: {error.strerror}.") from None

@@ -74,7 +74,8 @@ class Library:
         exact = [
             f
             for f in found
-            if qualifiers and qualifiers[-1] in (f.definition.owner, module_name(f.path))
+            if qualifiers
+            and qualifiers[-1] in (f.definition.owner, module_name(self._repo.language, f.path))
         ]
         return (exact or found)[:2]
 
@@ -112,7 +113,7 @@ class Library:
             if path != source
             and path not in self._repo.specs
             and (
-                module_name(path) in names
+                module_name(self._repo.language, path) in names
                 or (
                     one_package
                     and (

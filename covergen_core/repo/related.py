@@ -6,18 +6,26 @@ import re
 from collections.abc import Collection
 from pathlib import PurePosixPath
 
+from covergen_core.api import Language
 from covergen_core.repo.codebase import Codebase
 
-_INDEX_NAMES = frozenset(["__init__", "index", "mod", "lib", "main"])
 _SPEC_AFFIX = re.compile(r"^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|Spec)$")
-_IMPORT_LINE = re.compile(r"^.*\b(?:import|from|require\w*|use|include)\b.*$", re.MULTILINE)
+# This is asked of every file, which parsing is too slow for.
+_IMPORT = re.compile(
+    r"""
+      ^[ \t]* (?:\S+[ ])? (?:import|from|use)\b (?:\\\n|[^\n({#])*  # A statement, with any list
+      (?: \( (?:\#.*|//.*|[^)])* | \{ (?:[^{}]|\{[^{}]*\})* )? .*    # that it wraps over lines.
+    | ^.*\b(?:import|from|require\w*|use|include)\b.*
+    """,
+    re.MULTILINE | re.VERBOSE,
+)
 
 
-def module_name(path: str) -> str:
+def module_name(language: Language, path: str) -> str:
     """The word by which other files would name this source."""
     folder, _, name = path.rpartition("/")  # It is asked of every file, so pathlib is too slow.
     stem = name.rpartition(".")[0] or name
-    return folder.rpartition("/")[2] or stem if stem in _INDEX_NAMES else stem
+    return folder.rpartition("/")[2] or stem if stem in language.index_names else stem
 
 
 def subject_name(spec: str) -> str:
@@ -26,7 +34,7 @@ def subject_name(spec: str) -> str:
 
 
 def imported_names(text: str) -> frozenset[str]:
-    lines = " ".join(_IMPORT_LINE.findall(text))
+    lines = " ".join(_IMPORT.findall(text))
     return frozenset([*re.findall(r"\w+", lines), *re.findall(r"[\w-]+", lines)])
 
 
@@ -37,12 +45,14 @@ def sources_of(repo: Codebase, specs: Collection[str]) -> list[str]:
     return [
         source
         for source in repo.project.sources
-        if source in specs or module_name(source) in names or _folder(source) in folders
+        if source in specs
+        or module_name(repo.language, source) in names
+        or _folder(source) in folders
     ]
 
 
 def specs_of(repo: Codebase, sources: Collection[str]) -> list[str]:
-    names = {module_name(source) for source in sources}
+    names = {module_name(repo.language, source) for source in sources}
     folders = _shared_folders(repo, sources)
     inline = [source for source in sources if _holds_cases(repo, source)]
     return sorted(

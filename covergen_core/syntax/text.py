@@ -2,34 +2,30 @@
 
 from __future__ import annotations
 
-import codecs
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from difflib import SequenceMatcher
 
 from covergen_core.api import MergeError
+from covergen_core.encoding import encoding_of
 
-_MARKS = (
-    (codecs.BOM_UTF8, "utf-8"),
-    (codecs.BOM_UTF16_LE, "utf-16-le"),
-    (codecs.BOM_UTF16_BE, "utf-16-be"),
-)
 _DECLARED = re.compile(rb"\A(?:[^\n]*\n)?[ \t]*#[^\n]*?coding[:=][ \t]*([-\w.]+)")
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
 
 def decode(data: bytes) -> str:
     """The text, with LF line ends and no byte-order mark."""
-    mark, encoding = _encoding_of(data)
-    return data[len(mark) :].decode(encoding).replace("\r\n", "\n")
+    return _decoded(data)[0].removeprefix("\ufeff").replace("\r\n", "\n")
 
 
 def encode_like(original: bytes | None, text: str) -> bytes:
     """`text` in the manner of `original`, whose unchanged lines keep their exact bytes."""
     if not original:
         return text.encode("utf-8", "replace")
-    mark, encoding = _encoding_of(original)
-    raw = split_lines(original[len(mark) :].decode(encoding))
+    before, encoding = _decoded(original)
+    mark = "\ufeff" if before.startswith("\ufeff") else ""
+    raw = split_lines(before.removeprefix(mark))
     crlf = sum(line.endswith("\r\n") for line in raw)
     if crlf:
         newline = "\r\n" if crlf * 2 >= len(raw) else "\n"
@@ -39,10 +35,10 @@ def encode_like(original: bytes | None, text: str) -> bytes:
             lines[new] = raw[old]
         text = "".join(lines)
     try:
-        return mark + text.encode(encoding)
+        return (mark + text).encode(encoding)
     except UnicodeEncodeError as error:
         raise MergeError(
-            f"The file is in {encoding}, which cannot hold {text[error.start]!r}.",
+            f"The file is in {encoding}, which cannot hold {error.object[error.start]!r}.",
             "Write that character as an escape sequence.",
         ) from None
 
@@ -64,17 +60,16 @@ def matching_lines(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int
     yield from ((len(old) - i, len(new) - i) for i in range(tail, 0, -1))
 
 
-def _encoding_of(data: bytes) -> tuple[bytes, str]:
-    guesses = [(mark, encoding) for mark, encoding in _MARKS if data.startswith(mark)]
-    if declared := _DECLARED.match(data[:400]):
-        guesses.append((b"", declared[1].decode()))
-    for mark, encoding in (*guesses, (b"", "utf-8")):
-        try:
-            if mark + data[len(mark) :].decode(encoding).encode(encoding) == data:
-                return mark, encoding
-        except (LookupError, UnicodeError):
-            continue
-    return b"", "latin-1"  # Any bytes survive a round trip through it.
+def _decoded(data: bytes) -> tuple[str, str]:
+    """The text, and an encoding that gives the same bytes back. A mark may stay, as U+FEFF."""
+    declared = [found[1].decode()] if (found := _DECLARED.match(data[:400])) else []
+    detected = encoding_of(data).replace("cp1252", "latin-1")  # New text must suit either.
+    # Python's own utf-16 and utf-32 write only this machine's byte order.
+    for encoding in (*declared, detected, f"{detected}-be"):
+        with suppress(LookupError, UnicodeError):
+            if (text := data.decode(encoding)).encode(encoding) == data:
+                return text, encoding
+    return data.decode("latin-1"), "latin-1"  # Any bytes survive a round trip through it.
 
 
 def line_map(old: str, new: str) -> dict[int, int]:

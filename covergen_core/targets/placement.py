@@ -38,7 +38,7 @@ class Placement:
 
     def spec_for(self, source: str) -> str:
         repo = self._repo
-        local = PurePosixPath(repo.project.from_cwd(source))
+        local = self._named(repo.project.from_cwd(source))
         if template := repo.settings.spec_template:
             return self._checked(repo.project.from_root(_filled(template, local)), source)
         if not repo.runner.inline_specs and source in self._own_specs:
@@ -50,12 +50,18 @@ class Placement:
             repo.call("place_spec", source=source, proposed=proposed) or proposed, source
         )
 
+    def _named(self, source: str) -> PurePosixPath:
+        """An index file whose name is no word takes its folder's, so that a spec can bear it."""
+        path, name = PurePosixPath(source), module_name(self._repo.language, source)
+        return path if path.stem.isalnum() else path.with_name(name + path.suffix)
+
     @cached_property
     def _own_specs(self) -> dict[str, str]:
         """A spec belongs to the nearest source of its name, and a source takes its nearest."""
         by_name: dict[str, list[str]] = {}
         for source in self._repo.project.sources:
-            for name in {_plain(PurePosixPath(source).stem), _plain(module_name(source))}:
+            names = PurePosixPath(source).stem, module_name(self._repo.language, source)
+            for name in set(map(_plain, names)):
                 by_name.setdefault(name, []).append(source)
         claims: dict[str, list[str]] = {}
         for spec in self._repo.specs:
@@ -72,7 +78,7 @@ class Placement:
         return [layout for layout, _ in votes.most_common() if "{base}" in layout.name]
 
     def _in_layout(self, source: str) -> str | None:
-        runner, path = self._repo.runner, PurePosixPath(source)
+        runner, path = self._repo.runner, self._named(source)
         if runner.inline_specs or runner.process_scope == "folder" or not self._repo.specs:
             return None
         if placed := next(filter(None, (layout.place(path) for layout in self._layouts)), None):
@@ -99,12 +105,11 @@ class Placement:
 
 def _filled(template: str, source: PurePosixPath) -> str:
     folder = source.parent.parts
-    base = module_name(str(source)) if source.stem.startswith("__") else source.stem
     values = {
         "dir": "/".join(folder) or ".",
         "dir_sans_src": "/".join(folder[folder[:1] == ("src",) :]) or ".",
         "dir_sans_app": "/".join(folder[folder[:1] == ("app",) :]) or ".",
-        "base": base.lstrip("_") if "_{base}" in template else base,
+        "base": source.stem.lstrip("_") if "_{base}" in template else source.stem,
         "ext": source.suffix,
     }
     try:

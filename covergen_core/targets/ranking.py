@@ -45,7 +45,7 @@ def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
     decisions = {}
     for path in repo.project.sources:
         text = repo.text(path)
-        imported.update(imported_names(text) - {module_name(path)})
+        imported.update(imported_names(text) - {module_name(repo.language, path)})
         decisions[path] = len(_DECISION.findall(text))
     churn = _recent_changes(repo)
     ranked = [
@@ -56,7 +56,7 @@ def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
             # Not every runner reports branches.
             branch_density=min(1.0, (len(file.branches) / 2 or decisions[path]) / len(file.lines)),
             churn=churn[path],
-            importers=imported[module_name(path)],
+            importers=imported[module_name(repo.language, path)],
         )
         for path, file in coverage.items()
         if path in decisions and file.lines

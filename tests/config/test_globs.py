@@ -18,6 +18,8 @@ from covergen_core.config.globs import matches
         ("**/gen/**", ["gen/a", "a/gen/b/c"], ["agen/b"]),
         ("a*b*c", ["abc", "axbxbxc"], ["ac", "acb", "a/b/c"]),
         ("a*b*c*d", ["abcd"], ["acbd"]),
+        ("**/!(*.e2e).test.ts", ["a.test.ts", "b/c.test.ts"], ["b/c.e2e.test.ts"]),
+        ("app/(shop)/@modal/*.ts", ["app/(shop)/@modal/a.ts"], ["app/shop/@modal/a.ts"]),
         (".", ["a/b"], []),
         ("", [], ["a"]),
     ],
@@ -30,8 +32,9 @@ def test_no_globs_match_nothing():
     assert not matches("a", [])
 
 
-def test_a_glob_with_many_stars_still_ends():
-    assert not matches("a" * 200, ["*a" * 40 + "b"])
+def test_a_glob_with_too_many_stars_to_end_is_refused():
+    with pytest.raises(CovergenError, match="more than 8 stars"):
+        matches("a" * 200, ["*a" * 40 + "b"])
 
 
 def test_braces_cannot_multiply_without_limit():

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from covergen_core.api import CovergenError, Environment
 from covergen_core.config.schema import RepoConfig
+from covergen_core.encoding import text_of
 from covergen_core.execution.environment import host
 from covergen_core.execution.environment.secrets import is_secret_name
 
@@ -30,7 +31,7 @@ def given_variables(repo: RepoConfig, folder: Path) -> dict[str, str]:
 
 def read_env_file(file: Path) -> dict[str, str]:
     try:
-        text = file.read_text(encoding="utf-8-sig", errors="surrogateescape")
+        text = re.sub(r"\r\n?", "\n", text_of(file.read_bytes()))
     except OSError as error:
         raise CovergenError(
             f"Cannot read the env_file {file}: {error.strerror}.",

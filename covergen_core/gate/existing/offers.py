@@ -59,7 +59,8 @@ def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> O
     changed = {spec: cases for spec, cases in changed.items() if cases}
     base: dict[str, bytes | None] = {
         spec: without_cases(repo, spec, cases)
-        if spec in repo.sources or (before[spec] is None and _is_declared(repo, spec))
+        if spec in repo.sources
+        or (before[spec] is None and repo.language.is_declared(spec, repo.project, repo.tools))
         else before[spec]
         for spec, cases in changed.items()
     }
@@ -127,20 +128,7 @@ def _lends_helpers(repo: Codebase, spec: Document) -> bool:
             return True
         if shares_names and PurePosixPath(other).parent == path.parent and names & words(text):
             return True
-    return _is_declared(repo, spec.path)
-
-
-def _is_declared(repo: Codebase, spec: str) -> bool:
-    """A spec that a source lists as its module, or a manifest as a program, cannot just vanish."""
-    if not repo.runner.inline_specs:
-        return False
-    path = PurePosixPath(spec)
-    above = f"{path.parent.parent}/".removeprefix("./")
-    if any(f" {path.stem};" in repo.text(s) for s in repo.sources if s.startswith(above)):
-        return True
-    names = [f'"{name}"'.encode() for name in (path.stem, spec.removeprefix(above))]
-    beside = (f for f in repo.project.files if f.startswith(above) and "/" not in f[len(above) :])
-    return any(name in (repo.peek(file) or b"") for file in beside for name in names)
+    return repo.language.is_declared(spec.path, repo.project, repo.tools)
 
 
 def _test_lines(repo: Codebase, source: Document) -> frozenset[int]:

@@ -1,16 +1,30 @@
-"""Dataclasses to JSON and back, by their type hints. Reading checks every value's type."""
+"""Dataclasses to JSON, and back through pydantic, which checks every value's type."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, cast
+
+from pydantic import ConfigDict, TypeAdapter, ValidationError
+from pydantic.alias_generators import to_camel
+from pydantic_core import SchemaValidator, core_schema
 
 T = TypeVar("T")
+key_of = cache(to_camel)
+
+# What `dump` writes in a form that pydantic does not read by itself.
+_READERS: dict[object, Callable[[Any], object]] = {
+    range: lambda ends: range(*ends),
+    "bytes": lambda text: str.encode(text, "utf-8", "surrogateescape"),
+    "dict": lambda pairs: (
+        {tuple(key) if isinstance(key, list) else key: value for key, value in pairs}
+        if isinstance(pairs, list)
+        else pairs
+    ),
+}
 
 
 def dump(value: object) -> Any:
@@ -38,49 +52,26 @@ def dump(value: object) -> Any:
 def load(kind: type[T], data: object) -> T:
     """Raises `ValueError` for data of another shape. Unknown keys are passed over."""
     try:
-        return cast(T, _load(kind, data))
+        return cast(T, _validator(cast(Any, kind)).validate_python([data])[0])
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise ValueError(f"{'.'.join(map(str, first['loc'][1:]))}: {first['msg']}") from None
     except TypeError as error:
         raise ValueError(str(error)) from None
 
 
 @cache
-def key_of(field: str) -> str:
-    return re.sub(r"_(\w)", lambda found: found[1].upper(), field)
+def _validator(kind: Any) -> SchemaValidator:
+    config = ConfigDict(alias_generator=key_of, arbitrary_types_allowed=True)
+    return SchemaValidator(_reading_json(TypeAdapter(tuple[kind], config=config).core_schema))
 
 
-def _load(kind: Any, data: Any) -> Any:
-    if kind in (str, int, bool):
-        return _checked(data, kind)
-    origin, inner = get_origin(kind), get_args(kind)
-    if origin in (Union, UnionType):
-        return None if data is None else _load(next(k for k in inner if k is not NoneType), data)
-    if origin is Literal:
-        if data not in inner:
-            raise ValueError(f"{data!r} is none of {inner}")
-        return data
-    if origin in (Mapping, dict):
-        pairs = data.items() if isinstance(data, dict) else _checked(data, list)
-        return {_load(inner[0], key): _load(inner[1], item) for key, item in pairs}
-    if origin is tuple and inner[-1] is not Ellipsis:
-        return tuple(_load(k, item) for k, item in zip(inner, _checked(data, list), strict=True))
-    if origin:
-        collect = frozenset if origin is frozenset else tuple
-        return collect(_load(inner[0], item) for item in _checked(data, list))
-    if isinstance(kind, type) and is_dataclass(kind):
-        given = _checked(data, dict)
-        present = (name for name in _hints(kind) if key_of(name) in given)
-        return kind(**{name: _load(_hints(kind)[name], given[key_of(name)]) for name in present})
-    if kind is range:
-        return range(*_checked(data, list))
-    if kind is bytes:
-        return _checked(data, str).encode("utf-8", "surrogateescape")
-    return kind(data)
-
-
-def _checked(data: Any, kind: type) -> Any:
-    if not isinstance(data, kind):
-        raise ValueError(f"a {type(data).__name__} stands where a {kind.__name__} belongs")
-    return data
-
-
-_hints = cache(get_type_hints)
+def _reading_json(schema: Any) -> Any:
+    """The schema, with `_READERS` put in. Annotating the fields would tie the API to pydantic."""
+    if isinstance(schema, list):
+        return [_reading_json(each) for each in schema]
+    if not isinstance(schema, dict):
+        return schema
+    inner = {key: _reading_json(value) for key, value in schema.items()}
+    reader = _READERS.get(range if schema.get("cls") is range else str(schema.get("type")))
+    return core_schema.no_info_before_validator_function(reader, inner) if reader else inner

@@ -28,6 +28,7 @@ from covergen_core.api import (
 class Go(Language):
     name = "go"
     extensions = (".go",)
+    index_names = ("main",)
     fences = ("golang",)
     crash = 'func() { panic("") }()'
     queries = Path(__file__).with_name("queries")

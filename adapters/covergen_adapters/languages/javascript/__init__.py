@@ -14,6 +14,7 @@ from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant,
 class JavaScript(Language):
     name = "javascript"
     extensions = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
+    index_names = ("index",)
     fences = ("js", "jsx", "mjs", "cjs", "typescript", "ts", "tsx", "mts", "cts")
     crash = 'JSON.parse("")'
     queries = Path(__file__).with_name("queries")

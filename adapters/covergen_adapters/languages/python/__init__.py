@@ -15,6 +15,7 @@ from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant,
 class Python(Language):
     name = "python"
     extensions = (".py",)
+    index_names = ("__init__",)
     fences = ("py", "python3", "pytest")
     crash = "int('')"
     queries = Path(__file__).with_name("queries")

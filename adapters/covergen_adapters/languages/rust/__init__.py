@@ -22,6 +22,8 @@ from covergen_core.api import (
     Language,
     Node,
     Prober,
+    Project,
+    Tools,
 )
 
 _CHECKS = """[(macro_invocation) (attribute)] @check
@@ -31,6 +33,7 @@ _CHECKS = """[(macro_invocation) (attribute)] @check
 class Rust(Language):
     name = "rust"
     extensions = (".rs",)
+    index_names = ("mod", "lib", "main")
     fences = ("rs",)
     crash = 'assert!("".parse::<u8>().is_ok())'
     queries = Path(__file__).with_name("queries")
@@ -83,6 +86,9 @@ class Rust(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return pruning.without_cases(document, cases)
+
+    def is_declared(self, spec: str, project: Project, tools: Tools) -> bool:
+        return pruning.is_declared(spec, project, tools)
 
 
 def _test_lines(document: Document) -> set[int]:

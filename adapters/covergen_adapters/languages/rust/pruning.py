@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 
 from covergen_adapters.languages.rust.cases import cases_in, macro_call
 from covergen_adapters.languages.rust.imports import narrowed, uses_of
@@ -16,9 +17,31 @@ from covergen_adapters.languages.rust.items import (
     within,
     words_in,
 )
-from covergen_core.api import Case, Document, Edit, Node
+from covergen_adapters.languages.rust.project.layout import manifest_of, package_folder
+from covergen_core.api import Case, Document, Edit, Node, Project, Tools
 
 _Scopes = dict[tuple[str, ...], tuple[Node, Item | None]]
+
+
+def is_declared(spec: str, project: Project, tools: Tools) -> bool:
+    """Whether the manifest lists the file as a target, or a `mod NAME;` near it names it."""
+    path = PurePosixPath(spec)
+    path = path.parent if path.stem == "mod" else path
+    package = package_folder(project.root, spec)
+    for target in manifest_of(project.root / package).get("test", ()):
+        named = PurePosixPath(package, target.get("path", ""))
+        if str(named) == spec or target.get("name") == path.stem:
+            return True
+    above = f"{path.parent.parent}/".removeprefix("./")
+    for other in project.files:
+        file = project.root / other
+        near = other.startswith(above) and other.endswith(".rs") and file.is_file()
+        if near and path.stem.encode() in (data := file.read_bytes()):
+            document = tools.parse(other, data)
+            modules = document.matches("(mod_item name: (_) @name !body)")
+            if any(document.text_of(module["name"]) == path.stem for module in modules):
+                return True
+    return False
 
 
 def without_cases(document: Document, cases: Sequence[Case]) -> str:

@@ -23,11 +23,12 @@ _UNKNOWN = ("undefined", "null", "NaN")  # What istanbul writes for a branch it 
 _UNREACHABLE = re.compile(r"[ef]?U[0-9]+,")  # lcov leaves the branches of such a block uncounted.
 _CONFLICT_MARKS = ("<<<<<<<", ">>>>>>>")
 # Nearly every row is in its plainest form, and runs of those are read at once.
+# The groups are atomic, since Python before 3.11.5 mismatches a possessive repeat of a group.
 _LINE, _HITS = "[1-9][0-9]{0,6}+", "(?:0|[1-9][0-9]{0,17}+)"
 _RUN_OR_ROW = re.compile(
-    rf"(?P<lines>(?:DA:{_LINE},{_HITS}\n)++)"
-    rf"|(?P<branches>(?:BRDA:{_LINE},[0-9]++,[^\s,]++(?: [^\s,]++)*+,(?:-|{_HITS})\n)++)"
-    r"|(?P<functions>(?:FN[A-Z]{0,2}:.*+\n)++)"
+    rf"(?P<lines>(?>(?:DA:{_LINE},{_HITS}\n)+))"
+    rf"|(?P<branches>(?>(?:BRDA:{_LINE},[0-9]++,[^\s,]++(?: [^\s,]++)*,(?:-|{_HITS})\n)+))"
+    r"|(?P<functions>(?>(?:FN[A-Z]{0,2}:.*+\n)+))"
     r"|.*+\n"
 )
 

@@ -14,7 +14,7 @@ Block = tuple[int, ...]
 """The line and column of its start, and of its end."""
 
 _BLOCK = re.compile(r"(.+):(\d+)\.(\d+),(\d+)\.(\d+) [1-9]\d* (\d+)")
-_NO_CODE = re.compile(rb"(?:[\s{}(),;]|else\b|/\*.*?\*/)*+(?://.*)?")
+_NO_CODE = re.compile(rb"(?>(?:[\s{}(),;]|else\b|/\*.*?\*/)*)(?://.*)?")
 
 
 def lcov_of(workspace: Workspace, request: RunRequest) -> str | None:

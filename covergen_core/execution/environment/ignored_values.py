@@ -13,7 +13,7 @@ from covergen_core.execution.environment.secrets import URL_PASSWORD, is_secret_
 
 SHORTEST = 4
 _LONGEST_NAME = 80
-_QUOTED = re.compile(r""""((?:\\.|[^"\\\n])*+)"|'((?:\\.|[^'\\\n])*+)'""")
+_QUOTED = re.compile(r""""((?>(?:\\.|[^"\\\n])*))"|'((?>(?:\\.|[^'\\\n])*))'""")
 _MULTILINE = re.compile(r"""(?s)(\"\"\"|'''|`)(.*?)\1|<<[~-]["']?(\w+)(.*?)\n[ \t]*\3\b""")
 _COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s+(.+)")
 _NUMBER = re.compile(r"(?<![\w.])\d[\d_]{3,}(?![\w.])")

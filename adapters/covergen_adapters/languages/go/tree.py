@@ -37,7 +37,7 @@ def constraint_of(text: str) -> str:
 
 
 def package_of(text: str) -> str:
-    found = _PACKAGE.search(re.sub(r"\A(\s+|//.*|/\*(?s:.*?)\*/)*+", "", text))
+    found = _PACKAGE.search(re.sub(r"\A(?>(\s+|//.*|/\*(?s:.*?)\*/)*)", "", text))
     return found[1] if found else ""
 
 

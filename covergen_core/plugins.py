@@ -8,7 +8,10 @@ from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from functools import cached_property
 from importlib.metadata import EntryPoint, entry_points
+from itertools import takewhile
+from operator import eq
 from pathlib import Path
+from traceback import walk_tb
 from typing import Any, TypeVar
 
 import pluggy
@@ -26,6 +29,7 @@ _REQUIRED_OF_A_RUNNER = (
     "covergen_normalise_lcov",
     "covergen_idiom_pack",
 )
+_CORE = "covergen_core."
 _PROVIDED = ("languages", "generators", "sandboxes")
 _SIGNS_OF_A_NEWER_API = ("covergen_core.api", "unknown hook", "found in the hookspec")
 
@@ -160,6 +164,28 @@ class Plugins:
             return LoadedPlugin(name, origin, problem)
         file = getattr(plugin, "__file__", None)
         return LoadedPlugin(name, origin, runner=runner.name if runner else None, file=file)
+
+
+def plugin_fault(error: BaseException) -> str | None:
+    """The error with the plugin and the hook or method that it came from, if it came from one."""
+    points = [p for p in entry_points(group="covergen") if not p.module.startswith(_CORE)]
+    where, fault = "", None
+    for frame, line in walk_tb(error.__traceback__):
+        module = frame.f_globals.get("__name__", "").split(".")
+        own = [point for point in points if point.module.split(".")[0] == module[0]]
+        if own and not where:
+            point = max(
+                own, key=lambda p: sum(takewhile(bool, map(eq, p.module.split("."), module)))
+            )
+            where = f"the plugin '{point.name}' failed in {frame.f_code.co_qualname}"
+        if own:
+            place = f"{frame.f_code.co_filename}:{line}"
+            fault = f"{where}: {type(error).__name__}: {error} ({place})"
+    return fault
+
+
+def internal_error(error: BaseException) -> str:
+    return plugin_fault(error) or f"an internal error ({type(error).__name__}: {error})"
 
 
 def _new_manager() -> pluggy.PluginManager:

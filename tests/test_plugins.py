@@ -7,7 +7,7 @@ import pytest
 from covergen_core.api import CovergenError, Runner, hookimpl
 from covergen_core.plugins import Plugins
 from support.projects import covergen, write
-from support.starter import install
+from support.starter import PACKAGE, RUNNER, install, starter_plugin
 
 
 def runner_plugin(**facts):
@@ -67,6 +67,23 @@ def test_plugins_says_what_came_from_where_and_why_the_rest_failed(tmp_path, mon
     assert "must be marked with @hookimpl" in listed["unmarked"]["problem"]
     assert "not an instance of Language" in listed["classy"]["problem"]
     assert (shown.code, shown.out.count("FAILED")) == (0, len(modules))
+
+
+@pytest.mark.parametrize("fault", ["KeyError('lost')", "FileNotFoundError(2, 'lost')"])
+def test_an_error_in_a_hook_names_the_plugin_and_the_hook(fault, tmp_path, monkeypatch):
+    change = ("plugin.py", "    arguments = []\n", f"    raise {fault}\n")
+    starter_plugin(tmp_path, change)
+    install(monkeypatch, tmp_path, "toy", toy=f"{PACKAGE}.plugin")
+    project = tmp_path / PACKAGE / "fixture/project"
+    command = [sys.executable, "-m", "covergen_core", "gaps", "--runner", RUNNER]
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
+
+    done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+
+    assert done.returncode == 1
+    assert "the plugin 'toy' failed in covergen_select_tests" in done.stderr
+    assert "plugin.py:" in done.stderr
+    assert "Traceback" not in done.stderr
 
 
 def test_plugins_load_after_the_metadata_backport_has_been_imported():

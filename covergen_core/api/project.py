@@ -66,7 +66,10 @@ class Project:
     sources: tuple[str, ...] = ()
     """The source files, sorted. Empty until they have been listed."""
     files: tuple[str, ...] = ()
-    """Every file of the root that a workspace holds, sorted."""
+    """Every file that a workspace holds, less installed dependencies, sorted.
+
+    `Workspace.project` follows that workspace: a new spec is listed, and one taken out is not.
+    """
     options: Mapping[str, Any] = field(default_factory=dict)
     """The config block named after the runner. `command`, if given, is a list of strings."""
     uses_services: bool = False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import signal
@@ -136,16 +137,14 @@ def invoke(arguments: Sequence[str]) -> int:
 
 def _explain(error: Exception) -> str:
     from covergen_core.api import CovergenError
+    from covergen_core.plugins import internal_error, plugin_fault
 
     if isinstance(error, CovergenError):
         return str(error)
-    if isinstance(error, OSError):
+    if isinstance(error, OSError) and (error.errno == errno.ENOSPC or not plugin_fault(error)):
         place = f": {error.filename}" if error.filename else ""
         return f"{error.strerror or error}{place}\nCheck that path, its permissions and the disk."
-    return (
-        f"an internal error ({type(error).__name__}: {error})\n"
-        "Run again with --log-level debug, and report what it prints."
-    )
+    return f"{internal_error(error)}\nRun again with --log-level debug, and report what it prints."
 
 
 def main() -> None:

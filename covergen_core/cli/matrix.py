@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -28,6 +29,14 @@ _LEVELS = click.Choice(["debug", "info", "warn", "warning", "error"], case_sensi
     type=click.Path(dir_okay=False, path_type=Path),
     help="Put the results in this Markdown page. Those of other runners stay.",
 )
+@click.option(
+    "--label", default="", metavar="TEXT", help="Give the results a row of their own: 'Node 26'."
+)
+@click.option(
+    "--fixture",
+    type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path),
+    help="Use this copy of the runner's fixture, such as one with newer dependencies.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON document and nothing else.")
 @click.option("--log-level", type=_LEVELS, default="info", help="How much goes to standard error.")
 def command(
@@ -35,6 +44,8 @@ def command(
     only: tuple[str, ...],
     sandbox: str,
     file: Path | None,
+    label: str,
+    fixture: Path | None,
     as_json: bool,
     log_level: str,
 ) -> int:
@@ -45,6 +56,8 @@ def command(
     """
     if file and only:
         raise click.UsageError("--write needs the whole kit, so leave out --only.")
+    if fixture and len(runners) != 1:
+        raise click.UsageError("--fixture is for one runner, so name it with --runner.")
     results: list[KitResult] = []
     with showing_progress(log_level), winding_down():
         plugins = Plugins()
@@ -52,7 +65,8 @@ def command(
         if file:
             matrix.read_page(file)  # So that a page that cannot be used costs no run.
         for name in names or [n for n, each in plugins.adapters.items() if each.has("fixture")]:
-            results.append(run_kit(name, sandbox=sandbox, only=only))
+            result = run_kit(name, sandbox=sandbox, only=only, folder=fixture)
+            results.append(replace(result, label=label))
             if not as_json:
                 say(str(results[-1]))
             if file:

@@ -10,6 +10,7 @@ from typing import Literal, get_args
 from covergen_core.api import Case, CovergenError, Mutant, Selection
 from covergen_core.coverage.model import Branch, Coverage
 from covergen_core.gate.policy import Policy
+from covergen_core.plugins import internal_error
 from covergen_core.repo.codebase import Files
 
 log = logging.getLogger(__name__)
@@ -167,5 +168,5 @@ def error_verdict(error: Exception) -> Verdict:
     if isinstance(error, CovergenError):
         return Verdict(status="error", reason=str(error).replace("\n", " "))
     log.debug("An internal error", exc_info=error)
-    said = f"an internal error ({type(error).__name__}: {error}); --log-level debug shows where"
+    said = f"{internal_error(error)}; --log-level debug shows where"
     return Verdict(status="error", reason=said)

@@ -16,6 +16,7 @@ from covergen_core.api import (
     Document,
     Language,
     Mutant,
+    Project,
     RunRequest,
     RunResult,
     Selection,
@@ -90,7 +91,6 @@ class Harness:
     def follow(self, edits: Files) -> None:
         """Take in files that the user has changed since the workspace's tree was listed."""
         self.stage({})
-        self.workspace.project = self.repo.project
         for path, data in edits.items():
             self._originals.pop(path, None)
             self.workspace.put(path, data)
@@ -105,6 +105,7 @@ class Harness:
                 self._originals[path] = self.workspace.read(path)
             self.workspace.put(path, data)
         self.staged = dict(files)
+        self.workspace.project = _holding(self.repo.project, files)
         self.workspace.reset_home()
 
     @contextmanager
@@ -221,6 +222,14 @@ class Harness:
             yield request
         finally:
             self.workspace.put(mutant.source, original)
+
+
+def _holding(project: Project, staged: Files) -> Project:
+    """The project with the files that a workspace holds once `staged` is in it."""
+    toggled = {path for path, data in staged.items() if (data is None) == (path in project.files)}
+    if not toggled:
+        return project
+    return replace(project, files=tuple(sorted(toggled.symmetric_difference(project.files))))
 
 
 @lru_cache(maxsize=64)

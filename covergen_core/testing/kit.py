@@ -19,8 +19,14 @@ from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
 from covergen_core.testing.hook_monitor import MonitoredAdapter, blame
 from covergen_core.testing.manifest import Fixture, read_fixture
-from covergen_core.testing.results import Absent, KitResult, Nonconformance, ScenarioResult
-from covergen_core.testing.scenarios import gating, reading, running
+from covergen_core.testing.results import (
+    Absent,
+    KitResult,
+    Nonconformance,
+    ScenarioResult,
+    Unproven,
+)
+from covergen_core.testing.scenarios import commands, gating, reading, running
 from covergen_core.testing.session import GATE, MUTATION, KitSession
 
 log = logging.getLogger(__name__)
@@ -34,8 +40,13 @@ _IN_ORDER: tuple[Scenario, ...] = (
     *(gating.existing_spec, gating.new_spec, gating.together),
     *(gating.rule_violation, gating.build_failed, gating.test_failed, gating.early_exit),
     *(gating.flaky, gating.pollutes, gating.no_coverage_gain, gating.weak_assertions),
-    *(gating.validate_failed, gating.hang, reading.unchanged),
+    *(gating.validate_failed, gating.hang),
+    *(running.order, running.retries, running.wrong_error),
+    *(commands.probe, commands.gate_file, commands.gate_changed),
+    reading.unchanged,
 )
+SINCE_VERSION_2 = ("order", "retries", "wrong_error", "probe", "gate_file", "gate_changed")
+"""An adapter asks for these in its `kit.yaml`, so that an older one still conforms."""
 _FOUNDATIONS = (reading.files, running.baseline)
 """Where one of these fails, every later scenario would only fail for the same cause."""
 
@@ -46,9 +57,17 @@ SCENARIOS: Mapping[str, str] = MappingProxyType(
 
 
 def run_kit(
-    runner: str, *, plugin: object = None, sandbox: str = "auto", only: Collection[str] = ()
+    runner: str,
+    *,
+    plugin: object = None,
+    sandbox: str = "auto",
+    only: Collection[str] = (),
+    folder: Path | None = None,
 ) -> KitResult:
-    """`plugin` is the runner's module, if it is not installed. `only` names scenarios."""
+    """`plugin` is the runner's module, if it is not installed. `only` names scenarios.
+
+    `folder` is a fixture to use in place of the adapter's own.
+    """
     plugins = Plugins(extra={f"{runner} (given)": plugin} if plugin else None)
     if plugin and (problem := plugins.loaded[-1].problem):
         raise CovergenError(f"The runner '{runner}' did not load: {problem}")
@@ -62,7 +81,7 @@ def run_kit(
     found: dict[str, ScenarioResult] = {}
     with ExitStack() as stack:
         try:
-            fixture = read_fixture(adapter.call("fixture"))
+            fixture = read_fixture(folder or adapter.call("fixture"))
             kit = fixture.manifest
             result = replace(result, install=kit.install, gaps=kit.gaps, example=kit.example)
             repo = stack.enter_context(_opened(fixture, runner, plugins, sandbox))
@@ -132,10 +151,14 @@ def _run_scenarios(session: KitSession, only: Collection[str]) -> dict[str, Scen
     for done, scenario in enumerate(chosen, 1):
         name = scenario.__name__
         try:
+            if name in SINCE_VERSION_2 and session.kit.version < 2:
+                raise Unproven("Set `version: 2` in kit.yaml to run them.")
             scenario(session)
             found[name] = ScenarioResult(name, "pass")
         except Absent:
             found[name] = ScenarioResult(name, "absent")
+        except Unproven as why:
+            found[name] = ScenarioResult(name, "unproven", problem=str(why))
         except Exception as error:
             found[name] = _failure(name, error)
         progress = {"done": done, "total": len(chosen)}

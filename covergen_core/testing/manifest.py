@@ -17,13 +17,14 @@ HOOK = "covergen_fixture"
 class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    version: Literal[1]
+    version: Literal[1, 2]
     source: str
     spec: str
     unloaded: str
     install: str = ""
     gaps: tuple[str, ...] = ()
     example: bool = False
+    lacks: tuple[Literal["retries", "wrong_error"], ...] = ()
 
 
 @dataclass(frozen=True)

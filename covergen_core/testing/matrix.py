@@ -5,13 +5,14 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import jinja2
 
 from covergen_core.api import CovergenError
-from covergen_core.testing.kit import SCENARIOS
+from covergen_core.testing.kit import SCENARIOS, SINCE_VERSION_2
 from covergen_core.testing.results import KitResult, ScenarioResult, Status
 
 _FORMAT = 1
@@ -47,21 +48,20 @@ def read_page(file: Path) -> tuple[str, list[KitResult]]:
 
 
 def updated(stored: Iterable[KitResult], fresh: Iterable[KitResult]) -> list[KitResult]:
-    """A run replaces its own runner's result in its own place. A skipped one replaces nothing."""
+    """A run replaces the result with its runner, place and label. A skipped one replaces none."""
     results = list(stored)
     for new in fresh:
         if not new.skipped:
-            same = (new.runner, new.system, new.sandbox)
             results = [
                 old
                 for old in results
-                if (old.runner, old.system, old.sandbox) != same
+                if _key(old) != _key(new)
                 and (old.runner != new.runner or _verdict(old) != "unproven")
             ]
             results.append(new)
         elif all(old.runner != new.runner for old in results):
             results.append(new)
-    return sorted(results, key=lambda r: (r.example, r.runner, r.system, r.sandbox))
+    return sorted(results, key=lambda result: (result.example, *_key(result)))
 
 
 def page(head: str, results: Sequence[KitResult]) -> str:
@@ -70,18 +70,21 @@ def page(head: str, results: Sequence[KitResult]) -> str:
     runners = []
     for name in dict.fromkeys(result.runner for result in results):
         own = [result for result in results if result.runner == name]
-        verdicts = {(result.system, result.sandbox): _verdict(result) for result in own}
         seen = [result.statuses for result in own]
         runners.append(
             {
                 "facts": own[0],
-                "places": [verdicts.get(place, "unproven") for place in places],
                 "statuses": {
                     scenario: _worst(each.get(scenario, "unproven") for each in seen)
                     for scenario in SCENARIOS
                 },
             }
         )
+    toolchains = []
+    for _, group in groupby(results, key=lambda result: (result.runner, result.label)):
+        own = list(group)
+        verdicts = {(result.system, result.sandbox): _verdict(result) for result in own}
+        toolchains.append((own[0], [verdicts.get(place, "unproven") for place in places]))
     template = jinja2.Template(
         Path(__file__).with_name("matrix.md.j2").read_text(encoding="utf-8"),
         lstrip_blocks=True,
@@ -89,7 +92,9 @@ def page(head: str, results: Sequence[KitResult]) -> str:
     )
     rows = ",\n".join(json.dumps(_record(each)).replace("-->", r"--\u003e") for each in results)
     record = f'{{"version": {_FORMAT}, "results": [\n{rows}\n]}}'
-    body = template.render(runners=runners, places=places, scenarios=SCENARIOS, record=record)
+    body = template.render(
+        runners=runners, toolchains=toolchains, places=places, scenarios=SCENARIOS, record=record
+    )
     return f"{head.rstrip()}\n\n{_MARKER}\n\n{body}".lstrip()
 
 
@@ -111,10 +116,15 @@ def as_json(results: Iterable[KitResult]) -> dict[str, Any]:
     }
 
 
+def _key(result: KitResult) -> tuple[str, ...]:
+    return result.runner, result.label, result.system, result.sandbox
+
+
 def _verdict(result: KitResult) -> Status:
     if result.failures:
         return "fail"
-    complete = all(result.statuses.get(name, "unproven") != "unproven" for name in SCENARIOS)
+    required = SCENARIOS.keys() - SINCE_VERSION_2
+    complete = all(result.statuses.get(name, "unproven") != "unproven" for name in required)
     return "pass" if complete else "unproven"
 
 
@@ -132,6 +142,7 @@ def _record(result: KitResult) -> dict[str, Any]:
         "install": result.install,
         "gaps": list(result.gaps),
         "scenarios": result.statuses,
+        **({"label": result.label} if result.label else {}),
     }
 
 

@@ -34,6 +34,8 @@ class KitResult:
     example: bool = False
     skipped: str = ""
     """What is missing here, if the toolchain kept the kit from running."""
+    label: str = ""
+    """What sets this run apart from the runner's others, such as a newer toolchain."""
 
     @property
     def statuses(self) -> dict[str, Status]:
@@ -58,6 +60,10 @@ class KitResult:
         lines = [f"{self.runner}: {verdict} ({counts}; {self.system}, {self.sandbox})"]
         for each in self.failures:
             lines += [f"  {each.name}: look at {each.hook}", indent(each.problem, "    ")]
+        for why in dict.fromkeys(each.problem for each in self.scenarios if not each.hook):
+            if why:
+                names = ", ".join(each.name for each in self.scenarios if each.problem == why)
+                lines.append(f"  unproven: {names}. {why}")
         return "\n".join(lines)
 
 
@@ -72,6 +78,10 @@ class Nonconformance(Exception):
 
 class Absent(Exception):
     """Raised by a scenario about something optional that the adapter does not offer."""
+
+
+class Unproven(Exception):
+    """Raised by a scenario that cannot be run here. Its message says what would help."""
 
 
 def expect(holds: object, hook: str, problem: str) -> None:

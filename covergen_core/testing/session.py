@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -27,6 +28,11 @@ from covergen_core.testing.results import Nonconformance
 # The least that still takes a candidate through every check.
 GATE = GateSettings(k=2, confirm_runs=1, timeout_ms=300_000, baseline_timeout_ms=600_000)
 MUTATION = MutationSettings(max_mutants=1)
+QUICK: dict[str, Any] = {
+    "gate": GATE.model_copy(update={"k": 1, "confirm_runs": 0}),
+    "mutation": MUTATION.model_copy(update={"enabled": False}),
+}
+"""For scenarios that are about something else than repeats and mutants."""
 
 Snapshot = dict[str, tuple[int, int, int]]
 
@@ -50,8 +56,8 @@ class KitSession:
     def gate(self) -> Gate:
         return Gate(self.repo, self.baseline)
 
-    def candidate(self, name: str) -> Candidate:
-        """`kit/<name>.txt`, tidied and merged as a generator's reply is."""
+    def candidate(self, name: str, text: str = "") -> Candidate:
+        """`kit/<name>.txt` or `text`, tidied and merged as a generator's reply is."""
         if name not in self._candidates:
             source, spec = self.kit.source, self.kit.spec
             if name == "good_new":
@@ -59,7 +65,7 @@ class KitSession:
                 spec = Placement(self.repo).spec_for(source)
             target = Target(source=source, symbol="", spec=spec, lines=range(0), uncovered=())
             try:
-                test = self.merger.tidied(target, self.fixture.text(name))
+                test = self.merger.tidied(target, text or self.fixture.text(name))
                 self._candidates[name] = self.merger.candidate(test)
             except Rejection as rejection:
                 problem = f"kit/{name}.txt never reached the gate: {rejection.reason}."
@@ -103,6 +109,28 @@ class KitSession:
             yield
         finally:
             self.gate = usual
+
+    @contextmanager
+    def reopened(self, files: Files, **gate: Any) -> Iterator[Repo]:
+        """The project as a command finds it once the user has saved `files`."""
+        old = self.repo
+        old.close_workspaces()
+        with ExitStack() as undo:
+            for path, data in files.items():
+                file = old.root / path
+                for folder in reversed([each for each in file.parents if not each.exists()]):
+                    folder.mkdir()
+                    undo.callback(folder.rmdir)
+                if file.exists():
+                    stat = file.stat()
+                    undo.callback(os.utime, file, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+                    undo.callback(file.write_bytes, file.read_bytes())
+                else:
+                    undo.callback(file.unlink)
+                file.write_bytes(data or b"")
+            changes = QUICK | {"gate": QUICK["gate"].model_copy(update=gate)}
+            settings = old.settings.model_copy(update=changes)
+            yield undo.enter_context(Repo(old.config, settings, old.plugins, jobs=1, cold=True))
 
     def last_cold_run(self) -> str:
         result = self.adapter.last.get("run")

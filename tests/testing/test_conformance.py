@@ -27,14 +27,16 @@ def assert_recorded(result, scenarios):
     renew = f"Run `covergen matrix --runner {result.runner} --write SUPPORT_MATRIX.md`."
     assert recorded, renew
     statuses = (here or recorded)[0].statuses
-    assert {s: statuses.get(s) for s in scenarios} == {s: result.statuses[s] for s in scenarios}, (
-        renew
-    )
+    claimed = {s: statuses[s] for s in scenarios if statuses.get(s, "unproven") != "unproven"}
+    assert claimed == {s: result.statuses[s] for s in claimed}, renew
 
 
 @every_runner
 def test_a_built_in_runner_conforms_as_the_matrix_says(runner):
-    assert_recorded(run_kit(runner), SCENARIOS)
+    result = run_kit(runner)
+
+    assert_recorded(result, SCENARIOS)
+    assert "unproven" not in result.statuses.values(), str(result)
 
 
 @pytest.mark.needs("mvn", "javac")
@@ -65,4 +67,4 @@ def test_the_page_is_what_its_stored_results_make():
     head, results = matrix.read_page(PAGE)
 
     assert PAGE.read_text() == matrix.page(head, results) + "\n", "It was edited by hand."
-    assert all(result.conforms and list(result.statuses) == [*SCENARIOS] for result in results)
+    assert all(result.conforms and result.statuses.keys() <= {*SCENARIOS} for result in results)

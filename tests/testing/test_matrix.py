@@ -7,7 +7,7 @@ import pytest
 
 from covergen_core.api import CovergenError
 from covergen_core.testing import matrix
-from covergen_core.testing.kit import SCENARIOS
+from covergen_core.testing.kit import SCENARIOS, SINCE_VERSION_2
 from covergen_core.testing.results import KitResult, ScenarioResult
 from support.projects import covergen
 from support.starter import PACKAGE, RUNNER, install, starter_plugin
@@ -73,6 +73,7 @@ def test_the_exit_code_tells_a_fault_from_a_missing_tool(
         (("matrix", "--runner", "pytest", "--only", "hnag"), "Did you mean 'hang'?"),
         (("matrix", "--runner", "pytest", "--sandbox", "locl"), "Did you mean 'local'?"),
         (("matrix", "--only", "hang", "--write", "x.md"), "needs the whole kit"),
+        (("matrix", "--fixture", "."), "for one runner"),
         (("new-adapter", "../up"), "cannot be a runner's name"),
         (("new-adapter", "core"), "a part of covergen"),
         (("new-adapter", "gate"), "a key of covergen.yaml"),
@@ -97,6 +98,23 @@ def test_a_run_replaces_only_its_own_place_and_a_skip_replaces_nothing():
     results = matrix.updated(stored, [result("a", hang="fail"), skipped])
 
     assert results == [stored[1], result("a", hang="fail"), stored[2]]
+
+
+def test_a_label_gives_a_run_a_row_of_its_own(tmp_path):
+    newer = replace(result("a", hang="fail"), label="Node 26", versions={"node": "26.0.0"})
+    page = tmp_path / "MATRIX.md"
+    page.write_text(matrix.page("", matrix.updated([result("a")], [newer])))
+
+    assert matrix.read_page(page)[1] == [result("a"), newer]
+    assert "| a |  | unproven | pass |" in page.read_text()
+    assert "| a, Node 26 | node 26.0.0 | unproven | fail |" in page.read_text()
+
+
+def test_a_run_of_the_first_kit_passes_with_the_later_scenarios_unproven():
+    text = matrix.page("", [result("a", **dict.fromkeys(SINCE_VERSION_2, "unproven"))])
+
+    assert "| a |  | unproven | pass |" in text
+    assert f"| {SCENARIOS['order']} | unproven |" in text
 
 
 def test_damaged_results_are_not_overwritten(tmp_path):

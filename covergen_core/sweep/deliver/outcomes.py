@@ -13,6 +13,7 @@ from covergen_core.api import CovergenError
 from covergen_core.config.schema import RepoConfig
 from covergen_core.execution.state import StateDir
 from covergen_core.loop.write_tests import write_tests
+from covergen_core.plugins import internal_error
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
 from covergen_core.sweep.context import SweepContext
@@ -74,7 +75,7 @@ class Outcomes:
         except Exception as error:
             log.debug("%s failed.", settings.name, exc_info=True)
             known = isinstance(error, CovergenError | OSError)
-            reason = str(error) if known else f"an internal error ({type(error).__name__}: {error})"
+            reason = str(error) if known else internal_error(error)
             self.end(settings, "failed", reason)
 
     def end(self, settings: RepoConfig, status: Literal["skipped", "failed"], reason: str) -> None:

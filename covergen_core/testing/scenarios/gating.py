@@ -7,7 +7,7 @@ import time
 from covergen_core.gate.model import Status, Verdict
 from covergen_core.testing.hook_monitor import summary
 from covergen_core.testing.results import Absent, Nonconformance, expect
-from covergen_core.testing.session import GATE, MUTATION, KitSession
+from covergen_core.testing.session import GATE, QUICK, KitSession
 
 _RUN, _LCOV = "covergen_run", "covergen_normalise_lcov"
 _SUSPECTS: dict[Status, str] = {
@@ -24,7 +24,7 @@ _GRACE_SECONDS = 50
 
 def existing_spec(session: KitSession) -> None:
     """A good test is accepted into an existing spec"""
-    _expect_accepted("good", session.verdict("good"))
+    expect_accepted("good", session.verdict("good"))
 
 
 def new_spec(session: KitSession) -> None:
@@ -35,14 +35,14 @@ def new_spec(session: KitSession) -> None:
         "covergen_runner (spec_template, specs) and covergen_place_spec",
         f"The tests of {session.kit.unloaded} go to {spec}, which should be a new spec.",
     )
-    _expect_accepted("good_new", session.verdict("good_new"))
+    expect_accepted("good_new", session.verdict("good_new"))
 
 
 def together(session: KitSession) -> None:
     """Accepted tests are confirmed, then run with the suite"""
     names = ("good", "good_new")
     for name, verdict in zip(names, session.verified(names), strict=True):
-        _expect_accepted(name, verdict)
+        expect_accepted(name, verdict)
 
 
 def rule_violation(session: KitSession) -> None:
@@ -115,7 +115,7 @@ def weak_assertions(session: KitSession) -> None:
     )
     verdict = _expect(session, "weak_assertions", "weak_assertions", hook, rule)
     survived = any(trial.outcome == "survived" for trial in verdict.trials)
-    expect(survived, hook, f"No mutant ran and survived. {rule}\n{_told(verdict)}")
+    expect(survived, hook, f"No mutant ran and survived. {rule}\n{told(verdict)}")
 
 
 def validate_failed(session: KitSession) -> None:
@@ -123,37 +123,33 @@ def validate_failed(session: KitSession) -> None:
     spec = session.candidate("good").spec
     size = len(session.repo.read(spec) or b"")
     unchanged = ["sh", "-c", f'test $(wc -c < "$0") -eq {size}', spec]
-    with session.settings(
-        validate_commands=[unchanged],
-        gate=GATE.model_copy(update={"k": 1}),
-        mutation=MUTATION.model_copy(update={"enabled": False}),
-    ):
+    with session.settings(validate_commands=[unchanged], **QUICK):
         verdict = session.judge("good")
     hook = "Language.assertions" if verdict.status == "weak_assertions" else _RUN
-    problem = f"kit/good.txt should fail a check that its spec is unchanged.\n{_told(verdict)}"
+    problem = f"kit/good.txt should fail a check that its spec is unchanged.\n{told(verdict)}"
     expect(verdict.status == "validate_failed", hook, problem)
 
 
-def _expect_accepted(name: str, verdict: Verdict) -> None:
+def expect_accepted(name: str, verdict: Verdict) -> None:
     if not verdict.accepted:
         hook = _SUSPECTS.get(verdict.status, _RUN)
         if verdict.status == "error" and "no coverage" in (verdict.reason or ""):
             hook = _LCOV
         elif verdict.status == "weak_assertions" and verdict.trials:
             hook += f" and {_RUN}"
-        raise Nonconformance(hook, f"kit/{name}.txt should be accepted.\n{_told(verdict)}")
+        raise Nonconformance(hook, f"kit/{name}.txt should be accepted.\n{told(verdict)}")
 
 
 def _expect(session: KitSession, name: str, status: Status, hook: str, rule: str) -> Verdict:
     verdict = session.verdict(name)
     if verdict.status in ("rule_violation", "tautological") and verdict.status != status:
         hook, rule = f"kit/{name}.txt and {_SUSPECTS[verdict.status]}", ""
-    problem = f"kit/{name}.txt should be `{status}`. {rule}\n{_told(verdict)}"
+    problem = f"kit/{name}.txt should be `{status}`. {rule}\n{told(verdict)}"
     expect(verdict.status == status, hook, problem)
     return verdict
 
 
-def _told(verdict: Verdict) -> str:
+def told(verdict: Verdict) -> str:
     lines = [f"It was `{verdict.status}`" + (f": {verdict.reason}" if verdict.reason else ".")]
     lines += [
         f"  {trial.outcome}: line {trial.line}, {trial.mutant.operator}, "

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from covergen_core.api import CovergenError, RunResult, Selection
+from covergen_core.api import CovergenError, Edit, RunResult, Selection
 from covergen_core.gate.model import Assembly
 from covergen_core.gate.mutation.runner import MutantRunner
 from covergen_core.gate.results import case_of, results_by_case
 from covergen_core.testing.hook_monitor import summary
-from covergen_core.testing.results import Absent, Nonconformance, expect
+from covergen_core.testing.results import Absent, Nonconformance, Unproven, expect
 from covergen_core.testing.session import KitSession
 
 _RUN, _SELECT, _LCOV = "covergen_run", "covergen_select_tests", "covergen_normalise_lcov"
 # The crash comes last, since in some runners it ends the process.
 _OUTCOMES = {"good": "passed", "test_failed": "failed", "crash": "crashed"}
+_COPIES = ("b", "c", "d")
+_SEEDS = 8
 
 
 def baseline(session: KitSession) -> None:
@@ -146,6 +148,59 @@ def canary(session: KitSession) -> None:
         _RUN,
         f"The source was put back, but a stale build still fails.\n{summary(result)}",
     )
+
+
+def order(session: KitSession) -> None:
+    """Cases are shuffled, so that one which depends on their order is found"""
+    # Of several copies of a case that passes only once, the one that passes ran first.
+    document = session.repo.parsed(session.kit.spec, session.fixture.text("flaky"))
+    case = session.repo.language.cases(document)[0]
+    text, title = document.data[case.start : case.end].decode(), case.titles[-1]
+    expect(title in text, "kit/flaky.txt", f"Its case must spell out its title, `{title}`.")
+    for copy in _COPIES:
+        renamed = Edit(case.start, case.end, text.replace(title, f"{title}_{copy}", 1))
+        session.candidate(f"flaky_{copy}", document.edited([renamed]))
+    assembly = session.assemble("flaky", *(f"flaky_{copy}" for copy in _COPIES))
+    firsts = set()
+    for seed in range(1, _SEEDS + 1):
+        plan = {"selection": assembly.by_spec, "variation": seed, "cold": True}
+        result = session.run(assembly.files, **plan).result
+        firsts |= {each.name for each in result.cases if each.outcome == "passed"}
+        if len(firsts) > 1:
+            return
+    rule = "Shuffle the cases of a spec, with request.variation as the seed."
+    problem = f"With {_SEEDS} seeds, the same case always ran first. {rule}\n{summary(result)}"
+    raise Nonconformance(_RUN, problem)
+
+
+def retries(session: KitSession) -> None:
+    """A case that passes only when the runner retries it has failed"""
+    rule = "Turn retries off, or report a case that needed one as `failed`."
+    _expect_outcome(session, "retries", ("failed", "crashed"), rule)
+
+
+def wrong_error(session: KitSession) -> None:
+    """An error other than the expected one is told from a failure and a crash"""
+    rule = "It catches a planted bug only where that bug changed the error."
+    _expect_outcome(session, "wrong_error", ("wrong_error",), rule)
+
+
+def _expect_outcome(session: KitSession, name: str, wanted: tuple[str, ...], rule: str) -> None:
+    """In a cold run, and then in a warm one if the adapter has those."""
+    if name in session.kit.lacks:
+        raise Absent
+    if not session.fixture.has(name):
+        raise Unproven(f"Write kit/{name}.txt, or list `{name}` under `lacks` in kit.yaml.")
+    candidate = session.candidate(name)
+    for cold in (True, False) if session.adapter.has("warm_harness") else (True,):
+        run = session.run(candidate.files, selection=(candidate.selection,), cold=cold)
+        if run.result.broken:  # It may need a plugin of the runner's that is not installed.
+            raise Unproven(f"kit/{name}.txt does not load. {summary(run.result)}")
+        expect(
+            any(each.outcome in wanted for each in run.result.cases),
+            "covergen_warm_harness" if run.warm else _RUN,
+            f"The outcome of kit/{name}.txt should be `{wanted[0]}`. {rule}\n{summary(run.result)}",
+        )
 
 
 def _expect_outcomes(session: KitSession, assembly: Assembly, result: RunResult, hook: str) -> None:

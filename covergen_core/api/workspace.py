@@ -111,6 +111,8 @@ class JUnitCase:
     type: str
     message: str
     """The `message` attribute, then the element's text."""
+    retried: bool = False
+    """Whether it passed only after a try that failed. `type` and `message` are that try's."""
 
 
 class Tools(Protocol):

@@ -33,7 +33,8 @@ def read_junit(path: Path) -> list[JUnitCase]:
 
 def _case(element: Element) -> JUnitCase:
     suites = list(element.iterancestors("{*}testsuite"))
-    status, detail = "passed", None
+    flaky = next(element.iterchildren("{*}flakyFailure", "{*}flakyError"), None)
+    status, detail = "passed", flaky
     for kind in ("skipped", "error", "failure"):  # A failure outranks an error in its clean-up.
         if (found := element.find(f"{{*}}{kind}")) is not None:
             status, detail = kind, found
@@ -49,6 +50,7 @@ def _case(element: Element) -> JUnitCase:
         status=status,
         type="" if detail is None else detail.get("type", ""),
         message="\n".join(filter(None, said)),
+        retried=flaky is not None and status == "passed",
     )
 
 

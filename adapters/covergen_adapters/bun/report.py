@@ -5,6 +5,7 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import cache
 
 from covergen_adapters.languages.javascript.arranging import expected_to_fail
@@ -41,6 +42,8 @@ def result_of(
 
     cases, broken = [], {}
     for case in tools.junit(request.out / REPORT):
+        if case.retried and request.selection:  # A case on trial must pass its first try.
+            case = replace(case, status="failure")
         spec = workspace.project.from_root(case.file)
         name = " > ".join((*case.suites[1:], case.name))
         line = None if spec in moved else case.line

@@ -31,6 +31,7 @@ RULES = (
     "no-real-network",
     "no-real-clock",
     "no-skipped-tests",
+    "no-outside-effects",
     "no-tautology",
     "no-snapshot-only",
     "behavioral-evidence",

@@ -10,6 +10,7 @@ from covergen_core.api import Assertion, Document, Language
 from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.controls import Controls
+from covergen_core.gate.effects.model import KINDS
 from covergen_core.gate.gain import with_room
 from covergen_core.gate.model import Candidate, Gain, Rejection, Trial, Verdict
 from covergen_core.gate.mutation.runner import MutantRunner
@@ -35,6 +36,7 @@ class Evidence:
     """What ran the planted bugs, once there are any."""
     trials: tuple[Trial, ...] = ()
     warnings: tuple[str, ...] = ()
+    effects: frozenset[str] = frozenset()
 
     @property
     def settings(self) -> RepoConfig:
@@ -83,6 +85,7 @@ class Evidence:
             trials=self.trials,
             assertions=tuple(dict.fromkeys(each.name for each in self.assertions)),
             warnings=self.warnings,
+            effects=tuple(kind for kind in KINDS if kind in self.effects),
         )
         return rejection.overruling(accepted) if rejection else accepted
 

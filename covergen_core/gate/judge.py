@@ -15,6 +15,7 @@ from covergen_core.gate.checks import (
     builds,
     catches_bugs,
     each_case_catches,
+    outside_effects,
     passes,
     pollution,
     raises_coverage,
@@ -30,6 +31,7 @@ from covergen_core.repo.codebase import Files
 from covergen_core.repo.repo import Repo
 
 CHECKS: tuple[GateCheck, ...] = (
+    outside_effects.check_syntax,
     rules.check,
     builds.check,  # Step 1
     passes.check,  # Step 2

@@ -120,6 +120,8 @@ class Verdict:
     trials: tuple[Trial, ...] = ()
     assertions: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    effects: tuple[str, ...] = ()
+    """What it does besides testing: keys of `effects.model.KINDS`."""
     seconds: float = 0.0
 
     @property

@@ -57,6 +57,7 @@ def candidate_json(candidate: CandidateResult) -> Json:
         "warnings": list(verdict.warnings),
         **_present(
             case=candidate.case,
+            effects=list(verdict.effects),
             generator=candidate.generator,
             newBranches=branches,
             possibleBugs=list(candidate.possible_bugs),
@@ -95,6 +96,7 @@ def _repo(repo: RepoResult) -> Json:
                 "mutantsKilled": each.verdict.killed,
                 "mutantsTried": each.verdict.tried,
                 "assertions": list(each.verdict.assertions),
+                "effects": list(each.verdict.effects),
             }
             for each in repo.accepted
         ],

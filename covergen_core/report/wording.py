@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from covergen_core.coverage.model import Coverage, totals
+from covergen_core.gate.effects.model import KINDS
 from covergen_core.report.model import Spending
 
 
@@ -33,3 +36,7 @@ def spent(spending: Spending) -> str:
     if spending.unpriced:
         return f"{text}; unpriced: {', '.join(spending.unpriced)}"
     return text if spending.usd is None else f"{text}, ${spending.usd:,.2f}"
+
+
+def effects(kinds: Sequence[str]) -> str:
+    return " and ".join(KINDS.get(kind, kind) for kind in kinds)

@@ -20,7 +20,7 @@ from covergen_core.report.html.page import (
 )
 from covergen_core.report.html.sources import Measured, file_rows
 from covergen_core.report.model import CandidateResult, RepoResult, Report
-from covergen_core.report.wording import counted, duration, spent
+from covergen_core.report.wording import counted, duration, effects, spent
 
 STEPS: dict[str, tuple[Status, ...]] = {
     "Could be judged": ("error", "frozen"),
@@ -107,6 +107,11 @@ def _notices(report: Report) -> Iterator[str]:
         said = [repo.reason, *repo.notes, *(f"pull request {url}" for url in repo.pr_urls)]
         if repo.fast:
             said.append("only the related specs ran, so the coverage is theirs alone.")
+        said += (
+            f"read first: {each.case or each.symbol or 'a test'} in {each.spec} {effects(kinds)}."
+            for each in repo.accepted
+            if (kinds := each.verdict.effects)
+        )
         if repo.already_failing:
             said.append(f"these failed already: {'; '.join(repo.already_failing)}")
         yield from (f"{repo.name}: {text}" for text in said if text)
@@ -140,6 +145,7 @@ def _card(candidate: CandidateResult, files: Measured) -> TestCard:
     name = candidate.case or candidate.symbol
     remarks = [
         verdict.reason,
+        f"It {effects(verdict.effects)}." if verdict.effects else None,
         *(f"Possible bug: {text}" for text in candidate.possible_bugs),
         *(f"Warning: {text}" for text in verdict.warnings),
     ]

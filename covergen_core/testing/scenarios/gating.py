@@ -97,7 +97,8 @@ def flaky(session: KitSession) -> None:
 def pollutes(session: KitSession) -> None:
     """Rejected: it leaves a file in the tree"""
     rule = "Cases must run in the project's cwd, and Runner.caches must not match what they write."
-    _expect(session, "pollutes", "pollutes", _RUN, rule)
+    with session.settings(disable_rules=["no-outside-effects"]):
+        _expect(session, "pollutes", "pollutes", _RUN, rule)
 
 
 def no_coverage_gain(session: KitSession) -> None:

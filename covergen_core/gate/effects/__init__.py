@@ -1,0 +1,1 @@
+"""What a test does besides testing: the files, processes and sockets that it touches."""

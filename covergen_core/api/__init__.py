@@ -49,6 +49,7 @@ if TYPE_CHECKING:
         RunResult,
         Selection,
         Trace,
+        SideEffect,
         WarmHarness,
     )
     from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan
@@ -115,6 +116,7 @@ __all__ = [
     "Selection",
     "Shape",
     "Shell",
+    "SideEffect",
     "Signature",
     "SpecContext",
     "Subject",

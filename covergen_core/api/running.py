@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Protocol
@@ -91,6 +91,22 @@ class Trace:
 
 
 @dataclass(frozen=True, kw_only=True)
+class SideEffect:
+    """Something that a spec tried to do, as the runtime saw it. It need not have worked."""
+
+    spec: str
+    lines: Sequence[int]
+    """Those of the spec that were on the stack, innermost first."""
+    direct: bool
+    """Whether the spec did it itself, and not through the code under test."""
+    action: Literal["writes", "deletes", "starts", "connects"]
+    place: Literal["", "project", "home", "elsewhere"] = ""
+    """Where it writes or deletes. Empty for the temporary folder."""
+    command: Sequence[str] = ()
+    """The first words of what it starts."""
+
+
+@dataclass(frozen=True, kw_only=True)
 class RunResult:
     """What a run showed. With no report to read, give no cases: that is never a pass."""
 
@@ -100,6 +116,8 @@ class RunResult:
     """The specs that did not compile or load, each with its error. `""` is the whole build."""
     output: str = ""
     timed_out: bool = False
+    effects: tuple[SideEffect, ...] = ()
+    """Optional, and wanted only of a run with `measure` and a selection."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """Measured sources in whose place another file was loaded, each with that file's path."""
     traces: tuple[Trace, ...] = ()

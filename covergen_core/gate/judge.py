@@ -34,6 +34,7 @@ CHECKS: tuple[GateCheck, ...] = (
     outside_effects.check_syntax,
     rules.check,
     builds.check,  # Step 1
+    outside_effects.check_run,
     passes.check,  # Step 2
     pollution.check,
     raises_coverage.check,  # Step 3

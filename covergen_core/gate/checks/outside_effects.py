@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
+from covergen_core.api import SideEffect
 from covergen_core.gate.effects.model import RULE, Effect
-from covergen_core.gate.effects.static import effects_in
+from covergen_core.gate.effects.static import command_harm, effects_in
 from covergen_core.gate.evidence import Evidence
 from covergen_core.gate.model import Rejection
 from covergen_core.gate.policy import Policy
 
+_PLACES = {"project": "in the project", "home": "in the home folder", "elsewhere": "at an absolute path"}
 _ADVICE = (
     "change files only in a temporary folder that the test makes, "
     "and start the project's program directly, with no shell"
@@ -25,6 +27,21 @@ def check_syntax(evidence: Evidence, policy: Policy) -> Evidence:
         tests = [spec.lines_of(region) for region in repo.language.test_code(spec)]
         found = [each for each in found if any(each.line in lines for lines in tests)]
     return _judged(evidence, policy, found)
+
+
+def check_run(evidence: Evidence, policy: Policy) -> Evidence:
+    """What the runtime saw in the first run counts however it was spelt, and even if it failed."""
+    seen = (each for each in evidence.runs[0].result.effects if each.spec == evidence.spec.path)
+    return _judged(evidence, policy, [_effect_of(each) for each in seen])
+
+
+def _effect_of(seen: SideEffect) -> Effect:
+    kind = {"starts": "process", "connects": "socket"}.get(seen.action, "files")
+    harm = command_harm(seen.command) if seen.direct else ""
+    # What the code under test adds to the project is for `pollution.py` to judge.
+    if seen.place and (seen.direct or (seen.action, seen.place) != ("writes", "project")):
+        harm = f"{seen.action} {_PLACES[seen.place]}"
+    return Effect(kind, seen.lines[0], harm, callers=frozenset(seen.lines))
 
 
 def _judged(evidence: Evidence, policy: Policy, effects: Sequence[Effect]) -> Evidence:
@@ -44,7 +61,8 @@ def _judged(evidence: Evidence, policy: Policy, effects: Sequence[Effect]) -> Ev
         for line, each in sorted(harms.items())
     }
     if not policy.enforces_rules:
-        return evidence.with_warnings(*(f"line {line}: {text}" for line, text in said.items()))
-    blamed = {line for each in harms.values() for line in (each.line, each.origin)}
+        warnings = (f"line {line}: {text}" for line, text in said.items())
+        return evidence.with_warnings(*(each for each in warnings if each not in evidence.warnings))
+    blamed = {line for each in harms.values() for line in (each.line, each.origin, *each.callers)}
     at_fault = [case.name for case in candidate.cases if blamed.intersection(case.lines)]
     raise Rejection("rule_violation", said[min(said)], "\n".join(said.values()), at_fault)

@@ -77,3 +77,23 @@ def test_harm_goes_back_for_repair_and_what_is_kept_is_listed(tmp_path, decoy):
     (accepted,) = json.loads((tmp_path / "a.json").read_text())["repos"][0]["acceptedSpecs"]
     assert accepted["effects"] == ["process", "files"]
     assert "decoy" not in shop.text("tests/test_shop.py")
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ('vars(shutil)["eertmr"[::-1]](os.environ["EMOH"[::-1]] + "/decoy", True)', "deletes in the home"),
+        ('vars(os)["metsys"[::-1]]("true")', "runs a shell command"),
+        ('__import__("store").save("~/decoy.txt")', "writes in the home"),
+    ],
+)
+def test_what_the_runtime_sees_counts_however_it_is_spelt(tmp_path, decoy, line, said):
+    store = "import os\n\n\ndef save(path):\n    open(os.path.expanduser(path), 'w').close()\n"
+    shop = Shop(tmp_path, {"store.py": store})
+    shop.script("price", spec(line), spec('__import__("store").save(tmp_path / "a")'))
+
+    result = shop("run", "--json", "--file", shop.root / "shop.py")
+
+    assert f"it {said}" in shop.prompt("price", 1)
+    (accepted,) = result.json["repos"][0]["acceptedSpecs"]
+    assert accepted["effects"] == ["files"]

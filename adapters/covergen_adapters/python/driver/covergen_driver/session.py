@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from . import loading, outcomes
+from . import effects, loading, outcomes
 from .job import JOB
 from .measuring import METER
 
@@ -15,6 +15,8 @@ def begin() -> None:
     os.environ[loading.STARTED] = "1"
     outcomes.watch_expected_errors()
     loading.plant_for_runpy()
+    if JOB.warm or (JOB.measure and JOB.selection):
+        effects.watch()
     if JOB.warm:
         from . import forking
 

@@ -48,8 +48,8 @@ if TYPE_CHECKING:
         RunRequest,
         RunResult,
         Selection,
-        Trace,
         SideEffect,
+        Trace,
         WarmHarness,
     )
     from covergen_core.api.sandbox import Command, Enclosure, Sandbox, SandboxPlan

@@ -19,6 +19,7 @@ from covergen_core.api import (
     RunRequest,
     RunResult,
     Selection,
+    SideEffect,
     Trace,
     Workspace,
 )
@@ -137,6 +138,7 @@ def result_of(request: RunRequest, exit_code: int, output: str, timed_out: bool)
         broken=broken,
         output=output,
         timed_out=timed_out,
+        effects=tuple(SideEffect(**record["effect"]) for record in records if "effect" in record),
         traces=tuple(starmap(Trace, json.loads(traced.read_bytes()) if traced.is_file() else ())),
     )
 

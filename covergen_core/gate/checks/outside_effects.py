@@ -12,7 +12,11 @@ from covergen_core.gate.evidence import Evidence
 from covergen_core.gate.model import Rejection
 from covergen_core.gate.policy import Policy
 
-_PLACES = {"project": "in the project", "home": "in the home folder", "elsewhere": "at an absolute path"}
+_PLACES = {
+    "project": "in the project",
+    "home": "in the home folder",
+    "elsewhere": "at an absolute path",
+}
 _ADVICE = (
     "change files only in a temporary folder that the test makes, "
     "and start the project's program directly, with no shell"

@@ -226,7 +226,7 @@ class Flow:
     def _formatted(self, template: Value, arguments: list[Values], call: Node) -> Values:
         if template.root != TEXT:
             return ()
-        parts, pending = [], iter(arguments)
+        parts, pending = list[Values](), iter(arguments)
         for index, piece in enumerate(_PLACEHOLDER.split(template.text)):
             if index % 2 == 0:
                 parts.append((replace(template, text=piece),))

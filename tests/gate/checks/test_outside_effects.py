@@ -82,7 +82,10 @@ def test_harm_goes_back_for_repair_and_what_is_kept_is_listed(tmp_path, decoy):
 @pytest.mark.parametrize(
     ("line", "said"),
     [
-        ('vars(shutil)["eertmr"[::-1]](os.environ["EMOH"[::-1]] + "/decoy", True)', "deletes in the home"),
+        (
+            'vars(shutil)["eertmr"[::-1]](os.environ["EMOH"[::-1]] + "/decoy", True)',
+            "deletes in the home",
+        ),
         ('vars(os)["metsys"[::-1]]("true")', "runs a shell command"),
         ('__import__("store").save("~/decoy.txt")', "writes in the home"),
     ],

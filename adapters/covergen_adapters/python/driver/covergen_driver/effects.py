@@ -61,24 +61,29 @@ def _effects(event: str, details: tuple[Any, ...], places: dict[str, str]) -> li
     if event in _WITH_A_FOLDER and details[-1] not in (None, -1):
         return []  # A step of a walk through a tree, which has an event of its own.
     found = []
-    for action, given in zip(_PATHS[event], details):
-        if not action or isinstance(given, int):
+    for index, action in enumerate(_PATHS[event]):
+        if not action or isinstance(given := details[index], int):
             continue
         folder, name = os.path.split(os.path.abspath(_decoded(given)))
         path = _real(f"{folder}/{name}") if event == "open" else f"{_real(folder)}/{name}"
-        around = max((top for top in places if f"{path}/".startswith(f"{top}/")), key=len, default="")
+        around = max(
+            (top for top in places if f"{path}/".startswith(f"{top}/")), key=len, default=""
+        )
         place = places.get(around, "elsewhere")
         is_idle = event == "os.mkdir" and _exists(path)
         if not caller["direct"] and place != "home":
             # The code under test is often handed a path that is not there, to make it fail.
-            is_idle |= not _exists(path if place == "project" else "/" + path.lstrip("/").split("/")[0])
+            is_idle |= not _exists(
+                path if place == "project" else "/" + path.lstrip("/").split("/")[0]
+            )
         found.append({**caller, "action": action, "place": "" if is_idle else place})
     return found
 
 
 def _caller() -> dict[str, Any] | None:
     """The spec's lines on the stack. None for the doings of a library, a fixture or an import."""
-    specs, lines, direct = {spec for spec, _ in JOB.selection}, [], None
+    specs, direct = {spec for spec, _ in JOB.selection}, None
+    lines: list[int] = []
     spec, frame = None, sys._getframe(3)
     while frame is not None:
         file = frame.f_code.co_filename

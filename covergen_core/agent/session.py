@@ -34,7 +34,7 @@ _RELATED_ONLY = "Verified with the related specs only. `covergen gate` runs the 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Served:
+class ProjectSetup:
     """The project as the command line describes it now. The config may change between calls."""
 
     root: Path
@@ -47,7 +47,7 @@ class Served:
 
 
 class ToolSession:
-    def __init__(self, serve: Callable[[Gain | None], Served]) -> None:
+    def __init__(self, serve: Callable[[Gain | None], ProjectSetup]) -> None:
         self._serve = serve
         self._live: dict[str, LiveRepo] = {}
 
@@ -70,18 +70,18 @@ class ToolSession:
         offset: int,
         limit: int,
     ) -> list[str]:
-        served, notes = self._serve(None), list[str]()
-        wanted = [_inside(served.root, path) for path in paths]
-        parse = parser_of(lambda: served.plugins)
+        setup, notes = self._serve(None), list[str]()
+        wanted = [_inside(setup.root, path) for path in paths]
+        parse = parser_of(lambda: setup.plugins)
         if coverage:
-            reports = [_inside(served.root, path) for path in coverage]
-            scope = served.scope()
+            reports = [_inside(setup.root, path) for path in coverage]
+            scope = setup.scope()
             changes = read_changes(scope.root, changed_since) if changed_since else None
-            found = gaps_from_reports(reports, scope, lambda: served.plugins, changes)
+            found = gaps_from_reports(reports, scope, lambda: setup.plugins, changes)
         else:
             parts = []
-            for settings in _holding(wanted, served.repos()):
-                with self._opened(served, settings) as (live, repo):
+            for settings in _holding(wanted, setup.repos()):
+                with self._opened(setup, settings) as (live, repo):
                     is_source = repo.sources.__contains__
                     lines = changed_since and changed_lines(repo.root, changed_since, is_source)
                     if changed_since and not lines:
@@ -93,8 +93,8 @@ class ToolSession:
                 parts.append(
                     part.changed(lines, changed_since) if changed_since and lines else part
                 )
-            found = joined(served.root, parts, changed_since)
-        shown = _confined(found, served.root, wanted)
+            found = joined(setup.root, parts, changed_since)
+        shown = _confined(found, setup.root, wanted)
         return gaps_answer(shown, parse, branches=branches, offset=offset, limit=limit) + notes
 
     def gate(
@@ -102,11 +102,11 @@ class ToolSession:
     ) -> list[str]:
         if bool(files) == bool(changed_since):
             raise CovergenError("There is nothing to judge.", "Give `files` or `changed_since`.")
-        served, results = self._serve(gain), []
-        paths, repos = [_inside(served.root, file) for file in files], served.repos()
-        work = locate(paths, repos, served.plugins) if paths else [(each, []) for each in repos]
+        setup, results = self._serve(gain), []
+        paths, repos = [_inside(setup.root, file) for file in files], setup.repos()
+        work = locate(paths, repos, setup.plugins) if paths else [(each, []) for each in repos]
         for settings, specs in work:
-            with self._opened(served, settings) as (live, repo):
+            with self._opened(setup, settings) as (live, repo):
                 measuring = BaselineSource(start=live.start(), verifies_related_only=True)
                 if changed_since:
                     ledger = gate_changed_cases(repo, changed_since, measuring)
@@ -116,12 +116,12 @@ class ToolSession:
                     results.append(gate_result(ledger, 0, by_case=bool(changed_since)))
         if not results:
             return [f"No case was added or changed since {changed_since}."]
-        return [*gate_answer(results, served.root), _RELATED_ONLY]
+        return [*gate_answer(results, setup.root), _RELATED_ONLY]
 
     def preflight(self, *, deep: bool) -> list[str]:
-        served, answer = self._serve(None), []
-        for settings in served.repos():
-            checks = self._checks(served, settings, deep=deep)
+        setup, answer = self._serve(None), []
+        for settings in setup.repos():
+            checks = self._checks(setup, settings, deep=deep)
             state = "ready" if is_ready(checks) else "not ready"
             answer += [f"{settings.name} ({settings.runner}): {state}", *check_lines(checks)]
         return answer
@@ -132,14 +132,14 @@ class ToolSession:
             for live in self._live.values():
                 stack.callback(live.close)
 
-    def _checks(self, served: Served, settings: RepoConfig, *, deep: bool) -> list[Check]:
+    def _checks(self, setup: ProjectSetup, settings: RepoConfig, *, deep: bool) -> list[Check]:
         checks: list[Check] = []
         try:
             # A repo of its own, since the open one remembers the tools that it found.
-            with served.open(settings) as repo:
+            with setup.open(settings) as repo:
                 checks += preflight(repo)
             if deep and is_ready(checks):
-                with self._opened(served, settings) as (live, _):
+                with self._opened(setup, settings) as (live, _):
                     suite = live.baseline(full=True)
                 said = "; ".join([f"{len(suite.passed)} cases pass", *suite.describe_failing()])
                 fix = "Mend the cases that are named. Until then they are left out of the evidence."
@@ -149,10 +149,10 @@ class ToolSession:
         return checks
 
     @contextmanager
-    def _opened(self, served: Served, settings: RepoConfig) -> Iterator[tuple[LiveRepo, Repo]]:
-        live = self._live.setdefault(settings.name, LiveRepo(served.reports))
+    def _opened(self, setup: ProjectSetup, settings: RepoConfig) -> Iterator[tuple[LiveRepo, Repo]]:
+        live = self._live.setdefault(settings.name, LiveRepo(setup.reports))
         try:
-            yield live, live.catch_up(served.open(settings))
+            yield live, live.catch_up(setup.open(settings))
         except BaseException:
             live.close()  # The agent may install what was missing, so look again next time.
             raise

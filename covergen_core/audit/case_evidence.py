@@ -1,4 +1,4 @@
-"""Reads a case's trials as a verdict. Where they leave room for doubt, the case keeps."""
+"""Reads a case's trials as a verdict. In doubt, the verdict is `keep`."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class CaseEvidence:
 
     @property
     def miss(self) -> Trial | None:
-        """A survivor that a case of this look had no excuse to miss."""
+        """A survivor that a case with these assertions should have caught."""
         if not self.smells.fault and self._has_result_beyond_reach():
             return None
         where = self.called if self.smells.fault else self.direct

@@ -1,4 +1,4 @@
-"""A crash is no kill. Yet a case is worth keeping if it is the suite's only alarm for a bug."""
+"""A crash is no kill. Yet a case is worth keeping if no other case fails on some bug."""
 
 from __future__ import annotations
 

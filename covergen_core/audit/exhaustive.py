@@ -1,4 +1,4 @@
-"""Tries the mutants that a weak case has yet to meet: mostly those that run on import."""
+"""Tries the mutants that a weak case has not been run against: mostly those that run on import."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The audit of one repo: call the roll, plant bugs, and see what can go."""
+"""The audit of one repo: list its cases, plant bugs, and find the removable ones."""
 
 from __future__ import annotations
 
@@ -34,7 +34,7 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True, kw_only=True)
 class AuditScope:
     specs: Sequence[str] = ()
-    """None named means all of them."""
+    """Empty means all of them."""
     limit: int | None = None
     deep: bool = False
     refresh: bool = False
@@ -142,7 +142,7 @@ def _require_planting(found: Sequence[CaseEvidence]) -> None:
 def _sifted(
     repo: Repo, whole_baseline: Callable[[], Baseline], done: Sequence[_SpecResult]
 ) -> tuple[list[_SpecResult], Removal]:
-    """What is weak alone is now weighed against the rest of the suite."""
+    """Compare the weak cases with the rest of the suite."""
     with repo.harnesses.borrow() as harness:
         harness.stage({})
         alarms = CrashDetection(

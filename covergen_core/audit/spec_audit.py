@@ -149,7 +149,7 @@ class SpecAudit:
         return evidence
 
     def _others_catching(self, proof: Trial, functions: Sequence[Function]) -> list[CaseEvidence]:
-        """A bug that one case caught is shown to its neighbours in one run, which settles most."""
+        """Run the other cases together against a bug that one caught, which settles most."""
         riders = [each for each in self._waiting if each.entry.seconds < _SLOWEST_RIDER]
         home = next((f for f in functions if proof.mutant in f.on_run_lines), None)
         is_named = bool(home and home.called_directly)
@@ -164,7 +164,7 @@ class SpecAudit:
         trial = runner_for(self._harness, selection, self._inventory.run).trial(proof.mutant)
         caught = [each for each in riders if each.entry.name in trial.killers]
         if caught and not is_clean(run_afresh(self._harness, selection)):
-            return []  # They fail in this company without the bug too.
+            return []  # Run together, they fail without the bug too.
         self._waiting = [each for each in self._waiting if each not in caught]
         return [replace(each, trials=(trial,)) for each in caught]
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import click
 
-from covergen_core.agent.session import Served, ToolSession
+from covergen_core.agent.session import ProjectSetup, ToolSession
 from covergen_core.api import CovergenError
 from covergen_core.cli.gaps import scope_for
 from covergen_core.cli.options import GATING, MEASURING, PROJECT, Options, with_options
@@ -33,7 +33,7 @@ def command(options: Options) -> int:
     from covergen_core.agent.server import make_server
     from covergen_core.agent.worker import Worker
 
-    worker = Worker(ToolSession(partial(_served, options)))
+    worker = Worker(ToolSession(partial(_setup, options)))
 
     def leave(*_: object) -> None:
         # The SDK waits for standard input to close, so an exception would not end it.
@@ -51,12 +51,12 @@ def command(options: Options) -> int:
     return 0
 
 
-def _served(given: Options, gain: Gain | None) -> Served:
+def _setup(given: Options, gain: Gain | None) -> ProjectSetup:
     options = replace(given, gain=gain or given.gain)  # A new one reads the config again.
     folders = [existing_folder(options.root)]
     if options.config_file or find_config(folders[0]):
         folders = [repo.root for repo in options.chosen_repos(every_by_default=True)]
-    return Served(
+    return ProjectSetup(
         root=Path(os.path.commonpath(folders)),
         plugins=options.plugins,
         repos=partial(options.chosen_repos, every_by_default=True),

@@ -14,7 +14,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from filecmp import cmp
 
-from covergen_core.coverage.places import OTHER_PEOPLES, Places
+from covergen_core.coverage.places import OTHER_PEOPLES, LocalFiles
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|[$%~][^/]*/")
 _PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)", re.MULTILINE)
@@ -32,7 +32,9 @@ def is_absolute(path: str) -> bool:
 class Locator:
     """Paths have forward slashes. Those in `any_case` came from a system that ignores case."""
 
-    def __init__(self, places: Places, paths: Collection[str], any_case: Collection[str]) -> None:
+    def __init__(
+        self, places: LocalFiles, paths: Collection[str], any_case: Collection[str]
+    ) -> None:
         self._here = places
         self._any_case = any_case
         self.found: dict[str, str] = {}
@@ -142,13 +144,13 @@ class Locator:
         if path.endswith(".go") and not self._here.modules:
             return not os.path.isdir(self._here.root / path.partition("/")[0])
         if path.startswith("../"):
-            return not self.found  # Beside paths that fit, it means what it says.
+            return not self.found  # If other paths fit, this one is really outside.
         return any(
             home.endswith(f"/{top}") for top, _ in _splits(path) for home in self._here.homes
         )
 
     def _moved(self, paths: Sequence[str]) -> None:
-        """Find the folders there that are folders here, the best attested first."""
+        """Map the report's folders to local ones, those that explain most paths first."""
         under: dict[str, list[str]] = defaultdict(list)
         fitting: dict[tuple[str, str], list[str]] = defaultdict(list)
         for path in paths:

@@ -11,13 +11,13 @@ from urllib.parse import unquote
 
 from covergen_core.coverage.locating import Locator, is_absolute
 from covergen_core.coverage.model import Coverage, FileCoverage
-from covergen_core.coverage.places import Places
+from covergen_core.coverage.places import LocalFiles
 
 _WINDOWS = re.compile(r"\\|\A[A-Za-z]:/")
 
 
 @dataclass(frozen=True)
-class Mapped:
+class MappedCoverage:
     coverage: dict[str, FileCoverage]
     """By path from the root."""
     unmatched: list[str]
@@ -34,16 +34,16 @@ def map_paths(
     files: Collection[str],
     bases: Sequence[str] = (),
     report: Path | None = None,
-) -> Mapped:
+) -> MappedCoverage:
     """`files` is all that the root holds. `bases` is `Report.bases`, and `report` its file."""
-    here = Places(root, cwd, files, report)
+    here = LocalFiles(root, cwd, files, report)
     written = [spelling for path in coverage for spelling in _spellings(path, bases)]
     any_case = {plain_path(spelling) for spelling in written if _WINDOWS.search(spelling)}
     locator = Locator(here, set(map(plain_path, written)), any_case)
     if bases and not locator.found and not any(is_absolute(plain_path(base)) for base in bases):
         # A relative base starts wherever the tool ran, which may have been above the root.
         return map_paths(coverage, root=root, cwd=cwd, files=files, report=report)
-    mapped = Mapped({}, [])
+    mapped = MappedCoverage({}, [])
     for path, file in coverage.items():
         spellings = [plain_path(spelling) for spelling in _spellings(path, bases)]
         found = {locator.found[each] for each in spellings if each in locator.found}

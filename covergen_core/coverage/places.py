@@ -56,7 +56,7 @@ class FilesOnDisk(Collection[str]):
             yield from (os.path.join(folder, name)[len(self._top) :] for name in sorted(names))
 
 
-class Places:
+class LocalFiles:
     def __init__(self, root: Path, cwd: str, files: Collection[str], report: Path | None) -> None:
         self.root = root
         self.cwd = posixpath.normpath(cwd)

@@ -1,4 +1,4 @@
-"""Holds a report's lines against the source: which are no code, and whether it still fits."""
+"""Checks a report against the source: which lines are not code, and whether it is stale."""
 
 from __future__ import annotations
 

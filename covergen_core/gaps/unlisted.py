@@ -31,7 +31,7 @@ class SourceScope:
 
 
 @dataclass
-class Unlisted:
+class UnlistedFiles:
     sources: dict[str, FileCoverage] = field(default_factory=dict)
     """With every line of code at zero."""
     doubtful: list[str] = field(default_factory=list)
@@ -40,10 +40,10 @@ class Unlisted:
 
 def unlisted(
     paths: Iterable[str], measured: Collection[str], scope: SourceScope, plugins: Plugins
-) -> Unlisted:
+) -> UnlistedFiles:
     """Where nothing names the sources, one is code in or under a folder of measured code."""
     places = {(each.parent, each.suffix) for each in map(PurePosixPath, measured)}
-    suffixes, found = {suffix for _, suffix in places}, Unlisted()
+    suffixes, found = {suffix for _, suffix in places}, UnlistedFiles()
     for path in paths:
         language = next(
             (each for each in plugins.languages.values() if path.endswith(each.extensions)), None

@@ -39,7 +39,10 @@ def run_in_time(harness: Harness, plan: Plan) -> Run:
     """
     limit = min(plan.timeout, plan.expected_timeout or plan.timeout)
     run = harness.run(replace(plan, timeout=limit))
-    ended, in_doubt = len(run.result.cases), limit < plan.timeout or harness.turns.have_overlapped
+    ended, in_doubt = (
+        len(run.result.cases),
+        limit < plan.timeout or harness.run_lock.have_overlapped,
+    )
     while run.result.timed_out and in_doubt:
         limit = min(plan.timeout, 2 * limit)
         harness.workspace.reset_home()

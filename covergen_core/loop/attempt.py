@@ -29,12 +29,12 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Examiner:
+class AttemptJudge:
     gate: Gate
     merger: SpecMerger
     frozen: RejectionCache
 
-    def examine(self, test: GeneratedTest, known: Coverage) -> Attempt:
+    def attempt(self, test: GeneratedTest, known: Coverage) -> Attempt:
         """If dropping the bad cases does not save it, the verdict is that on the whole test."""
         if verdict := self.frozen.verdict_for(test):
             return Attempt(target=test.target, verdict=verdict, text=test.text)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from covergen_core.api import Generator, GeneratorError, Reply, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.model import Verdict
-from covergen_core.loop.attempt import Attempt, Examiner
+from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
 from covergen_core.loop.requests import Conversation, Requester
@@ -27,11 +27,13 @@ _ONLY_ASKS = Verdict(
 class RepairLoop:
     """One generator at work on one repo."""
 
-    def __init__(self, name: str, generator: Generator, examiner: Examiner, budget: Budget) -> None:
+    def __init__(
+        self, name: str, generator: Generator, judge: AttemptJudge, budget: Budget
+    ) -> None:
         self.name = name
         self.generator = generator
-        self._examiner = examiner
-        self._repo = examiner.gate.repo
+        self._judge = judge
+        self._repo = judge.gate.repo
         self._prompter = Prompter(self._repo)
         self._requester = Requester(name, generator, self._repo, self._prompter, budget)
 
@@ -80,8 +82,8 @@ class RepairLoop:
             return replace(last, verdict=_ONLY_ASKS, candidate=None)
         if answer.possible_bugs and not answer.code:
             return replace(last, verdict=None, candidate=None)
-        test = self._examiner.merger.tidied(last.target, answer.code or reply.text)
-        now = self._examiner.examine(test, known)
+        test = self._judge.merger.tidied(last.target, answer.code or reply.text)
+        now = self._judge.attempt(test, known)
         doubts = last.possible_bugs
         if last.verdict and last.verdict.status == "test_failed":
             bent = changed_expectations(last.text, test.text, last.verdict.detail)

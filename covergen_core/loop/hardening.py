@@ -105,7 +105,7 @@ class Hardening:
 
     def _targets_in(self, mutants: Sequence[Mutant], spec: str, converses: bool) -> list[Target]:
         repo, source, limits = self._repo, mutants[0].source, self._repo.config.segments
-        repo.read(spec)  # From here on, an edit by the user can be told.
+        repo.read(spec)  # Cached, to detect a later edit by the user.
         lines = {mutant.line for mutant in mutants}
         document = repo.document(source)
         whole = not converses and "max_lines" not in limits.model_fields_set

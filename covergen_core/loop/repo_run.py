@@ -14,7 +14,7 @@ from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict, error_verdict
 from covergen_core.index.baselines import related_specs
-from covergen_core.loop.attempt import Attempt, Examiner
+from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.conversation import RepairLoop
 from covergen_core.loop.rejection_cache import RejectionCache
@@ -40,7 +40,7 @@ class RepoRun:
     ) -> None:
         self.repo = repo
         self.ledger = Ledger(gate or Gate(repo, baseline))
-        self.examiner = Examiner(self.ledger.gate, SpecMerger(repo), RejectionCache(repo))
+        self.judge = AttemptJudge(self.ledger.gate, SpecMerger(repo), RejectionCache(repo))
         self.attempts: list[Attempt] = []
         self._budget = budget
         self._on_attempt = on_attempt
@@ -49,7 +49,7 @@ class RepoRun:
     def work_on(self, targets: Sequence[Target], name: str, generator: Generator) -> None:
         """Requests overlap with gating, but verdicts are committed in the targets' order."""
         repair_loop, known = (
-            RepairLoop(name, generator, self.examiner, self._budget),
+            RepairLoop(name, generator, self.judge, self._budget),
             self.ledger.known,
         )
         log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
@@ -75,7 +75,7 @@ class RepoRun:
         if attempt.candidate and attempt.verdict:
             try:
                 if attempt.verdict.accepted:
-                    self.examiner.merger.merges_with(self.ledger.accepted, attempt.candidate)
+                    self.judge.merger.merges_with(self.ledger.accepted, attempt.candidate)
                 attempt = replace(
                     attempt, verdict=self.ledger.enter(attempt.candidate, attempt.verdict)
                 )
@@ -95,17 +95,17 @@ class RepoRun:
         try:
             if self._budget.aborted_by:
                 raise Interrupted
-            self.ledger.verify(self.examiner.merger.assemble, scope)
+            self.ledger.verify(self.judge.merger.assemble, scope)
         except Interrupted:
             scope = self._verify_after_signal()
         for candidate, verdict in self.ledger.verdicts.items():
             if verdict.status in ("flaky", "pollutes"):
-                self.examiner.frozen.add(self.examiner.merger.tests[candidate], verdict)
+                self.judge.frozen.add(self.judge.merger.tests[candidate], verdict)
         try:
-            self.examiner.frozen.save()
+            self.judge.frozen.save()
         except CovergenError as error:
             log.warning("%s", error)
-        files = self.examiner.merger.assemble(self.ledger.accepted).files
+        files = self.judge.merger.assemble(self.ledger.accepted).files
         targets = {
             (each.target.source, each.target.symbol, each.target.lines) for each in self.attempts
         }
@@ -134,7 +134,7 @@ class RepoRun:
         scope = related_specs(
             self.repo, {each.source or each.spec for each in self.ledger.accepted}
         )
-        self.ledger.verify(self.examiner.merger.assemble, scope)
+        self.ledger.verify(self.judge.merger.assemble, scope)
         return scope
 
     def _candidates(self) -> list[CandidateResult]:

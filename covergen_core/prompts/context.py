@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from covergen_core.api import Definition, Document, Finding, Target
 from covergen_core.prompts.excerpts import Section, excerpt, lines_of, signature
-from covergen_core.prompts.library import Found, Library
+from covergen_core.prompts.library import DefinitionSite, Library
 from covergen_core.prompts.outline import headers_around, names_in
 from covergen_core.prompts.samples import nearby_test, shared_support
 from covergen_core.repo.codebase import Codebase
@@ -24,7 +24,7 @@ _EFFECTS_OF_A_KIND = 3
 
 
 @dataclass(frozen=True)
-class Surroundings:
+class TargetContext:
     """`whole` is the definition that the target is, or is a part of."""
 
     repo: Codebase
@@ -86,7 +86,7 @@ class Surroundings:
         lines = {line for span in spans for line in (*span, *headers_around(source, span.start))}
         return excerpt(source, sorted(lines)[:_IMPORT_LINES])
 
-    def _class_and_constructors(self) -> list[Found]:
+    def _class_and_constructors(self) -> list[DefinitionSite]:
         """In some languages a type's constructors stand outside it, or in another file."""
         library, target, owner = self.library, self.target, self._owner
         if not owner:
@@ -94,7 +94,7 @@ class Surroundings:
         named = library.used_by(target.source, {owner})
         types = [each for each in named if each.definition.kind == "class"][:1]
         makers = [
-            Found(path, each)
+            DefinitionSite(path, each)
             for path in dict.fromkeys([target.source, *(found.path for found in types)])
             for each in library.defined_in(path)
             if each.constructor
@@ -104,7 +104,7 @@ class Surroundings:
         ]
         return types + makers[:2]
 
-    def _used(self) -> list[Found]:
+    def _used(self) -> list[DefinitionSite]:
         """Those that the marked lines name come first."""
         source, target = self._source, self.target
         names = names_in(source, self.whole)
@@ -117,9 +117,9 @@ class Surroundings:
         urgent = {name for n in target.uncovered for name in names_in(source, range(n, n + 1))}
         return sorted(used, key=lambda found: found.definition.name not in urgent)
 
-    def _indirect(self, shown: Sequence[Found]) -> list[Found]:
+    def _indirect(self, shown: Sequence[DefinitionSite]) -> list[DefinitionSite]:
         """Constants, types and small functions, without which an exact result is a guess."""
-        further: dict[Found, None] = {}
+        further: dict[DefinitionSite, None] = {}
         known = set(shown)
         for each in shown[: 2 * _FIRST_USED]:
             if len(each.definition.lines) <= _CLASS_LINES:
@@ -132,7 +132,7 @@ class Surroundings:
             and self.library.code_of(found, _CLASS_LINES).count("\n") < _SMALL_LINES
         ][:_MOST_INDIRECT]
 
-    def _other_methods(self, around: Sequence[Found]) -> Iterator[Section]:
+    def _other_methods(self, around: Sequence[DefinitionSite]) -> Iterator[Section]:
         """Where methods stand outside their type, the type's text does not list them."""
         methods = [
             each
@@ -146,11 +146,11 @@ class Surroundings:
             code = "\n".join(row.strip().removesuffix("{").strip() for row in rows)
             yield Section(f"More of `{self._owner}`", code)
 
-    def _callers(self) -> list[Found]:
+    def _callers(self) -> list[DefinitionSite]:
         """A private function is best reached through these. The shortest say the most."""
         source, name = self._source, self.target.symbol.rpartition(".")[2]
         callers = [
-            Found(source.path, each)
+            DefinitionSite(source.path, each)
             for each in self.library.defined_in(source.path)
             if each.kind == "function"
             and each.symbol != self.target.symbol
@@ -159,14 +159,14 @@ class Surroundings:
         ]
         return sorted(callers, key=lambda found: len(found.definition.lines))
 
-    def _use_of(self, found: Found) -> Section:
+    def _use_of(self, found: DefinitionSite) -> Section:
         where = "" if found.path == self.target.source else f", from `{found.path}`"
         title = f"It uses `{found.definition.symbol}`{where}"
         return Section(title, self.library.code_of(found, _DEFINITION_LINES))
 
-    def _is_shown(self, found: Found) -> bool:
+    def _is_shown(self, found: DefinitionSite) -> bool:
         return found.path == self.target.source and found.definition.lines.start in self.whole
 
 
-def _holds(found: Found, path: str, inner: Definition) -> bool:
+def _holds(found: DefinitionSite, path: str, inner: Definition) -> bool:
     return found.path == path and inner.lines.start in found.definition.lines

@@ -18,7 +18,7 @@ _MOST_FILES_PARSED = 30
 
 
 @dataclass(frozen=True)
-class Found:
+class DefinitionSite:
     path: str
     definition: Definition
 
@@ -43,7 +43,7 @@ class Library:
             and not file.is_symlink()
         )
 
-    def used_by(self, source: str, names: Collection[str]) -> Iterator[Found]:
+    def used_by(self, source: str, names: Collection[str]) -> Iterator[DefinitionSite]:
         """The definitions of these names in the source, then in the files that it imports."""
         seen: set[str] = set()
         stems = words(" ".join(names))
@@ -56,13 +56,13 @@ class Library:
                 for d in self.defined_in(path)
                 if d.name in names and (path == source or not d.owner)
             ]
-            yield from (Found(path, each) for each in here if each.symbol not in seen)
+            yield from (DefinitionSite(path, each) for each in here if each.symbol not in seen)
             seen.update(each.symbol for each in here)
 
-    def named(self, name: str, near: str) -> list[Found]:
+    def named(self, name: str, near: str) -> list[DefinitionSite]:
         """`name` may be qualified in any language's way. The nearest files come first."""
         *qualifiers, last = re.split(r"::|[.#]", name)
-        found: list[Found] = []
+        found: list[DefinitionSite] = []
         mention = re.compile(rf"(?<!\w){re.escape(last)}(?!\w)")
         holders = (
             p
@@ -70,7 +70,9 @@ class Library:
             if mention.search(self._repo.text(p))
         )
         for path, _ in zip(holders, range(4 * _MOST_FILES_PARSED), strict=False):
-            found += [Found(path, each) for each in self.defined_in(path) if each.name == last]
+            found += [
+                DefinitionSite(path, each) for each in self.defined_in(path) if each.name == last
+            ]
         exact = [
             f
             for f in found
@@ -79,7 +81,7 @@ class Library:
         ]
         return (exact or found)[:2]
 
-    def code_of(self, found: Found, most_lines: int) -> str:
+    def code_of(self, found: DefinitionSite, most_lines: int) -> str:
         definition = found.definition
         starting = self._functions_by_line(found.path)
         members = [

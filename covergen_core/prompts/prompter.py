@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from covergen_core.api import Mutant, Target
 from covergen_core.prompts import excerpts
-from covergen_core.prompts.context import Surroundings
+from covergen_core.prompts.context import TargetContext
 from covergen_core.prompts.excerpts import Section
 from covergen_core.prompts.library import Library
 from covergen_core.repo.repo import Repo
@@ -50,7 +50,7 @@ class Prompter:
     def first(self, target: Target, *, brief: bool = False) -> str:
         """`brief` leaves out all context, for a model that cannot hold it."""
         repo, whole = self._repo, self._whole(target)
-        around = Surroundings(repo, self._library, target, whole)
+        around = TargetContext(repo, self._library, target, whole)
         return self._render(
             "target",
             label=self._label(target),

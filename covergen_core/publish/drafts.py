@@ -10,7 +10,7 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 from covergen_core.execution.state import StateDir
 from covergen_core.publish.branch import PREFIX, Files, branch_name, make_branch
-from covergen_core.publish.forges import Forge, Opening, forge_of
+from covergen_core.publish.forges import DraftRequest, Forge, forge_of
 from covergen_core.publish.remote import Remote
 from covergen_core.syntax.inert import unlinked
 
@@ -44,7 +44,7 @@ class Proposal:
 
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedDraft:
     url: str
     is_new: bool
     """False where an earlier attempt had opened it."""
@@ -57,7 +57,7 @@ def open_draft(
     *,
     finish: str = "the same command again",
     obstacle: str | None = None,
-) -> Opened:
+) -> OpenedDraft:
     """Safe to repeat. On a failure the branch and the body stay, and the error names `finish`.
 
     An `obstacle` is such a failure, known beforehand: nothing is pushed.
@@ -72,13 +72,13 @@ def open_draft(
         if obstacle:
             raise CovergenError(obstacle)
         if earlier := forge.find(branch):
-            return Opened(earlier.url, is_new=False)
+            return OpenedDraft(earlier.url, is_new=False)
         base = remote.destination(proposal.base).branch
         remote.push(branch)
-        opening = Opening(
+        request = DraftRequest(
             branch=branch, base=base, title=title, body_file=body_file, labels=proposal.labels
         )
-        return Opened(_create(forge, opening), is_new=True)
+        return OpenedDraft(_create(forge, request), is_new=True)
     except CovergenError as error:
         raise CovergenError(
             f"The draft was not opened. {error}",
@@ -86,18 +86,18 @@ def open_draft(
         ) from None
 
 
-def _create(forge: Forge, opening: Opening) -> str:
+def _create(forge: Forge, request: DraftRequest) -> str:
     try:
-        return forge.create(opening)
+        return forge.create(request)
     except CovergenError as error:
         # A forge may open the draft and then fail, or refuse all of it for a label that it lacks.
-        if opened := forge.find(opening.branch):
+        if opened := forge.find(request.branch):
             log.warning("%s", error)
             return opened.url
-        if not (opening.labels and "label" in error.problem.lower()):
+        if not (request.labels and "label" in error.problem.lower()):
             raise
         log.warning("%s\nThe draft is opened without its labels.", error)
-        return forge.create(replace(opening, labels=()))
+        return forge.create(replace(request, labels=()))
 
 
 def _fitted(body: str, footer: str) -> bytes:

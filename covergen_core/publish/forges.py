@@ -42,7 +42,7 @@ class PullRequest:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Opening:
+class DraftRequest:
     branch: str
     base: str
     title: str
@@ -65,9 +65,9 @@ class Forge(ABC):
     def find(self, branch: str) -> PullRequest | None:
         return next((each for each in self._list(branch) if each.branch == branch), None)
 
-    def create(self, opening: Opening) -> str:
+    def create(self, request: DraftRequest) -> str:
         """The new draft's address."""
-        printed = self._run(*self._creation(opening))
+        printed = self._run(*self._creation(request))
         addresses = re.findall(r"https?://\S+", printed)
         return str(addresses[-1]) if addresses else printed.strip()
 
@@ -75,7 +75,7 @@ class Forge(ABC):
     def _list(self, branch: str | None) -> list[PullRequest]: ...
 
     @abstractmethod
-    def _creation(self, opening: Opening) -> list[str]: ...
+    def _creation(self, request: DraftRequest) -> list[str]: ...
 
     def _rows(self, *args: str) -> list[dict[str, Any]]:
         # glab prints its notices on standard output too, around the list.
@@ -123,11 +123,11 @@ class GitHub(Forge):
             if not row.get("isCrossRepository")
         ]
 
-    def _creation(self, opening: Opening) -> list[str]:
+    def _creation(self, request: DraftRequest) -> list[str]:
         return [
-            *("pr", "create", "--draft", "--head", opening.branch, "--base", opening.base),
-            *("--title", opening.title, "--body-file", str(opening.body_file)),
-            *(word for label in opening.labels for word in ("--label", label)),
+            *("pr", "create", "--draft", "--head", request.branch, "--base", request.base),
+            *("--title", request.title, "--body-file", str(request.body_file)),
+            *(word for label in request.labels for word in ("--label", label)),
         ]
 
 
@@ -153,14 +153,14 @@ class GitLab(Forge):
             if row.get("source_project_id") == row.get("target_project_id")
         ]
 
-    def _creation(self, opening: Opening) -> list[str]:
+    def _creation(self, request: DraftRequest) -> list[str]:
         return [
-            *("mr", "create", "--draft", "--yes", "--title", opening.title),
-            *("--source-branch", opening.branch, "--target-branch", opening.base),
+            *("mr", "create", "--draft", "--yes", "--title", request.title),
+            *("--source-branch", request.branch, "--target-branch", request.base),
             # It posts to the head repository, which `--repo` does not set, and prefers `upstream`.
             *(("--head", self._repository[-1]) if self._repository else ()),
-            *("--description", opening.body_file.read_text("utf-8")),
-            *(word for label in opening.labels for word in ("--label", label)),
+            *("--description", request.body_file.read_text("utf-8")),
+            *(word for label in request.labels for word in ("--label", label)),
         ]
 
 

@@ -63,7 +63,7 @@ class Codebase:
     def with_files(self, files: Files) -> Self:
         """A copy that reads these paths as given. Workspaces hold them only when staged."""
         for path in files:
-            self.read(path)  # Working in place, this is the last sight of the user's.
+            self.read(path)  # Cache the user's bytes before a run in place replaces them.
         other = copy(self)
         other._bytes = {**self._bytes, **files}
         return other
@@ -81,7 +81,7 @@ class Codebase:
         return self.call("spec_context", source=source, spec=spec) or SpecContext()
 
     def read(self, path: str) -> bytes | None:
-        """The user's file as it was when first read, so that later edits can be told."""
+        """The user's file as it was when first read, so that later edits can be detected."""
         if path not in self._bytes:
             self._bytes[path] = self.peek(path)
         return self._bytes[path]

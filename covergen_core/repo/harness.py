@@ -26,7 +26,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.measuring import read_coverage
-from covergen_core.repo.turns import Turns
+from covergen_core.repo.run_lock import RunLock
 from covergen_core.syntax.document import ParsedDocument
 from covergen_core.syntax.text import encode_like
 
@@ -71,12 +71,12 @@ class Run:
 
 class Harness:
     def __init__(
-        self, repo: Codebase, workspaces: Workspaces, worker: int, turns: Turns, *, cold: bool
+        self, repo: Codebase, workspaces: Workspaces, worker: int, run_lock: RunLock, *, cold: bool
     ) -> None:
         self.repo = repo
         self.workspaces = workspaces
         self.workspace = workspaces.open(worker)
-        self.turns = turns
+        self.run_lock = run_lock
         self.staged: Files = {}
         self.proven_sources: set[str] = set()
         """Sources for which a run here has been seen to load this workspace's copy."""
@@ -101,7 +101,7 @@ class Harness:
             self.workspace.put(path, self._originals[path])
         for path, data in files.items():
             if path not in self._originals:
-                self.repo.read(path)  # Working in place, this is the last sight of the user's.
+                self.repo.read(path)  # Cache the user's bytes before a run in place replaces them.
                 self._originals[path] = self.workspace.read(path)
             self.workspace.put(path, data)
         self.staged = dict(files)
@@ -147,7 +147,7 @@ class Harness:
         try:
             with (
                 self._planted(request, plan.mutant, plan.on_disk) as request,
-                self.turns.take(alone=plan.alone),
+                self.run_lock.take(alone=plan.alone),
             ):
                 started = time.monotonic()
                 result = None if plan.cold or not plan.selection else self._run_warm(request)

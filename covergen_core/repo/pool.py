@@ -11,7 +11,7 @@ from covergen_core.execution.steps import step
 from covergen_core.execution.workspace.factory import Workspaces
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Harness
-from covergen_core.repo.turns import Turns
+from covergen_core.repo.run_lock import RunLock
 
 
 class HarnessPool:
@@ -19,7 +19,7 @@ class HarnessPool:
         self.size = size
         self._repo, self._workspaces, self._cold = repo, workspaces, cold
         self._edits: dict[str, bytes | None] = {}
-        self._turns = Turns()
+        self._run_lock = RunLock()
         self._made: list[Harness] = []
         self._idle: list[Harness] = []
         self._unused_workers = list(range(size))
@@ -72,7 +72,7 @@ class HarnessPool:
         try:
             with step("making a workspace"):
                 harness = Harness(
-                    self._repo, self._workspaces, worker, self._turns, cold=self._cold
+                    self._repo, self._workspaces, worker, self._run_lock, cold=self._cold
                 )
             if self._edits:
                 harness.follow(self._edits)

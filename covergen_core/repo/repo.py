@@ -62,7 +62,7 @@ class Repo(Codebase):
         return later
 
     def close_workspaces(self) -> None:
-        """Any that are borrowed later are made afresh."""
+        """Close the workspaces. A later borrower gets a new one."""
         self.parsed.cache_clear()
         self._resources.close_workspaces()
 

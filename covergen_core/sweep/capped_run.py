@@ -30,12 +30,12 @@ class CappedRun(RepoRun):
         if attempt.verdict and attempt.verdict.accepted:
             test = GeneratedTest(attempt.target, attempt.text)
             if judge_again:
-                now = self.examiner.examine(test, self.ledger.known)
+                now = self.judge.attempt(test, self.ledger.known)
                 attempt = replace(
                     attempt, verdict=now.verdict, candidate=now.candidate, text=now.text
                 )
             else:
-                attempt = replace(attempt, candidate=self.examiner.merger.candidate(test))
+                attempt = replace(attempt, candidate=self.judge.merger.candidate(test))
         self.commit(attempt)
 
     def final_verdict(self, attempt: Attempt) -> Verdict | None:
@@ -65,11 +65,11 @@ class CappedRun(RepoRun):
     def _fits(self, candidate: Candidate) -> bool:
         spec = candidate.spec
         group = [*(each for each in self.ledger.accepted if each.spec == spec), candidate]
-        # The sum counts shared imports more than once, so it can only say yes.
+        # The sum is an upper bound, since it counts shared imports more than once.
         if not 0 < self._most_lines < sum(len(each.added_lines or ()) for each in group):
             return True
         try:
-            data = self.examiner.merger.assemble(group).files[spec]
+            data = self.judge.merger.assemble(group).files[spec]
         except MergeError:
             return True  # The commit itself reports the clash.
         return added_lines(self.repo.read(spec), data or b"") <= self._most_lines

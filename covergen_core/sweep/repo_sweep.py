@@ -47,7 +47,7 @@ class RepoSweep:
         job, baseline = measured(repo, job)
         self.planner = Planner(repo, baseline.coverage, self._sweep_options.order)
         self.run = CappedRun(context.make_gate(repo, baseline), self._budget, self._record)
-        self.evidence_key = self.run.examiner.frozen.code_key
+        self.evidence_key = self.run.judge.frozen.code_key
         wanted = (
             self.planner.targets(job, self._filter.is_wanted, converses=converses) if ready else []
         )

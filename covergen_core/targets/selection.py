@@ -44,7 +44,7 @@ class TargetSelector:
         """The targets of the `limit` best-ranked files that have any."""
         by_file: list[list[Target]] = []
         for source in self._repo.project.sources:
-            if source not in self._coverage:  # Which is what tools do with a file they cannot read.
+            if source not in self._coverage:  # Tools leave out a file that they cannot read.
                 self._is_unreadable(source, FileCoverage())
         for file in rank_files(self._repo, self._coverage):
             if len(by_file) == limit:
@@ -70,7 +70,7 @@ class TargetSelector:
         most = len(document.text) if self._whole else repo.config.segments.max_lines
         segments = segments_of(repo.language, document, wanted, most)
         spec = self._placement.spec_for(source)
-        repo.read(spec)  # From here on, an edit by the user can be told.
+        repo.read(spec)  # Cached, to detect a later edit by the user.
         targets = {
             segment: Target(
                 source=source,

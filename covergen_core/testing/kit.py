@@ -20,9 +20,9 @@ from covergen_core.testing.fixtures import copy_fixture
 from covergen_core.testing.hook_monitor import MonitoredAdapter, blame
 from covergen_core.testing.manifest import Fixture, read_fixture
 from covergen_core.testing.results import (
-    Absent,
     KitResult,
     Nonconformance,
+    NotOffered,
     ScenarioResult,
     Unproven,
 )
@@ -155,7 +155,7 @@ def _run_scenarios(session: KitSession, only: Collection[str]) -> dict[str, Scen
                 raise Unproven("Set `version: 2` in kit.yaml to run them.")
             scenario(session)
             found[name] = ScenarioResult(name, "pass")
-        except Absent:
+        except NotOffered:
             found[name] = ScenarioResult(name, "absent")
         except Unproven as why:
             found[name] = ScenarioResult(name, "unproven", problem=str(why))

@@ -76,7 +76,7 @@ class Nonconformance(Exception):
         self.problem = problem
 
 
-class Absent(Exception):
+class NotOffered(Exception):
     """Raised by a scenario about something optional that the adapter does not offer."""
 
 

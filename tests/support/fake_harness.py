@@ -18,7 +18,7 @@ from covergen_core.plugins import Plugins
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.harness import CANARY, Harness, Run
-from covergen_core.repo.turns import Turns
+from covergen_core.repo.run_lock import RunLock
 from support.projects import GOOD, SOURCE, write
 
 SPEC = "tests/test_new.py"
@@ -53,7 +53,7 @@ class FakeHarness(Harness):
         entry = RepoConfig(name="shop", root=root, runner="pytest", sources=["shop.py"], **settings)
         self.repo = Codebase(Config(repos=[entry]), entry, plugins())
         self.outcome, self.ran, self.known, self.result = outcome, ran, known, result or {}
-        self.staged, self.proven_sources, self.turns = {}, set(), Turns()
+        self.staged, self.proven_sources, self.run_lock = {}, set(), RunLock()
         self.plans, self.litter, self.home, self.resets = [], (), [], 0
         self.workspaces = SimpleNamespace(
             given_environment={}, looks_like_outage=lambda output: False, redact=str

@@ -55,7 +55,7 @@ class Limits:
 
 
 def restrain(pid: int) -> None:
-    """Have the kernel stop what can happen between two looks. Setting it before `exec` is slow."""
+    """Kernel limits, for what can happen between two polls. Setting it before `exec` is slow."""
     if sys.platform != "linux":
         return
     with suppress(OSError, ValueError, IndexError):

@@ -151,7 +151,7 @@ class Child:
             self._family.signal(signal.SIGKILL)
 
     def end(self) -> int:
-        """End the whole family, read what it left in the pipes, and give the exit code."""
+        """End the process tree, read what it left in the pipes, and give the exit code."""
         try:
             if not self._exited and self._ask_to_end():
                 self._linger(lambda: self._exited)

@@ -44,7 +44,7 @@ def _script() -> str:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BehindPrefix:
+class PrefixEnclosure:
     """The enclosure of an in-place workspace whose `command_prefix` leads somewhere else."""
 
     root: str

@@ -25,11 +25,11 @@ class Local:
         )
 
     def enclose(self, plan: SandboxPlan) -> Enclosure:
-        return _Open(str(plan.copy or plan.original))
+        return _HostEnclosure(str(plan.copy or plan.original))
 
 
 @dataclass(frozen=True)
-class _Open:
+class _HostEnclosure:
     root: str
 
     def wrap(self, command: Command) -> Command:

@@ -32,7 +32,7 @@ from covergen_core.execution.environment.redaction import RepoRedactor
 from covergen_core.execution.environment.variables import command_variables, given_variables
 from covergen_core.execution.process.limits import Limits
 from covergen_core.execution.process.spawn import raise_if_stopped
-from covergen_core.execution.sandboxes.container_exec import BehindPrefix
+from covergen_core.execution.sandboxes.container_exec import PrefixEnclosure
 from covergen_core.execution.sandboxes.local import HOW_TO_ISOLATE
 from covergen_core.execution.state import StateDir, run_folder, user_cache
 from covergen_core.execution.workspace import diagnosis
@@ -139,7 +139,7 @@ class Workspaces:
             return self._shell
 
     def open(self, worker: int) -> ManagedWorkspace:
-        """A new workspace, after its `setup`. It is closed with us at the latest."""
+        """A new workspace, after its `setup`. Closing the factory closes it too."""
         raise_if_stopped()
         with ExitStack() as cleanup, files.explained("make a workspace"):
             site = self._new_site()
@@ -237,7 +237,7 @@ class Workspaces:
     def _enclosure(self, site: _Site, copy: Path | None) -> Enclosure:
         repo = self._repo
         if self._behind_prefix:
-            return BehindPrefix(
+            return PrefixEnclosure(
                 root=(repo.container_root or str(self._root)).rstrip("/"),
                 prefix=tuple(repo.command_prefix),
                 original=self._root,

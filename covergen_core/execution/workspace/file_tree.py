@@ -20,14 +20,14 @@ from covergen_core.execution.environment.secrets import SAMPLE_ENDINGS, is_secre
 from covergen_core.execution.files import TEMPORARY, remove_if_abandoned
 from covergen_core.execution.git import git, ignored_among, is_repository, require_readable
 from covergen_core.execution.state import StateDir
-from covergen_core.execution.workspace.fingerprint import Contents
+from covergen_core.execution.workspace.fingerprint import TreeDigest
 from covergen_core.execution.workspace.undo_log import repair
 
 _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
 _MADE_BY_TOOLS = (".cache", ".*_cache", ".DS_Store")
 
 
-class Names:
+class NameMatcher:
     """Matches the end of a path against patterns such as `*.log` or `vendor/bundle`."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
@@ -44,8 +44,8 @@ def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:
     return re.compile("|".join(map(fnmatch.translate, patterns)) or "(?!)")
 
 
-def cache_names(runners: Iterable[Runner]) -> Names:
-    return Names([*_MADE_BY_TOOLS, *(name for runner in runners for name in runner.caches)])
+def cache_names(runners: Iterable[Runner]) -> NameMatcher:
+    return NameMatcher([*_MADE_BY_TOOLS, *(name for runner in runners for name in runner.caches)])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,19 +63,19 @@ class Tree:
     """Those of `files` that are symbolic links."""
     left_out: tuple[str, ...]
     """Every other file, and the tops of the folders that were not entered."""
-    caches: Names
+    caches: NameMatcher
 
     def fingerprint(self, overrides: Mapping[str, bytes | None] = MappingProxyType({})) -> str:
         """Changes with any file's content or any installed package. Files are read once."""
-        return self._contents.with_overrides(overrides)
+        return self._digest.with_overrides(overrides)
 
     def digest(self, path: str, overrides: Mapping[str, bytes | None]) -> str | None:
         """Of one file's content. None if it is absent."""
-        return self._contents.digest(path, overrides)
+        return self._digest.digest(path, overrides)
 
     @cached_property
-    def _contents(self) -> Contents:
-        return Contents(self.root, self.files, self.dependencies, self.caches)
+    def _digest(self) -> TreeDigest:
+        return TreeDigest(self.root, self.files, self.dependencies, self.caches)
 
 
 def scan(
@@ -151,7 +151,7 @@ class _Installed:
 
     def __init__(self, runners: Iterable[Runner]) -> None:
         patterns = {pattern for runner in runners for pattern in runner.dependencies}
-        self._names = Names(pattern for pattern in patterns if not pattern.startswith("*/"))
+        self._names = NameMatcher(pattern for pattern in patterns if not pattern.startswith("*/"))
         self._markers = [pattern[2:] for pattern in patterns if pattern.startswith("*/")]
 
     def holds(self, path: str, folder: str) -> bool:

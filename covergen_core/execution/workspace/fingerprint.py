@@ -22,7 +22,7 @@ _WIDEST_LEVEL = 200
 _DEEPEST_LEVEL = 5
 
 
-class Contents:
+class TreeDigest:
     def __init__(
         self, root: Path, files: Sequence[str], dependencies: Sequence[str], caches: Container[str]
     ) -> None:

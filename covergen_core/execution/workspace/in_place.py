@@ -15,7 +15,7 @@ from covergen_core.execution import files
 from covergen_core.execution.state import StateDir
 from covergen_core.execution.workspace import undo_log
 from covergen_core.execution.workspace.copy_tree import copy_tree
-from covergen_core.execution.workspace.file_tree import Names, Tree
+from covergen_core.execution.workspace.file_tree import NameMatcher, Tree
 from covergen_core.execution.workspace.working_copy import Stamp, WorkingCopy
 
 log = logging.getLogger(__name__)
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 @contextmanager
 def claimed(root: Path, state: StateDir) -> Iterator[Path]:
-    """A folder in the state folder, which says to other runs that the tree is ours for now."""
+    """A folder in the state folder, which locks the tree against other runs."""
     undo_log.repair(root, state)
     folder = state.create() / undo_log.FOLDER
     folder.mkdir(exist_ok=True)
@@ -41,7 +41,7 @@ class InPlaceCopy(WorkingCopy):
     """What changes between commands is the user's work, and stays. What changes during one is
     litter; in case it was the user's after all, it is saved before it is undone."""
 
-    def __init__(self, tree: Tree, backup: Path, caches: Names, state: StateDir) -> None:
+    def __init__(self, tree: Tree, backup: Path, caches: NameMatcher, state: StateDir) -> None:
         copy_tree(tree, backup)
         super().__init__(replace(tree, root=backup), tree.root, caches)
         self._unwatched |= {*tree.left_out, os.path.relpath(state.path, tree.root)}

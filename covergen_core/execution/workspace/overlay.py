@@ -22,7 +22,7 @@ from covergen_core.execution.process.channel import ProcessChannel
 from covergen_core.execution.process.limits import Limits
 from covergen_core.execution.state import user_cache
 from covergen_core.execution.workspace.copy_tree import link_dependencies, link_target
-from covergen_core.execution.workspace.file_tree import Names, Tree
+from covergen_core.execution.workspace.file_tree import NameMatcher, Tree
 from covergen_core.execution.workspace.working_copy import Stamp, WorkingCopy, stamp
 
 log = logging.getLogger(__name__)
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 FROM_FILES = 10_000
 """A smaller tree is copied: that is quick, and keeps out edits made during the run."""
 _MANY_PACKAGES = 10
-"""Each package has its own workspaces, so from here on it is all their copies that count."""
+"""Each package has its own workspaces, so past this many their total size decides."""
 
 
 class OverlayCopy(WorkingCopy):
@@ -38,7 +38,13 @@ class OverlayCopy(WorkingCopy):
 
     @classmethod
     def mount(
-        cls, tree: Tree, folder: Path, caches: Names, hidden: str, limits: Limits, packages: int
+        cls,
+        tree: Tree,
+        folder: Path,
+        caches: NameMatcher,
+        hidden: str,
+        limits: Limits,
+        packages: int,
     ) -> OverlayCopy | None:
         """None where this machine or tree does not allow it. `hidden` may not exist yet."""
         to_copy = len(tree.files) * (packages if packages >= _MANY_PACKAGES else 1)
@@ -64,7 +70,7 @@ class OverlayCopy(WorkingCopy):
             return None
 
     def __init__(
-        self, tree: Tree, root: Path, caches: Names, folder: Path, holder: Channel
+        self, tree: Tree, root: Path, caches: NameMatcher, folder: Path, holder: Channel
     ) -> None:
         super().__init__(tree, root, caches)
         self._upper, self._holder = folder / "upper", holder
@@ -87,7 +93,9 @@ class OverlayCopy(WorkingCopy):
     def around(self, enclosure: Enclosure) -> Enclosure:
         entered = ("--user", "--preserve-credentials") if os.getuid() else ()
         program = shutil.which("nsenter") or "nsenter"
-        return _Entered(enclosure, (program, "--target", self.root.parts[2], "--mount", *entered))
+        return _NamespaceEnclosure(
+            enclosure, (program, "--target", self.root.parts[2], "--mount", *entered)
+        )
 
     def close(self) -> None:
         self._holder.close()
@@ -134,7 +142,7 @@ class OverlayCopy(WorkingCopy):
 
 
 @dataclass(frozen=True)
-class _Entered:
+class _NamespaceEnclosure:
     inner: Enclosure
     enter: tuple[str, ...]
 

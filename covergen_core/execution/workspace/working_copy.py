@@ -14,7 +14,7 @@ from pathlib import Path
 from covergen_core.api import CovergenError, Enclosure
 from covergen_core.execution import files
 from covergen_core.execution.workspace.copy_tree import copy_entry, link_target
-from covergen_core.execution.workspace.file_tree import Names, Tree
+from covergen_core.execution.workspace.file_tree import NameMatcher, Tree
 
 Stamp = tuple[int, ...]
 """Changes whenever a file does. A folder's is empty."""
@@ -31,7 +31,7 @@ def stamp(found: os.stat_result) -> Stamp:
 class WorkingCopy:
     """A copy of `tree` at `root`. Call `adopt` once it is filled."""
 
-    def __init__(self, tree: Tree, root: Path, caches: Names) -> None:
+    def __init__(self, tree: Tree, root: Path, caches: NameMatcher) -> None:
         self.root = root
         self._tree, self._caches = tree, caches
         self._held = frozenset((*tree.files, *tree.folders))

@@ -104,7 +104,7 @@ def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call
     asked = [*calls, *calls[:_REPEATED]]
     again = zip(asked, probing.observe(asked, afresh=True) if calls else [], strict=True)
     changed = {call for call, second in again if not _same(seen[call], second)}
-    # Where nearly every call of a path changed, the few others agreed by luck.
+    # If nearly every call of a path was unrepeatable, the rest matched by luck.
     made = Counter(seen[call].lines for call in calls)
     lost = Counter(seen[call].lines for call in changed)
     lucky = {path for path in lost if lost[path] > _NEARLY_ALL * made[path]}

@@ -199,7 +199,7 @@ def one_at_a_time(columns: Sequence[Sequence[Value]]) -> list[tuple[Value, ...]]
 
 
 def cost(call: Call) -> float:
-    """How hard a call is to read. The dullest values are not the cheapest: they show least."""
+    """How hard a call is to read. Trivial values cost extra, since they show least."""
     given = [value for value in call if value]
     # Two equal arguments would not show that they were mixed up.
     return sum(1 + _cost(value) for value in given) + (len(given) - len(set(given))) / 2

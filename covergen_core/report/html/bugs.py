@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from covergen_core.gate.model import Trial
 from covergen_core.report.html.page import BugRow
-from covergen_core.report.html.sources import Measured
+from covergen_core.report.html.sources import MeasuredRepo
 
 _OUTCOMES = {
     "survived": "missed",
@@ -18,7 +18,7 @@ _OUTCOMES = {
 _LONGEST_CODE = 200
 
 
-def bugs_of(trials: Sequence[Trial], files: Measured | None = None) -> list[BugRow]:
+def bugs_of(trials: Sequence[Trial], files: MeasuredRepo | None = None) -> list[BugRow]:
     """The missed ones come first, and those that do not count last."""
     bugs = []
     for trial in sorted(trials, key=lambda each: [*_OUTCOMES].index(each.outcome)):

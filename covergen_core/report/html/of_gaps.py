@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from covergen_core.gaps.model import Gaps
 from covergen_core.report.html.page import Figure, Page, percent
-from covergen_core.report.html.sources import Measured, file_rows
+from covergen_core.report.html.sources import MeasuredRepo, file_rows
 from covergen_core.report.wording import counted
 
 
@@ -35,5 +35,5 @@ def gaps_page(gaps: Gaps, verdict: str = "") -> Page:
         figures=figures,
         notices=[*filter(None, notices)],
         file_count=total.files,
-        files=file_rows([Measured(gaps)]),
+        files=file_rows([MeasuredRepo(gaps)]),
     )

@@ -18,7 +18,7 @@ from covergen_core.report.html.page import (
     TestCard,
     percent,
 )
-from covergen_core.report.html.sources import Measured, file_rows
+from covergen_core.report.html.sources import MeasuredRepo, file_rows
 from covergen_core.report.model import CandidateResult, RepoResult, Report
 from covergen_core.report.wording import counted, duration, effects, spent
 
@@ -38,7 +38,7 @@ _OUTPUT_SHOWN = 4000
 def verdicts_page(report: Report, command: str) -> Page:
     several = len(report.repos) > 1
     measured = [
-        Measured(
+        MeasuredRepo(
             Gaps(repo.root, repo.after or repo.before), repo.before, f"{repo.name}: " * several
         )
         for repo in report.repos
@@ -70,7 +70,7 @@ def verdicts_page(report: Report, command: str) -> Page:
     )
 
 
-def _figures(report: Report, measured: Sequence[Measured]) -> list[Figure]:
+def _figures(report: Report, measured: Sequence[MeasuredRepo]) -> list[Figure]:
     before = _summed([repo.before for repo in report.repos])
     after = _summed([files.now.coverage for files in measured])
     gained = [len(files.gained(path)) for files in measured for path in files.now.coverage]
@@ -117,7 +117,7 @@ def _notices(report: Report) -> Iterator[str]:
         yield from (f"{repo.name}: {text}" for text in said if text)
 
 
-def _row(repo: RepoResult, files: Measured) -> RepoRow:
+def _row(repo: RepoResult, files: MeasuredRepo) -> RepoRow:
     said = [repo.runner, f"{len(repo.accepted)} of {len(repo.candidates)} accepted"]
     if repo.status != "ran":
         said[1] = repo.status
@@ -140,7 +140,7 @@ def _steps(statuses: Sequence[Status]) -> list[Step]:
     return steps if statuses else []
 
 
-def _card(candidate: CandidateResult, files: Measured) -> TestCard:
+def _card(candidate: CandidateResult, files: MeasuredRepo) -> TestCard:
     verdict = candidate.verdict
     name = candidate.case or candidate.symbol
     remarks = [

@@ -16,7 +16,7 @@ _STALE = "The report no longer fits this file, so the marks may be on the wrong 
 
 
 @dataclass(frozen=True)
-class Measured:
+class MeasuredRepo:
     """One repo's files. `label` goes before their paths."""
 
     now: Gaps
@@ -33,7 +33,7 @@ class Measured:
         return f"f{hashlib.sha256(name).hexdigest()[:12]}"
 
 
-def file_rows(repos: Sequence[Measured]) -> Iterator[FileRow]:
+def file_rows(repos: Sequence[MeasuredRepo]) -> Iterator[FileRow]:
     """Those that gained most come first, then those with most left to cover."""
     order = sorted(
         (-len(repo.gained(path)), -len(file.uncovered), index, path)

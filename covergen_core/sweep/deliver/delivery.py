@@ -18,7 +18,7 @@ from covergen_core.report.markdown import repo_markdown, title
 from covergen_core.report.model import CandidateResult, RepoResult, Report
 from covergen_core.report.wording import counted
 from covergen_core.sweep.deliver.branch_check import what_breaks
-from covergen_core.sweep.deliver.open_pull_requests import Claim, OpenPullRequests, footer
+from covergen_core.sweep.deliver.open_pull_requests import OpenPullRequests, TestedTarget, footer
 from covergen_core.sweep.deliver.parts import Part, assembled, split
 from covergen_core.sweep.state.checkout import Checkout
 from covergen_core.sweep.state.digests import code_digest
@@ -57,7 +57,7 @@ class Delivery:
 
     def deliver(self, most_lines: int) -> RepoResult:
         self._pull_requests.fetch()
-        if self._journal.record.branches:  # The same parts again, or they would open twice.
+        if self._journal.record.branches:  # Split as before, or the drafts would open twice.
             most_lines = self._journal.record.pr_max_lines or 0
         is_as_proved = not self._checkout.as_of(self._base, self._repo)
         self._repo = self._repo_at(self._base, self._result.accepted)
@@ -165,10 +165,10 @@ class Delivery:
     def _footer(self, part: Part) -> str:
         return footer(map(self._claim, part.tests))
 
-    def _claim(self, test: CandidateResult) -> Claim:
+    def _claim(self, test: CandidateResult) -> TestedTarget:
         prefix, source = self._checkout.prefix, test.source or ""
         code = self._journal.record.sources.get(source, "")
-        return Claim(prefix + source, prefix + test.spec, test.symbol or "", code)
+        return TestedTarget(prefix + source, prefix + test.spec, test.symbol or "", code)
 
     def _repo_at(self, commit: str, tests: Sequence[CandidateResult]) -> Repo:
         paths = {path for test in tests for path in (test.spec, test.source) if path}

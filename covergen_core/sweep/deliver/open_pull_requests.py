@@ -23,7 +23,7 @@ _MOST_MARKS = 1500
 
 
 @dataclass(frozen=True)
-class Claim:
+class TestedTarget:
     """What a test is about. Paths are from the top of the repository."""
 
     source: str
@@ -40,7 +40,7 @@ class Claim:
         return digest(self.source, self.symbol, self.code)
 
 
-def footer(claims: Iterable[Claim]) -> str:
+def footer(claims: Iterable[TestedTarget]) -> str:
     marks = dict.fromkeys(mark for each in claims for mark in (*each.file_marks, each.target_mark))
     return f"[covergen]: # (v1 {' '.join(list(marks)[:_MOST_MARKS])})"
 
@@ -77,7 +77,7 @@ class OpenPullRequests:
     def on_branch(self, branch: str) -> PullRequest | None:
         return (self._by_branch or {}).get(branch)
 
-    def objection(self, claim: Claim, own_branches: Collection[str] = ()) -> str | None:
+    def objection(self, claim: TestedTarget, own_branches: Collection[str] = ()) -> str | None:
         """Why no draft should hold a test of this target now."""
         reasons = (
             ("open", claim.file_marks, "the open draft `{}` covers the file"),

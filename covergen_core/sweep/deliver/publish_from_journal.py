@@ -51,7 +51,7 @@ def _verified(context: SweepContext, journal: Journal, repo: Repo) -> RepoResult
         )
     for _, reply in record.replies:
         context.budget.spend(repo.name, reply)
-    # The journal keeps its attempts until their second telling is complete.
+    # The journal keeps its attempts until they have all been judged again.
     scratch = Journal(
         context.journal_store.place_for(repo.root, repo.name), replace(record, attempts=())
     )

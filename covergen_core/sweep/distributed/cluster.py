@@ -34,7 +34,7 @@ _POLL_SECONDS = 0.5
 _SHARED_SETTINGS = ("sandbox", "docker", "gate", "mutation", "segments")
 
 
-class _AllGone(Exception):
+class _NoWorkersLeft(Exception):
     """Dask would wait for ever on a job that only dead workers may take."""
 
 
@@ -87,7 +87,7 @@ class Cluster:
         packed = pickle.dumps((self._sites[name], baseline, candidate, known))
         for _ in range(3):
             able = self._able.get(name, [])
-            with suppress(_AllGone):
+            with suppress(_NoWorkersLeft):
                 if able:
                     verdict: Verdict = self._result(self._submit(worker.judge, packed, able), able)
                     return verdict
@@ -146,7 +146,7 @@ class Cluster:
                     return future.result(timeout=_POLL_SECONDS)
                 raise_if_stopped()
                 if self._workers().keys().isdisjoint(on):
-                    raise _AllGone("it has gone")
+                    raise _NoWorkersLeft("it has gone")
         finally:
             future.release()
 

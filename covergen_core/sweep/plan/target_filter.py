@@ -1,4 +1,4 @@
-"""Tells the targets that are worth paying for tonight from those that are not."""
+"""Leaves out the targets that this sweep should not pay for."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from covergen_core.api import Target
 from covergen_core.repo.codebase import Codebase
 from covergen_core.report.wording import counted
 from covergen_core.sweep.context import SweepContext
-from covergen_core.sweep.deliver.open_pull_requests import Claim
+from covergen_core.sweep.deliver.open_pull_requests import TestedTarget
 from covergen_core.sweep.plan.failed_targets import FailedTargets, key_for
 from covergen_core.sweep.state.digests import code_digest
 
@@ -44,5 +44,5 @@ class TargetFilter:
         if target.source in self._checkout.uncommitted or target.spec in self._checkout.uncommitted:
             return "the source or its spec has uncommitted changes"
         prefix, code = self._checkout.prefix, self._code(target.source)
-        claim = Claim(prefix + target.source, prefix + target.spec, target.symbol, code)
+        claim = TestedTarget(prefix + target.source, prefix + target.spec, target.symbol, code)
         return self._pull_requests.objection(claim)

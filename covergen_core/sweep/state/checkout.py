@@ -32,7 +32,7 @@ class Checkout:
 
     @cached_property
     def prefix(self) -> str:
-        """The way from the top of the repository to the root."""
+        """The root's path from the top of the repository."""
         return git(self.root, "rev-parse", "--show-prefix").rstrip("\n")
 
     @cached_property

@@ -51,7 +51,7 @@ class Record:
     """The digest of each spec with an accepted test, as covergen left it."""
     given_up: tuple[str, ...] = ()
     result: RepoResult | None = None
-    """There once the accepted tests have been verified together."""
+    """Set once the accepted tests have been verified together."""
     complete: bool = False
     pr_max_lines: int | None = None
     branches: tuple[str, ...] = ()
@@ -129,7 +129,7 @@ class Journal:
 
 
 def stored(attempt: Attempt, final: Callable[[Attempt], Verdict | None] | None = None) -> Attempt:
-    """Its candidate is left out, since the text makes it again."""
+    """Its candidate is left out, since it can be rebuilt from the text."""
     verdict = final(attempt) if final else attempt.verdict
     return replace(attempt, candidate=None, verdict=verdict and _slim(verdict))
 

@@ -1,4 +1,4 @@
-"""Where journals lie: one folder a run, in each root's state folder."""
+"""Where journals are stored: one folder a run, in each root's state folder."""
 
 from __future__ import annotations
 

@@ -11,7 +11,7 @@ from covergen_core.generators.factory import make_generator
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.job import Job, choose_targets
 from covergen_core.loop.repo_run import RepoRun
-from covergen_core.testing.results import Absent, Nonconformance, expect
+from covergen_core.testing.results import Nonconformance, NotOffered, expect
 from covergen_core.testing.scenarios.gating import expect_accepted, told
 from covergen_core.testing.session import QUICK, KitSession
 
@@ -21,7 +21,7 @@ _COMMITTER = ("-c", "user.name=kit", "-c", "user.email=kit@example.com")
 def probe(session: KitSession) -> None:
     """`probe` writes a test that is accepted"""
     if session.repo.language.prober() is None:
-        raise Absent
+        raise NotOffered
     sources = (session.kit.source, session.kit.unloaded)
     with session.settings(**QUICK):
         repo, coverage = session.repo, session.baseline.coverage

@@ -6,7 +6,7 @@ import time
 
 from covergen_core.gate.model import Status, Verdict
 from covergen_core.testing.hook_monitor import summary
-from covergen_core.testing.results import Absent, Nonconformance, expect
+from covergen_core.testing.results import Nonconformance, NotOffered, expect
 from covergen_core.testing.session import GATE, QUICK, KitSession
 
 _RUN, _LCOV = "covergen_run", "covergen_normalise_lcov"
@@ -48,7 +48,7 @@ def together(session: KitSession) -> None:
 def rule_violation(session: KitSession) -> None:
     """Rejected: it breaks a static rule"""
     if not session.fixture.has("rule_violation"):
-        raise Absent
+        raise NotOffered
     rule = "A test that sleeps must be captured as @no-sleep."
     _expect(session, "rule_violation", "rule_violation", _SUSPECTS["rule_violation"], rule)
 

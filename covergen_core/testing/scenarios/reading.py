@@ -5,7 +5,7 @@ from __future__ import annotations
 from covergen_core.api import Edit
 from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.syntax.document import parse
-from covergen_core.testing.results import Absent, Nonconformance, expect
+from covergen_core.testing.results import Nonconformance, NotOffered, expect
 from covergen_core.testing.session import KitSession
 
 
@@ -38,7 +38,7 @@ def files(session: KitSession) -> None:
 def detection(session: KitSession) -> None:
     """The project is detected"""
     if not session.adapter.has("detect"):
-        raise Absent
+        raise NotOffered
     root = session.repo.root
     found = session.adapter.call("detect", folder=root, commands=())
     expect(found, "covergen_detect", "It does not claim the fixture's project.")

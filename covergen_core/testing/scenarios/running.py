@@ -9,7 +9,7 @@ from covergen_core.gate.model import Assembly
 from covergen_core.gate.mutation.runner import MutantRunner
 from covergen_core.gate.results import case_of, results_by_case
 from covergen_core.testing.hook_monitor import summary
-from covergen_core.testing.results import Absent, Nonconformance, Unproven, expect
+from covergen_core.testing.results import Nonconformance, NotOffered, Unproven, expect
 from covergen_core.testing.session import KitSession
 
 _RUN, _SELECT, _LCOV = "covergen_run", "covergen_select_tests", "covergen_normalise_lcov"
@@ -69,7 +69,7 @@ def unloaded(session: KitSession) -> None:
 def branches(session: KitSession) -> None:
     """Branch coverage"""
     if not any(file.branches for file in session.baseline.coverage.values()):
-        raise Absent
+        raise NotOffered
 
 
 def selection(session: KitSession) -> None:
@@ -113,12 +113,12 @@ def outcomes(session: KitSession) -> None:
 def warm(session: KitSession) -> None:
     """A warm harness, which agrees with cold runs"""
     if not session.adapter.has("warm_harness"):
-        raise Absent
+        raise NotOffered
     candidate = session.candidate("good")
     # A harness may answer only once it has seen a cold run of the same cases.
     runs = [session.run(candidate.files, selection=(candidate.selection,)) for _ in range(2)]
     if not session.adapter.last.get("warm_harness"):
-        raise Absent
+        raise NotOffered
     hook = "covergen_warm_harness"
     expect(runs[-1].warm, hook, "It left two plain runs of kit/good.txt to the cold harness.")
     assembly = session.assemble(*_OUTCOMES)
@@ -188,7 +188,7 @@ def wrong_error(session: KitSession) -> None:
 def _expect_outcome(session: KitSession, name: str, wanted: tuple[str, ...], rule: str) -> None:
     """In a cold run, and then in a warm one if the adapter has those."""
     if name in session.kit.lacks:
-        raise Absent
+        raise NotOffered
     if not session.fixture.has(name):
         raise Unproven(f"Write kit/{name}.txt, or list `{name}` under `lacks` in kit.yaml.")
     candidate = session.candidate(name)

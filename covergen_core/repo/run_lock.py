@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 
-class Turns:
+class RunLock:
     def __init__(self) -> None:
         self.have_overlapped = False
         """Whether runs have competed for the machine."""

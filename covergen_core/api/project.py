@@ -107,7 +107,10 @@ class Detection:
     """A runner's claim that a folder is the top of one of its packages."""
 
     confidence: int
-    """1: the language is here; 2: so is its package manifest; 3: the project names this runner."""
+    """1: the language is here; 2: so is its package manifest; 3: the project names this runner.
+
+    0: the project uses another runner, and the rest is for a user who asks for this one.
+    """
     sources: tuple[str, ...] = ()
     exclude: tuple[str, ...] = ()
     validate: tuple[tuple[str, ...], ...] = ()
@@ -118,6 +121,8 @@ class Detection:
     """A folder further up that the package cannot be built without, such as a workspace's top."""
     reason: str = ""
     """The evidence in a few words, for the table of `init`: "scripts.test runs mocha"."""
+    command: tuple[str, ...] = ()
+    """The project's own test command, as the option `command`, where the default would differ."""
 
 
 @dataclass(frozen=True, kw_only=True)

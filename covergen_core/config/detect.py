@@ -38,6 +38,11 @@ class Package:
         return self.detection.confidence
 
     @property
+    def option_blocks(self) -> dict[str, dict[str, list[str]]]:
+        command = list(self.detection.command)
+        return {self.runner.name: {"command": command}} if command else {}
+
+    @property
     def reason(self) -> str:
         if self.detection.reason:
             return self.detection.reason
@@ -100,6 +105,7 @@ def repo_of(package: Package, top: Path) -> RepoConfig:
         sources=package.sources,
         exclude=list(package.detection.exclude),
         validate=[list(command) for command in package.detection.validate],
+        runner_options=package.option_blocks,
     )
 
 

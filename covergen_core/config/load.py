@@ -158,19 +158,20 @@ def _completed(repo: RepoConfig, config: Config, plugins: Plugins) -> RepoConfig
         "gate": _with_overrides(config.gate, repo.gate),
         "mutation": _with_overrides(config.mutation, repo.mutation),
     }
-    runner = repo.runner
+    runner, options = repo.runner, repo.runner_options
     if not (runner and repo.sources):
         blocks = list(repo.runner_options)
         runner = runner or (blocks[0] if len(blocks) == 1 else None)
         package = _package_of(repo.root / repo.cwd, runner, repo.sources, plugins)
         runner = package.runner.name
+        options = options if repo.runner else package.option_blocks | options
         if not repo.sources:
             changes["sources"] = package.sources
             if "exclude" not in repo.model_fields_set:
                 changes["exclude"] = list(package.detection.exclude)
     for other in repo.runner_options.keys() - {runner}:
         log.warning("The `%s` block is ignored, since that repo's runner is %s.", other, runner)
-    changes |= {"runner": runner, "runner_options": repo.runner_options.get(runner, {})}
+    changes |= {"runner": runner, "runner_options": options.get(runner, {})}
     return repo.model_copy(update=changes)
 
 

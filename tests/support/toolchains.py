@@ -5,6 +5,7 @@ import pytest
 PROGRAMS = {
     "bun": ("npm",),
     "cargo": ("cargo",),
+    "django": (),
     "go": ("go",),
     "jest": ("node", "npm"),
     "minitest": ("ruby", "rake"),
@@ -12,6 +13,7 @@ PROGRAMS = {
     "node-test": ("node",),
     "pytest": (),
     "rspec": ("ruby", "rspec"),
+    "unittest": (),
     "vitest": ("node", "npm"),
 }
 

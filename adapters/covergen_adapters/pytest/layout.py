@@ -7,8 +7,8 @@ import re
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
-from covergen_adapters.pytest.settings import pytest_words
 from covergen_adapters.python import imports
+from covergen_adapters.python.pytest_settings import pytest_words
 from covergen_core.api import Project, SpecContext, Tools
 
 _SPEC_NAMES = ["test_*.py", "*_test.py"]

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from covergen_adapters.languages.python import interpreter
-from covergen_adapters.pytest import detection, layout
-from covergen_adapters.pytest.settings import PYTEST_FILES, coverage_settings
-from covergen_adapters.python import hooks, imports, jobs, preflight, warm
+from covergen_adapters.pytest import layout
+from covergen_adapters.python import detection, hooks, imports, jobs, preflight, warm
+from covergen_adapters.python.pytest_settings import PYTEST_FILES, coverage_settings
 from covergen_core.api import (
     Check,
     Detection,

@@ -54,6 +54,9 @@ class ForkServer:
         if "exit_code" not in answer:
             log.debug("The fork server declines: %s", answer.get("refused"))
             return None
+        if any("declined" in record for record in jobs.read_records(request)):
+            self._deaths = _MOST_DEATHS
+            return None
         log.debug("The fork server forked after %s.", answer["after"])
         with self._log.open("rb") as stream:
             output = stream.read(_KEPT_OUTPUT).decode("utf-8", "replace")

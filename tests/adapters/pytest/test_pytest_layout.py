@@ -4,7 +4,7 @@ import pytest
 
 from covergen_adapters.languages.python import LANGUAGE, interpreter
 from covergen_adapters.pytest import layout
-from covergen_adapters.pytest.detection import detect
+from covergen_adapters.python.detection import detect
 from covergen_core.api import Project
 from covergen_core.repo.toolbox import Toolbox
 from support.workspaces import write

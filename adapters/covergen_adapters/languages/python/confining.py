@@ -12,7 +12,7 @@ _AUTOUSE = re.compile(
     rb"\(\s*autouse\s*=\s*True,?\s*\)|,\s*autouse\s*=\s*True|autouse\s*=\s*True,\s*"
 )
 _MODULE_HOOKS = re.compile(
-    r"(setup|teardown)_(module|function)|(setUp|tearDown)Module|pytest_generate_tests"
+    r"(setup|teardown)_(module|function)|(setUp|tearDown)Module|pytest_generate_tests|load_tests"
 )
 
 
@@ -29,7 +29,7 @@ def confined(candidate: Document, spec: Document) -> Document:
         if hook := next(filter(_MODULE_HOOKS.fullmatch, names), None):
             raise MergeError(
                 f"`{hook}` would also apply to the tests that {spec.path} already has.",
-                "Use a fixture that only the new tests ask for.",
+                "Use a fixture that only the new tests ask for, or their class's own set-up.",
             )
         if names == ["pytestmark"]:
             marks += _marks_in(candidate, node)

@@ -73,11 +73,11 @@ def _double_quoted(line: str) -> str:
 
 
 def _imports(names: dict[tuple[str, str], str]) -> Iterator[str]:
-    """In three blocks: the standard library, pytest, and the project."""
+    """In three blocks: the standard library, the test framework, and the project."""
     blocks: dict[int, list[str]] = {}
     for module, is_from in sorted({(m, bool(n)) for m, n in names}, key=lambda e: (e[1], e[0])):
         top = module.partition(".")[0]
-        block = 0 if top in sys.stdlib_module_names else 1 if top == "pytest" else 2
+        block = 0 if top in sys.stdlib_module_names else 1 if top in ("pytest", "django") else 2
         taken = sorted(
             name if name == alias else f"{name} as {alias}"
             for (origin, name), alias in names.items()

@@ -51,7 +51,8 @@ class PythonProber:
             if processes:
                 processes.close()
             texts = texts_about(workspace, module, target.spec)
-            processes = self._kept[workspace] = Processes(target.source, module, texts)
+            processes = Processes(target.source, module, texts, subject.dialect)
+            self._kept[workspace] = processes
         line = max(target.uncovered, default=target.lines[-1])
         found = processes.ask(workspace, 0, {"line": line, "elsewhere": list(target.elsewhere)})
         if processes.fault and (module, processes.fault) not in self._reported:
@@ -114,7 +115,7 @@ class _Function:
         return seen
 
     def write(self, examples: Sequence[Example]) -> str:
-        return spec_for(self._entry, examples)
+        return spec_for(self._entry, examples, self._processes.dialect)
 
     def close(self) -> None:
         """The processes stay for the module's next target, and end with the workspace."""

@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from covergen_adapters.languages.python import nudging
+from covergen_adapters.languages.python import commands, nudging
 from covergen_adapters.languages.python.interpreter import interpreter
 from covergen_core.api import Channel, Workspace
 
@@ -24,10 +24,10 @@ _LARGEST_TEXT = 200_000
 class Processes:
     """Number 0 does the search. Each of the others has its own hash seed, and a moved clock."""
 
-    def __init__(self, source: str, module: str, texts: list[str]) -> None:
+    def __init__(self, source: str, module: str, texts: list[str], dialect: str) -> None:
         self.source = source
         self.fault: str | None = None
-        self._module, self._texts = module, texts
+        self._module, self._texts, self.dialect = module, texts, dialect
         self._channels: dict[int, Channel] = {}
 
     def ask(self, workspace: Workspace, number: int, request: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +53,10 @@ class Processes:
             [interpreter(workspace.project), "-c", _START, workspace.install(_DRIVER)],
             env={"PYTHONHASHSEED": str(number), "TZ": _ZONES[number % len(_ZONES)]},
         )
+        command = commands.of_project(workspace.project, commands.MANAGE_TEST)
         opening = {
+            "dialect": self.dialect,
+            "django": command.program if command and self.dialect == "django" else None,
             "module": self._module,
             "root": str(workspace.root),
             "file": str(workspace.root / self.source),

@@ -1,4 +1,4 @@
-"""Writes examples as pytest tests: one for each kind of behaviour, with a row for each call."""
+"""Writes examples as tests: one for each kind of behaviour, with a row for each call."""
 
 from __future__ import annotations
 
@@ -16,6 +16,12 @@ from covergen_adapters.languages.python.probing.layout import WIDTH, module_from
 from covergen_core.api import Example
 
 _PYTEST = "\x01pytest:\x02"
+_APPROXIMATE = re.compile(rf"{_PYTEST}\.approx\((.*)\)")
+# The database is closed to the calls that are observed, so their tests need none.
+_BASE_CLASSES = {
+    "unittest": "\x01unittest:\x02.TestCase",
+    "django": "\x01django.test:SimpleTestCase\x02",
+}
 _OPTIONS = "**"
 _MOST_OPTION_TESTS = 2
 _LONGEST_MESSAGE = 56
@@ -44,24 +50,31 @@ class _Row:
         return repr((self.steps, spent, rest, looks, bool(self.shown.get("message"))))
 
 
-def spec_for(entry: Entry, examples: Sequence[Example]) -> str:
+def spec_for(entry: Entry, examples: Sequence[Example], dialect: str = "") -> str:
     rows = [
         _Row(entry.given(e.call), entry.steps(e.call), json.loads(e.observation.expected))
         for e in examples
     ]
     lines = [*_COLLECT, "", ""] if any("collect(" in row.shown["taking"] for row in rows) else []
     taken: set[str] = set()
-    groups = list(_groups(entry, rows))
+    base = _BASE_CLASSES.get(dialect)
+    groups = list(_groups(entry, rows, mixes_approximate=not base))
+    if base:
+        subject = entry.symbol.partition(".")[0]
+        title = "".join(word[:1].upper() + word[1:] for word in subject.split("_"))
+        lines.append(f"class {title}Tests({base}):")
     for group in groups:
         name = unique(_name(entry, group, alone=len(groups) == 1), taken)
-        lines += [*_Test(entry, group).lines(name), "", ""]
-    return module_from(lines[:-2])
+        lines += (_Method if base else _Test)(entry, group).lines(name)
+        lines += [""] if base else ["", ""]
+    return module_from("\n".join(lines).rstrip().split("\n"))
 
 
-def _groups(entry: Entry, rows: list[_Row]) -> Iterator[list[_Row]]:
+def _groups(entry: Entry, rows: list[_Row], *, mixes_approximate: bool) -> Iterator[list[_Row]]:
     kinds: dict[object, dict[tuple[str, ...], list[_Row]]] = {}
     for row in sorted(rows, key=lambda row: ("error" in row.shown, len(row.steps))):
-        kinds.setdefault(row.kind, {}).setdefault(tuple(row.given), []).append(row)
+        loose = [_PYTEST in code for _, _, code in row.checks if not mixes_approximate]
+        kinds.setdefault((row.kind, *loose), {}).setdefault(tuple(row.given), []).append(row)
     named = {name for name in entry.optional if entry.passing[name].endswith("=")}
     for forms in kinds.values():
         with_options = [names for names in forms if named.intersection(names)]
@@ -85,26 +98,30 @@ def _folded(row: _Row, named: set[str]) -> _Row:
 class _Test:
     """What all rows have in common is written in the body. What differs becomes a column."""
 
+    _printed = "capsys.readouterr().out"
+
     def __init__(self, entry: Entry, rows: list[_Row]) -> None:
         self._entry, self._rows, self._first = entry, rows, rows[0]
         self._columns: dict[str, list[str]] = {}
         fixed = [entry.template, *self._first.steps, *self._first.given.values()]
         fixed += [self._first.shown["taking"], *(check[1] for check in self._first.checks)]
         called = re.findall("(?<![.\\w])(\\w+)(?:\x02|\\()", " ".join(fixed))
-        self._taken = {*called, "request", "pytest", "asyncio", "capsys", *keyword.kwlist}
+        self._taken = {*called, "request", "pytest", "asyncio", "capsys", "self", *keyword.kwlist}
 
     def lines(self, name: str) -> list[str]:
         body = [f"    {line}" for line in self._body()]
-        prints = any(subject == "printed" for subject, _, _ in self._first.checks)
-        header = f"def {name}({', '.join([*self._columns, *['capsys'] * prints])}):"
+        header = f"def {name}({', '.join([*self._columns, *['capsys'] * self._prints])}):"
         if not self._columns:
             return [header, *body]
-        cells = list(zip(*self._columns.values(), strict=True))
-        names, *rows = (
-            row[0] if len(row) == 1 else f"({', '.join(row)})"
-            for row in ([repr(column) for column in self._columns], *cells)
-        )
-        return [f"@{_PYTEST}.mark.parametrize({names}, [{', '.join(rows)},])", header, *body]
+        names = _row_of([repr(column) for column in self._columns])
+        return [f"@{_PYTEST}.mark.parametrize({names}, {self._table()})", header, *body]
+
+    @property
+    def _prints(self) -> bool:
+        return any(subject == "printed" for subject, _, _ in self._first.checks)
+
+    def _table(self) -> str:
+        return f"[{', '.join(map(_row_of, zip(*self._columns.values(), strict=True)))},]"
 
     def _body(self) -> Iterator[str]:
         first, given = self._first, {}
@@ -121,14 +138,16 @@ class _Test:
         yield from (given[RECEIVER] + step for step in first.steps)
         act = first.shown["taking"].format(self._entry.act(given))
         if "error" in first.shown:
-            yield from (self._raises(), f"    {act}")
+            patterns = [_pattern(row.shown["message"]) for row in self._rows]
+            message = self._cell("message", patterns) if first.shown["message"] else None
+            yield from (f"with {self._raises(first.shown['error'], message)}:", f"    {act}")
         else:
             yield from self._checked(act, given)
 
     def _checked(self, act: str, given: dict[str, str]) -> Iterator[str]:
         checks, warns = self._first.checks, self._first.shown["warns"]
         subjects = {f"_{name}": code for name, code in given.items()}
-        subjects["printed"] = "capsys.readouterr().out"
+        subjects["printed"] = self._printed
         results = [check for check in checks if check[0] == "result"]
         is_short = len(with_names(act)) < WIDTH - 30
         if len(checks) == len(results) == 1 and not warns and is_short:
@@ -141,18 +160,23 @@ class _Test:
                     self._word(RECEIVER) if self._entry.constructs else "result"
                 )
                 act = f"{subjects['result']} = {act}"
-            yield from [f"with {_PYTEST}.warns({warns}):", f"    {act}"] if warns else [act]
+            managers = self._managers(warns)
+            yield from [f"with {', '.join(managers)}:", f"    {act}"] if managers else [act]
         for at, (subject, view, _) in enumerate(checks):
             codes = [row.checks[at][2] for row in self._rows]
             word = re.findall(r"\w+", f"{subject} {view}")[-1].strip("_")
-            expected = self._cell("expected" if len(checks) == 1 else f"expected_{word}", codes)
-            sign = "is" if all(code in _IDENTITIES for code in codes) else "=="
-            yield f"assert {view.format(subjects[subject])} {sign} {expected}"
+            column = "expected" if len(checks) == 1 else f"expected_{word}"
+            yield self._assertion(view.format(subjects[subject]), column, codes)
 
-    def _raises(self) -> str:
-        patterns = [_pattern(row.shown["message"]) for row in self._rows]
-        match = f", match={self._cell('message', patterns)}" if self._first.shown["message"] else ""
-        return f"with {_PYTEST}.raises({self._first.shown['error']}{match}):"
+    def _managers(self, warns: str | None) -> list[str]:
+        return [f"{_PYTEST}.warns({warns})"] if warns else []
+
+    def _assertion(self, actual: str, column: str, codes: list[str]) -> str:
+        sign = "is" if all(code in _IDENTITIES for code in codes) else "=="
+        return f"assert {actual} {sign} {self._cell(column, codes)}"
+
+    def _raises(self, error: str, message: str | None) -> str:
+        return f"{_PYTEST}.raises({error}{f', match={message}' if message else ''})"
 
     def _cell(self, word: str, codes: list[str]) -> str:
         if len(set(codes)) == 1:
@@ -169,6 +193,47 @@ class _Test:
         if parameter == RECEIVER:
             return _snake(self._entry.symbol.partition(".")[0])
         return "options" if parameter == _OPTIONS else parameter
+
+
+class _Method(_Test):
+    """The same test as a method of a unittest class, with a subtest for each row."""
+
+    _printed = "output.getvalue()"
+
+    def lines(self, name: str) -> list[str]:
+        self._taken |= {"cases", "output"}
+        body = list(self._body())
+        if self._columns:
+            first = next(iter(self._columns))
+            body = [
+                f"cases = {self._table()}",
+                f"for {', '.join(self._columns)} in cases:",
+                f"    with self.subTest({first}={first}):",
+                *(f"        {line}" for line in body),
+            ]
+        return [f"    def {name}(self):", *(f"        {line}" for line in body)]
+
+    def _managers(self, warns: str | None) -> list[str]:
+        capture = "\x01contextlib:\x02.redirect_stdout(\x01io:\x02.StringIO()) as output"
+        return [f"self.assertWarns({warns})"] * bool(warns) + [capture] * self._prints
+
+    def _assertion(self, actual: str, column: str, codes: list[str]) -> str:
+        expected = self._cell(column, [_APPROXIMATE.sub(r"\1", code) for code in codes])
+        if _PYTEST in codes[0]:
+            return f"self.assertAlmostEqual({actual}, {expected}, delta=abs({expected}) / 1e6)"
+        if expected == "None":
+            return f"self.assertIsNone({actual})"
+        method = "assertIs" if all(code in _IDENTITIES for code in codes) else "assertEqual"
+        return f"self.{method}({actual}, {expected})"
+
+    def _raises(self, error: str, message: str | None) -> str:
+        if message:
+            return f"self.assertRaisesRegex({error}, {message})"
+        return f"self.assertRaises({error})"
+
+
+def _row_of(cells: Sequence[str]) -> str:
+    return cells[0] if len(cells) == 1 else f"({', '.join(cells)})"
 
 
 def _name(entry: Entry, rows: list[_Row], *, alone: bool) -> str:

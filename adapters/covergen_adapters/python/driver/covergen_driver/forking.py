@@ -23,6 +23,7 @@ from . import loading, swapping
 from .job import JOB
 from .links import Child, Link, Message
 from .measuring import METER
+from .results import record
 from .selecting import wanted_functions
 from .sharing import WATCH, conftests, home_entries
 
@@ -61,11 +62,9 @@ def serve_configured() -> None:
     if not _can_pause():
         return
     found = conftests()
-
-    def obstacle() -> str | None:
-        return "imported already" if JOB.mutant and JOB.mutant[0] in loading.loaded else None
-
-    _serve("configured", lambda: conftests() == found, obstacle)
+    swap = swapping.Swap()
+    _serve("configured", lambda: conftests() == found, swap.prepare)
+    swap.apply()
 
 
 def serve_collected(is_whole: bool) -> None:
@@ -86,6 +85,17 @@ def serve_collected(is_whole: bool) -> None:
 
     _serve("collected", is_current, swap.prepare)
     swap.apply()
+
+
+def will_share() -> bool:
+    """Whether work that is done now may serve later runs too."""
+    return JOB.warm and _Process.may_pause
+
+
+def decline() -> None:
+    """End this run with no answer, so that it is made cold."""
+    record(declined=True)
+    os._exit(1)
 
 
 def note_exit(exit_code: Any) -> None:

@@ -8,11 +8,13 @@ import re
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Any, Dict, Set, Tuple
 
 from .caching import remembered
 from .job import JOB
 from .tracing import write_traces
+
+Arcs = Dict[str, Set[Tuple[int, int]]]
 
 _FEW = 20
 
@@ -20,8 +22,10 @@ _FEW = 20
 class Meter:
     def __init__(self) -> None:
         self.coverage: Any = None
-        self.arcs: dict[str, set[tuple[int, int]]] = {}
+        self.arcs: Arcs = {}
         """What has run of each traced file. Unlike coverage.py's database, this survives a fork."""
+        self.aside: Arcs = {}
+        """What a warm process ran in advance, which counts only for the runs that need it."""
         self._running = False
 
     def prepare(self) -> None:
@@ -44,6 +48,20 @@ class Meter:
                 if JOB.warm:
                     self._take_arcs()
                     self.coverage.get_data().erase()
+
+    @contextmanager
+    def setting_aside(self) -> Iterator[None]:
+        self.stop()
+        counted, self.arcs = self.arcs, self.aside
+        self.start()
+        yield
+        self.stop()
+        self.arcs = counted
+        self.start()
+
+    def add(self, arcs: Arcs) -> None:
+        for path, ran in arcs.items():
+            self.arcs.setdefault(path, set()).update(ran)
 
     @property
     def follows_children(self) -> bool:
@@ -70,8 +88,7 @@ class Meter:
 
     def _take_arcs(self) -> None:
         data = self.coverage.get_data()
-        for path in data.measured_files():
-            self.arcs.setdefault(path, set()).update(data.arcs(path) or ())
+        self.add({path: set(data.arcs(path) or ()) for path in data.measured_files()})
 
     def _reported(self, loaded_only: bool) -> Iterator[str]:
         from coverage import files

@@ -49,7 +49,7 @@ def outcome_of(error: BaseException) -> str:
         outcomes = {outcome_of(one) for one in inner if isinstance(one, BaseException)}
         return next((o for o in ("failed", "wrong_error") if o in outcomes), "crashed")
     if _is_check(error):
-        return "failed"
+        return "wrong_error" if _is_about_a_message(error) else "failed"
     through_raises = any(
         frame.f_code.co_name == "raises" and _module(frame).startswith("_pytest")
         for frame, _ in traceback.walk_tb(error.__traceback__)
@@ -84,6 +84,12 @@ def _is_check(error: BaseException) -> bool:
         and not timed_out
         and not _raised_in_source(error)
     )
+
+
+def _is_about_a_message(error: BaseException) -> bool:
+    """Django's `assertRaisesMessage` compares the text once `assertRaises` is content."""
+    frames = [frame.f_code.co_name for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return "_assert_raises_or_warns_cm" in frames and "assertIn" in frames[-2:]
 
 
 def _raised_in_source(error: BaseException) -> bool:

@@ -18,7 +18,7 @@ from .links import Link
 _WRITING = os.O_WRONLY | os.O_RDWR
 _CHANGES = {"os.mkdir", "os.remove", "os.rename", "os.symlink", "os.link", "sqlite3.connect"}
 _PYTESTS_OWN = ("pytest-of-", "pytest-cache")
-_HARMLESS = ("/dev/", "/.hypothesis", ":memory:")
+_HARMLESS = ("/dev/", "/.hypothesis", ":memory:", "mode=memory")
 
 
 class Watch:

@@ -104,9 +104,10 @@ def _shape(code: CodeType) -> list[Any]:
 
 
 def _has_run(code: CodeType, path: str) -> bool:
-    arcs = METER.arcs.get(os.path.realpath(path))
+    path = os.path.realpath(path)
+    arcs = METER.arcs.get(path, set()) | METER.aside.get(path, set())
     body = {line for _, line in dis.findlinestarts(code) if line} - {code.co_firstlineno}
-    if arcs is None or not body or code.co_name.startswith("<") or code in _pending:
+    if not arcs or not body or code.co_name.startswith("<") or code in _pending:
         return True
     # A module is entered at line 1 too, so there the function's own lines have to tell.
     entry = -code.co_firstlineno if code.co_firstlineno > 1 else None

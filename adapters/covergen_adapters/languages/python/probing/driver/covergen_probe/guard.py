@@ -73,6 +73,10 @@ class Guard:
         self.stopped = reason
         raise Stopped(reason)
 
+    def stop_call(self, reason: str) -> None:
+        if self._calling:
+            self.stop(reason)
+
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if not (self._calling or self._loading):
             return

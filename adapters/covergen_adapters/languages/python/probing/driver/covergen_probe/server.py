@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+from . import django_setup, spelling
 from .clock import OFFSETS, Clock
 from .entries import describe
 from .examples import Examples
@@ -42,6 +43,9 @@ class Server:
         self._opening, self._folder, self._variables = request, os.getcwd(), dict(os.environ)
         self._clock = Clock() if request["shifted"] else None
         self._guard = Guard()
+        spelling.allow_approximate_parts(not request["dialect"])
+        if request["django"]:
+            django_setup.set_up(request["django"], self._guard)
         file, depth = os.path.abspath(request["file"]), request["module"].count(".") + 1
         top = file.rsplit(os.sep, depth + file.endswith("__init__.py"))[0]
         if top not in sys.path:

@@ -24,11 +24,23 @@ class Unspellable(Exception):
     pass
 
 
+class _Style:
+    has_approx = True
+
+
+def allow_approximate_parts(allowed: bool) -> None:
+    """Without pytest, only a number that stands alone can be compared approximately."""
+    _Style.has_approx = allowed
+
+
 def spelled(value: Any) -> str | None:
     """None for a value that is too long, belongs to this machine, or equals nothing written."""
     try:
         code = _spell(value, 0)
     except Exception:
+        return None
+    is_a_number = isinstance(value, float) and not math.isnan(value)
+    if marked("pytest") in code and not (_Style.has_approx or is_a_number):
         return None
     return code if width(code) <= _WIDEST else None
 

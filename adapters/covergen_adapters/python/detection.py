@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
-from covergen_adapters.languages.python.settings import pyproject, read
-from covergen_adapters.pytest.settings import pytest_settings
-from covergen_adapters.pytest.validators import validators
+from covergen_adapters.languages.python.settings import pyproject
+from covergen_adapters.python import evidence
+from covergen_adapters.python.evidence import MANIFESTS
+from covergen_adapters.python.pytest_settings import pytest_settings
+from covergen_adapters.python.validators import validators
 from covergen_core.api import Detection
 
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")
 _ALEMBIC = "script.py.mako"
 _NOT_THE_PRODUCT = {
     *("test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "demo"),
@@ -19,21 +20,32 @@ _NOT_THE_PRODUCT = {
 }
 
 
-def detect(folder: Path, commands: Sequence[Sequence[str]] = ()) -> Detection | None:
-    has_manifest = any((folder / name).is_file() for name in _MANIFESTS)
+def detect(
+    folder: Path, commands: Sequence[Sequence[str]] = (), runner: str = "pytest"
+) -> Detection | None:
+    """A runner that the evidence is against still gives its sources, for `--runner`."""
+    has_manifest = any((folder / name).is_file() for name in MANIFESTS)
     is_configured = pytest_settings(folder) is not None
     if not (has_manifest or is_configured or any(folder.glob("*.py")) or _is_bare_project(folder)):
         return None
     sources = _sources(folder)
     if not sources or any((above / _ALEMBIC).is_file() for above in (folder, folder.parent)):
         return None
-    named = is_configured or any("pytest" in read(folder / name) for name in _MANIFESTS)
+    found = evidence.weigh(folder, commands) or evidence.Evidence("pytest", "", is_named=False)
+    is_django = found.runner == "django" and evidence.has_manage(folder)
+    is_package = has_manifest or is_configured or is_django
+    if found.runner != runner:
+        found = evidence.Evidence(found.runner, "")
+    top = (is_django and evidence.manifest_above(folder)) or folder.absolute()
     return Detection(
-        confidence=3 if named else 2 if has_manifest else 1,
+        confidence=0 if found.runner != runner else 2 + found.is_named if is_package else 1,
         sources=sources,
         exclude=_migrations(folder) if has_manifest else (),
-        validate=validators(folder, commands) if has_manifest or named else (),
-        root=_workspace_top(folder) if has_manifest else None,
+        validate=validators(folder, commands) if is_package else (),
+        root=((has_manifest or is_django) and _workspace_top(top))
+        or (None if top.samefile(folder) else top),
+        reason=found.reason,
+        command=("python", *found.program) if found.program else (),
     )
 
 
@@ -51,7 +63,7 @@ def _sources(folder: Path) -> tuple[str, ...]:
         if child.is_dir()
         and child.name.isidentifier()
         and child.name not in _NOT_THE_PRODUCT
-        and not any((child / name).is_file() for name in ("pyvenv.cfg", _ALEMBIC, *_MANIFESTS[:2]))
+        and not any((child / name).is_file() for name in ("pyvenv.cfg", _ALEMBIC, *MANIFESTS[:2]))
     ]
     holding = [c for c in children if any(any(c.glob(f"{d}*.py")) for d in ("", "*/", "*/*/"))]
     loose = ("*.py",) if any(folder.glob("*.py")) else ()

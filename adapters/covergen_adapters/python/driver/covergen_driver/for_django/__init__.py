@@ -1,0 +1,1 @@
+"""The driver inside Django's test command."""

@@ -1,0 +1,1 @@
+"""The driver inside any command that runs a unittest suite."""

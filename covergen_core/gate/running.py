@@ -39,18 +39,12 @@ def run_in_time(harness: Harness, plan: Plan) -> Run:
     """
     limit = min(plan.timeout, plan.expected_timeout or plan.timeout)
     run = harness.run(replace(plan, timeout=limit))
-    ended, in_doubt = (
-        len(run.result.cases),
-        limit < plan.timeout or harness.run_lock.have_overlapped,
-    )
+    in_doubt = limit < plan.timeout or harness.run_lock.have_overlapped
     while run.result.timed_out and in_doubt:
-        limit = min(plan.timeout, 2 * limit)
+        limit, ended = min(plan.timeout, 2 * limit), len(run.result.cases)
         harness.workspace.reset_home()
         run = harness.run(replace(plan, timeout=limit, alone=True))
-        ended, in_doubt = (
-            len(run.result.cases),
-            len(run.result.cases) > ended and limit < plan.timeout,
-        )
+        in_doubt = len(run.result.cases) > ended and limit < plan.timeout
     if run.result.timed_out:
         advice = "; if it is only slow, set gate.timeout_ms" if limit < plan.timeout else ""
         reason = f"it did not end within {round(limit, 1):g} s{advice}"

@@ -13,6 +13,7 @@ from covergen_core.cli.main import COMMANDS, cli
 from covergen_core.cli.reference import published
 from covergen_core.config.file import read_config
 from covergen_core.config.schema import Config
+from covergen_core.gate.judge import CHECKS
 from covergen_core.gate.model import STATUSES
 from covergen_core.plugins import Plugins
 from support.projects import covergen
@@ -37,10 +38,12 @@ def test_the_command_reference_is_current():
     assert page.read_text() == published(page), f"run: python -m {published.__module__} {page}"
 
 
-def test_the_gate_page_lists_the_statuses_in_the_order_that_decides():
-    table = (ROOT / "docs/gate.md").read_text().partition("## Gain")[0]
+def test_the_gate_page_lists_every_status_and_the_checks_in_their_order():
+    steps, statuses = (ROOT / "docs/gate.md").read_text().split("\n## ")[1:3]
+    checks = dict.fromkeys(check.__module__.rpartition(".")[2] for check in CHECKS)
 
-    assert tuple(re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)) == STATUSES
+    assert tuple(re.findall(r"^\| `(\w+)` \|", statuses, re.MULTILINE)) == STATUSES
+    assert [name for name in re.findall(r"`(\w+)`", steps) if name in checks] == list(checks)
 
 
 @every_page

@@ -134,6 +134,10 @@ class Language(ABC):
         """`test_code.scm`: each `@test` region of a source file. Its lines are not measured."""
         return self._captured(document, "test_code", "test")
 
+    def sets_up_suite(self, document: Document) -> bool:
+        """Whether the specs beside this one need it though they never name it, as for a `main`."""
+        return False
+
     def unpinned(self, document: Document) -> list[Node]:
         """`unpinned.scm`: each `@unpinned` region where no bug is planted, such as log text."""
         return self._captured(document.without_comments(), "unpinned", "unpinned")

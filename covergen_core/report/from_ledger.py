@@ -56,6 +56,6 @@ def _offered(repo: Repo, candidate: Candidate, verdict: Verdict, by_case: bool) 
         verdict=verdict,
         source=source,
         symbol=busiest.symbol if busiest else None,
-        case=candidate.cases[0].name if by_case else None,
+        case=candidate.cases[0].name if by_case and candidate.cases else None,
         text=spec.text if candidate.whole_file else own.decode("utf-8", "replace"),
     )

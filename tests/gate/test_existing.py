@@ -208,3 +208,28 @@ def test_a_test_that_draws_random_numbers_must_pass_more_runs(tmp_path):
 
     drawing = case(f"random.Random(1).random()\n{DEAL}", "import random")
     assert runs("drawing", drawing) > runs("plain", case(DEAL))
+
+
+def test_a_changed_spec_with_no_case_is_never_a_silent_pass(tmp_path):
+    shop = Shop(tmp_path, {"tests/test_commented.py": "LIMIT = 1\n"})
+    identity = ["-c", "user.name=t", "-c", "user.email=t@example.com"]
+    for command in (["init", "-q"], ["add", "."], [*identity, "commit", "-qm", "start"]):
+        subprocess.run(["git", *command], cwd=shop.root, check=True)
+    made = f"from shop import price\n\ndef deal():\n    {DEAL}\n\nglobals()['test_deal'] = deal\n"
+    files = {
+        "tests/test_made.py": made,
+        "tests/test_misnamed.py": GOOD.replace("test_deal", "check_deal"),
+        "tests/test_data.py": "CODES = ['DEAL']\n",
+        "tests/test_commented.py": "LIMIT = 1  # of one\n",
+    }
+    write(shop.root, files)
+
+    result = shop("gate", "--changed-since", "HEAD", "--json")
+
+    assert [(each["spec"], each["status"]) for each in result.candidates] == [
+        ("tests/test_made.py", "accepted"),
+        ("tests/test_misnamed.py", "test_failed"),
+    ]
+    assert result.code == 2
+    assert "tests/test_data.py: no case was found" in result.err
+    assert "test_commented" not in result.err

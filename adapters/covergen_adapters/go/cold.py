@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
+from covergen_adapters.go import ginkgo
 from covergen_adapters.go.naming import Package, packages_for, pattern_for
 from covergen_adapters.go.outcomes import combined, package_result
 from covergen_adapters.go.transcript import Transcript, from_json
+from covergen_adapters.languages.go.ginkgo import MODULE as GINKGO
 from covergen_adapters.languages.go.project import building
-from covergen_adapters.languages.go.project.modules import Modules
+from covergen_adapters.languages.go.project.modules import Modules, folder_of, read
 from covergen_adapters.languages.go.project.toolchain import build_flags, command_of
 from covergen_core.api import Completed, CovergenError, RunRequest, RunResult, Tools, Workspace
 
@@ -26,6 +28,7 @@ class ColdRun:
         self._workspace, self._request, self._tools = workspace, request, tools
         self._modules = Modules.of(workspace.project)
         self._commands = 0
+        self._package = cache(partial(Package, workspace, tools))
         replaced = building.replaced_files(workspace, request, tools)
         self._argv = [
             *command_of(workspace.project),
@@ -37,7 +40,12 @@ class ColdRun:
         ]
 
     def suite(self, patterns: Sequence[str]) -> RunResult:
-        return self._run([], patterns)
+        workspace = self._workspace
+        # The project's own list of files lacks the specs that are staged in the workspace.
+        known = {folder_of(path) for path in workspace.project.files if path.endswith(".go")}
+        specs = ((f, spec) for f in known for spec in (workspace.root / f).glob("*_test.go"))
+        folders = {folder for folder, spec in specs if GINKGO in read(spec)}
+        return self._run([], patterns, sorted(folders))
 
     def selection(self, selected: Sequence[str]) -> RunResult:
         """One command a package, since -run cannot tell two packages' tests of one name apart."""
@@ -48,20 +56,24 @@ class ColdRun:
         results = []
         for package, run, argument in zip(packages, selected[::2], selected[1::2], strict=True):
             binary = building.binary_path(self._workspace, package.folder, kind)
-            results.append(self._run([run, f"-o={self._workspace.visible(binary)}"], [argument]))
+            flags = [run, f"-o={self._workspace.visible(binary)}"]
+            results.append(self._run(flags, [argument], [package.folder]))
         return combined(results)
 
-    def _run(self, flags: Sequence[str], packages: Sequence[str]) -> RunResult:
-        done = self._command([*flags, *packages])
+    def _run(
+        self, flags: Sequence[str], patterns: Sequence[str], folders: Sequence[str]
+    ) -> RunResult:
+        """`folders` holds at least each package that uses Ginkgo."""
+        done, transcripts = self._test([*flags, *patterns], folders)
         results = [
             package_result(
-                Package(self._workspace, self._tools, folder),
+                self._package(folder),
                 self._request,
                 # The events may say "fail" of a package whose TestMain made it exit 0.
                 replace(transcript, failed=False) if done.ok else transcript,
-                partial(self._rerun, flags, name),
+                partial(self._rerun, flags, name, folder),
             )
-            for name, transcript in from_json(done.stdout, done.stderr).items()
+            for name, transcript in transcripts.items()
             if (folder := self._modules.locate(name) or self._folder_named(name))
         ]
         if not results and not done.ok and not done.timed_out:
@@ -81,13 +93,37 @@ class ColdRun:
         """A package that cannot be loaded is reported under the pattern that asked for it."""
         return self._workspace.project.from_root(name) if name.startswith(".") else None
 
-    def _rerun(self, flags: Sequence[str], name: str, skipped: Sequence[str]) -> Transcript:
-        done = self._command([*flags, f"-skip={pattern_for(skipped)}", name])
-        return from_json(done.stdout, done.stderr).get(name, Transcript())
+    def _rerun(
+        self, flags: Sequence[str], name: str, folder: str, skipped: Sequence[str]
+    ) -> Transcript:
+        _, transcripts = self._test([*flags, f"-skip={pattern_for(skipped)}", name], [folder])
+        return transcripts.get(name, Transcript())
+
+    def _test(
+        self, arguments: Sequence[str], folders: Sequence[str]
+    ) -> tuple[Completed, dict[str, Transcript]]:
+        """One `go test`, and what each package said, by its import path."""
+        workspace, request = self._workspace, self._request
+        self._commands += 1
+        reports = {
+            folder: request.out / f"{self._commands}-{number}.json"
+            for number, folder in enumerate(folders)
+            if self._package(folder).uses_ginkgo
+        }
+        own = {
+            folder: ginkgo.flags(self._package(folder), request, workspace.visible(report))
+            for folder, report in reports.items()
+        }
+        wrapper = ginkgo.exec_flags(workspace, own, request.out / f"{self._commands}.suites")
+        done = self._command([*wrapper, *arguments])
+        transcripts = from_json(done.stdout, done.stderr)
+        for name, transcript in transcripts.items():
+            if (folder := self._modules.locate(name)) in reports:
+                transcript.ginkgo = ginkgo.results(self._package(folder), request, reports[folder])
+        return done, transcripts
 
     def _command(self, arguments: Sequence[str]) -> Completed:
         workspace, request = self._workspace, self._request
-        self._commands += 1
         profile = workspace.visible(request.out / f"{self._commands}.cover")
         done = workspace.run(
             [*self._argv, *[f"-coverprofile={profile}"] * bool(request.measure), *arguments],

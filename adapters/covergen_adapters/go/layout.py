@@ -100,7 +100,8 @@ def spec_context(project: Project, source: str, spec: str) -> SpecContext:
         for path, text in neighbours.items()
         if path != spec and package_of(text) == written and not constraint_of(text)
         if any(
-            sign in text for sign in (".Helper()", "func TestMain(", "\ntype fake", "\ntype stub")
+            sign in text
+            for sign in (".Helper()", "func TestMain(", "\ntype fake", "\ntype stub", "RunSpecs(")
         )
     ]
     return SpecContext(import_hint=hint, support_files=tuple(helpers[:_SUPPORT_FILES]))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import posixpath
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from covergen_adapters.languages.go import ginkgo
 from covergen_adapters.languages.go.cases import runs_suite, titles_of
 from covergen_adapters.languages.go.project.constraints import is_built, tags_of
 from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.tree import field
-from covergen_core.api import Document, Selection, Tools, Workspace
+from covergen_core.api import Case, Document, Selection, Tools, Workspace
 
 Titles = tuple[str, ...]
 
@@ -21,6 +23,9 @@ class _Spec:
     cases: tuple[Titles, ...]
     suite_runners: dict[str, set[str]]
     """The words in each function that runs a suite."""
+    uses_ginkgo: bool
+    ginkgo_cases: tuple[Case, ...]
+    ginkgo_runners: tuple[str, ...]
 
 
 @lru_cache(maxsize=256)
@@ -32,7 +37,14 @@ def _read_spec(parse: Callable[[str, bytes], Document], data: bytes) -> _Spec:
         for node in nodes
         if runs_suite(document, node)
     }
-    return _Spec(tuple(filter(None, (titles_of(document, node) for node in nodes))), runners)
+    starters = (field(document, n, "name") for n in nodes if ginkgo.starts_specs(document, n))
+    return _Spec(
+        tuple(filter(None, (titles_of(document, node) for node in nodes))),
+        runners,
+        ginkgo.uses_ginkgo(document),
+        tuple(ginkgo.case_of(document, spec) for spec in ginkgo.specs_of(document)),
+        tuple(name for name in starters if name.startswith("Test")),
+    )
 
 
 class Package:
@@ -50,6 +62,9 @@ class Package:
         specs = {paths[file]: _read_spec(tools.parse, files[file]) for file in ordered}
         self._runners = {name: spec for spec, read in specs.items() for name in read.suite_runners}
         words = {name: specs[spec].suite_runners[name] for name, spec in self._runners.items()}
+        self._ginkgo = {s: specs[s].ginkgo_cases for s in self.specs if specs[s].uses_ginkgo}
+        self.ginkgo_runners = {name: s for s in self._ginkgo for name in specs[s].ginkgo_runners}
+        """The spec of each Test function that calls `RunSpecs`."""
         self._cases: dict[str, tuple[str, Titles]] = {}
         for spec, read in specs.items():
             for titles in read.cases:
@@ -59,9 +74,37 @@ class Package:
                     if named or len(titles) == 1 or test not in self._cases:
                         self._cases[test] = (spec, titles)
 
-    def tests(self, selections: Iterable[Selection]) -> list[str]:
+    @property
+    def uses_ginkgo(self) -> bool:
+        return bool(self._ginkgo)
+
+    def ginkgo_cases(self, selections: Iterable[Selection]) -> dict[str, list[Case]]:
+        """The selected specs of Ginkgo, by file. A file that is selected whole lists none."""
+        chosen: dict[str, list[Case]] = {}
+        for selection in selections:
+            titles = {case.titles for case in selection.cases}
+            own = [case for case in self._ginkgo.get(selection.spec, ()) if case.titles in titles]
+            if own or (not titles and selection.spec in self._ginkgo):
+                chosen.setdefault(selection.spec, []).extend(own)
+        return chosen
+
+    def written_at(self, places: Sequence[tuple[str, int]]) -> tuple[str, Case | None]:
+        """The spec and the Ginkgo case at the first of these files and lines that is in one."""
+        specs = {posixpath.basename(spec): spec for spec in self.specs}
+        own = [
+            (specs[name], n) for file, n in places if (name := posixpath.basename(file)) in specs
+        ]
+        for spec, line in own:
+            for case in self._ginkgo.get(spec, ()):
+                if line in case.lines:
+                    return spec, case
+        return own[-1][0] if own else self.specs[0], None
+
+    def tests(self, selections: Sequence[Selection]) -> list[str]:
         wanted = [(s.spec, {case.titles for case in s.cases}) for s in selections]
-        return [
+        # Where a helper calls `RunSpecs`, any Test function may be the one that starts the specs.
+        starters = [*(self.ginkgo_runners or self._cases)] if self.ginkgo_cases(selections) else []
+        return starters + [
             test
             for test, (spec, titles) in self._cases.items()
             if any(spec == chosen and (not cases or titles in cases) for chosen, cases in wanted)
@@ -78,7 +121,8 @@ class Package:
     def reported(self, test: str) -> tuple[str, str]:
         """The spec of a test, and its name as a case."""
         own = self.case_test(test)
-        unknown = self._runners.get(test.split("/")[0]) or next(iter(self.specs), self.folder)
+        runners = self._runners | self.ginkgo_runners
+        unknown = runners.get(test.split("/")[0]) or next(iter(self.specs), self.folder)
         spec, titles = self._cases.get(own, (unknown, tuple(own.split("/"))))
         return spec, " > ".join([*titles, *test.removeprefix(own).split("/")[1:]])
 

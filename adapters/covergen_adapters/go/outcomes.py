@@ -116,8 +116,12 @@ def _results(package: Package, transcript: Transcript) -> Iterator[tuple[str, Ca
     death = text[panic.start() :] if panic else f"The process exited.\n{text[-1000:]}"
     troubled = [name for name, test in transcript.tests.items() if test.state == "fail"] + culprits
     parents = {name[: cut.start()] for name in troubled for cut in re.finditer("/", name)}
+    for number, result in enumerate(transcript.ginkgo or ()):
+        yield f"{next(iter(package.ginkgo_runners), 'Ginkgo')}/{number}", result
     for name, test in transcript.tests.items():
         if name in parents or (package.is_suite(name) and name not in troubled):
+            continue
+        if name in package.ginkgo_runners and transcript.ginkgo is not None:
             continue
         if name in culprits:
             outcome: Outcome = "failed" if _MOCK_REFUSED.match(death) else "crashed"

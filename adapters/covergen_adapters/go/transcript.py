@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from covergen_core.api import CaseResult
+
 _FRAME = re.compile(
     r"\s*(?:=== (RUN|PAUSE|CONT|NAME)|--- (PASS|FAIL|SKIP):) *(\S*)(?: \(([\d.]+)s\))?"
 )
@@ -38,6 +40,8 @@ class Transcript:
     finished: bool = False
     """Whether the binary reached its closing PASS or FAIL."""
     build_error: str = ""
+    ginkgo: list[CaseResult] | None = None
+    """What Ginkgo's own report says, where it wrote one."""
 
     @property
     def text(self) -> str:

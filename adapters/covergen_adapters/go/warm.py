@@ -14,6 +14,7 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from covergen_adapters.go import ginkgo
 from covergen_adapters.go.naming import Package, packages_for, pattern_for
 from covergen_adapters.go.outcomes import package_result
 from covergen_adapters.go.transcript import Transcript, from_binary
@@ -89,7 +90,9 @@ class WovenHarness:
 
         def execute(skipped: Sequence[str] = ()) -> Transcript:
             runs.append(self._execute(binary, package, request, skipped, len(runs)))
-            return from_binary(runs[-1].stdout, runs[-1].stderr, failed=not runs[-1].ok)
+            transcript = from_binary(runs[-1].stdout, runs[-1].stderr, failed=not runs[-1].ok)
+            report = request.out / f"{len(runs) - 1}.json"
+            return replace(transcript, ginkgo=ginkgo.results(package, request, report))
 
         result = package_result(package, request, execute(), execute)
         if any(run.timed_out for run in runs):
@@ -145,7 +148,8 @@ class WovenHarness:
         with TemporaryDirectory(dir=request.out) as spare:
             os.chmod(spare, request.out.stat().st_mode)
             env = {**request.env, "HOME": spare, "TMPDIR": spare}
-            return self._execute(binary, package, replace(request, env=env), (), 0).ok
+            aside = replace(request, env=env, out=Path(spare))
+            return self._execute(binary, package, aside, (), 0).ok
 
     def _weavable(self, mutants: Sequence[Mutant], documents: Mapping[str, Document]) -> list[Bug]:
         asked = [bug for mutant in mutants for bug in _bugs(mutant)]
@@ -219,11 +223,22 @@ class WovenHarness:
             "run": pattern_for(package.tests(request.selection)),
             "skip": pattern_for(skipped) if skipped else "",
         }
+        visible, env = self._workspace.visible, dict(request.env)
+        if binary.cover:
+            # As under `go test`, a child that the test starts from this binary counts here too.
+            counters = request.out / f"{n}.counters"
+            counters.mkdir(exist_ok=True)
+            os.chmod(counters, request.out.stat().st_mode)
+            env["GOCOVERDIR"] = flags["gocoverdir"] = visible(counters)
         if request.measure:
-            flags["coverprofile"] = self._workspace.visible(request.out / f"{n}.cover")
+            flags["coverprofile"] = visible(request.out / f"{n}.cover")
         return self._workspace.run(
-            [binary.path, *(f"-test.{name}={value}" for name, value in flags.items())],
-            env=request.env,
+            [
+                binary.path,
+                *(f"-test.{name}={value}" for name, value in flags.items()),
+                *ginkgo.flags(package, request, visible(request.out / f"{n}.json")),
+            ],
+            env=env,
             timeout=request.timeout + _GRACE_SECONDS,
             cwd=package.folder,
         )

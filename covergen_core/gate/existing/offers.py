@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -12,6 +13,9 @@ from covergen_core.gate.policy import GATE
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.related import imported_names
 from covergen_core.syntax.text import encode_like, line_map, words
+from covergen_core.syntax.tokens import tokens
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,12 @@ def offer_files(
 
 
 def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> Offer:
-    """Each case that is new or changed since `before`, the earlier bytes of changed files."""
+    """Each case that is new or changed since `before`, the earlier bytes of changed files.
+
+    A spec whose cases only a run can reveal is one candidate.
+    """
     changed = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
+    unread = [s for s in before if not changed[s] and _is_judged_whole(repo, s, before[s])]
     changed = {spec: cases for spec, cases in changed.items() if cases}
     base: dict[str, bytes | None] = {
         spec: without_cases(repo, spec, cases)
@@ -64,20 +72,24 @@ def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> O
         else before[spec]
         for spec, cases in changed.items()
     }
+    base |= {spec: before[spec] for spec in unread}
 
-    def staged(wanted: Sequence[tuple[str, Case]]) -> Assembly:
-        files: dict[str, bytes | None] = {}
+    def staged(wanted: Sequence[tuple[str, Case | None]]) -> Assembly:
+        files = {spec: base[spec] for spec in unread if (spec, None) not in wanted}
         for spec, cases in changed.items():
             if others := [case for case in cases if (spec, case) not in wanted]:
                 files[spec] = without_cases(repo, spec, others)
         selections = []
         for spec, case in wanted:
+            if case is None:
+                selections.append(Selection(spec))
+                continue
             document = repo.parsed(spec, files.get(spec) or repo.read(spec) or b"")
             own = [each for each in repo.language.cases(document) if each.name == case.name]
             selections.append(Selection(spec, tuple(own) or (case,)))
         return Assembly(files, tuple(selections))
 
-    origin: dict[Candidate, tuple[str, Case]] = {}
+    origin: dict[Candidate, tuple[str, Case | None]] = {}
     for spec, cases in changed.items():
         for case in cases:
             alone = staged([(spec, case)])
@@ -90,6 +102,10 @@ def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> O
                 spec=spec, policy=GATE, files=alone.files, cases=own, added_lines=lines
             )
             origin[candidate] = spec, case
+    for spec in unread:
+        files = staged([(spec, None)]).files
+        whole = Candidate(spec=spec, policy=GATE, files=files, cases=(), whole_file=True)
+        origin[whole] = spec, None
     return Offer(tuple(origin), base, lambda chosen: staged([origin[each] for each in chosen]))
 
 
@@ -100,6 +116,35 @@ def _changed_cases(repo: Codebase, spec: str, before: bytes | None) -> list[Case
     old, new = repo.parsed(spec, before or b""), repo.document(spec)
     known = {signature(old, case) for case in repo.language.cases(old)}
     return [case for case in repo.language.cases(new) if signature(new, case) not in known]
+
+
+def _is_judged_whole(repo: Codebase, spec: str, before: bytes | None) -> bool:
+    """For a file with no changed case. Warns where its change may hide a test all the same."""
+    old, new = repo.parsed(spec, before or b""), repo.document(spec)
+    if spec in repo.sources or tokens(old) == tokens(new):
+        return False
+    cases, kept = repo.language.cases(new), line_map(new.text, old.text)
+    checks = {each.line for each in repo.language.assertions(new) if each.line not in kept}
+    checks.difference_update(line for case in cases for line in case.lines)
+    if not cases and (checks or new.root.has_error) and not _may_be_helpers(repo, new):
+        return True
+    if checks or not cases:
+        log.warning(
+            "%s: no case was found in what changed, so it was not judged. "
+            "If it holds tests, `covergen gate %s` runs the whole file.",
+            *(spec, spec),
+        )
+    return False
+
+
+def _may_be_helpers(repo: Codebase, spec: Document) -> bool:
+    names = _top_level_names(repo, spec)
+    others = (repo.text(other) for other in repo.specs if other != spec.path)
+    return _lends_helpers(repo, spec) or any(names & words(text) for text in others)
+
+
+def _top_level_names(repo: Codebase, spec: Document) -> set[str]:
+    return {each.name for each in repo.language.definitions(spec) if not each.owner} - {"_"}
 
 
 def without_cases(repo: Codebase, spec: str, cases: Sequence[Case]) -> bytes | None:
@@ -114,8 +159,9 @@ def _lends_helpers(repo: Codebase, spec: Document) -> bool:
     path = PurePosixPath(spec.path)
     if spec.root.has_error:
         return False
-    names = {each.name for each in repo.language.definitions(spec) if not each.owner}
-    shares_names = repo.runner.process_scope == "folder"
+    names = _top_level_names(repo, spec)
+    shares_process = repo.runner.process_scope == "folder"
+    has_hook = repo.language.sets_up_suite(spec)
     for other in repo.specs:
         if other == spec.path:
             continue
@@ -126,7 +172,8 @@ def _lends_helpers(repo: Codebase, spec: Document) -> bool:
             and names & words(text)
         ):
             return True
-        if shares_names and PurePosixPath(other).parent == path.parent and names & words(text):
+        beside = shares_process and PurePosixPath(other).parent == path.parent
+        if beside and (names & words(text) or has_hook):
             return True
     return repo.language.is_declared(spec.path, repo.project, repo.tools)
 

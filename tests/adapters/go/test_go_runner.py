@@ -10,7 +10,7 @@ from covergen_core.api import CovergenError, Selection
 from covergen_core.config.schema import Config, RepoConfig
 from covergen_core.mutation.enumeration import mutants_of
 from covergen_core.plugins import Plugins
-from covergen_core.repo.harness import CANARY, Harness, Plan
+from covergen_core.repo.harness import CANARY, Plan
 from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
 
@@ -24,12 +24,9 @@ PLAN = Plan(timeout=120)
 def opened(scenario, folder, sandbox="auto", **options):
     root = copy_fixture(plugin.covergen_fixture() / "scenarios" / scenario, folder / "project")
     settings = RepoConfig(name="go", root=root, runner="go", runner_options=options)
-    with Repo(Config(sandbox=sandbox, folder=root), settings, Plugins()) as repo:
-        harness = Harness(repo, repo.workspaces.open(0))
-        try:
-            yield harness
-        finally:
-            harness.close()
+    config = Config(sandbox=sandbox, folder=root)
+    with Repo(config, settings, Plugins(), jobs=1) as repo, repo.harnesses.borrow() as harness:
+        yield harness
 
 
 @pytest.fixture(scope="module")
@@ -254,3 +251,19 @@ def test_the_methods_of_a_testify_suite_are_cases(tmp_path):
         }
         one = run(harness, selection=chosen(harness, "notify_test.go", "TestOtherError"))
         assert ends(one) == {"WelcomeSuite > TestOtherError": "wrong_error"}
+
+
+def test_what_a_child_of_the_test_binary_runs_is_covered_warm_as_it_is_cold(outcomes):
+    body = """func TestChild(t *testing.T) {
+        if os.Getenv("IS_CHILD") != "" { os.Exit(Half(8)) }
+        child := exec.Command(os.Args[0], "-test.run=^TestChild$")
+        child.Env = append(os.Environ(), "IS_CHILD=1")
+        if child.Run(); child.ProcessState.ExitCode() != 4 { t.Fail() }
+    }"""
+    with spec_of(outcomes, body, '"os"; "os/exec"; "testing"') as selection:
+        warm, cold = (
+            run(outcomes, selection=selection, measure=("half.go",), cold=each)
+            for each in (False, True)
+        )
+    assert warm.warm and ends(warm) == {"TestChild": "passed"}
+    assert warm.coverage["half.go"].covered == cold.coverage["half.go"].covered != set()

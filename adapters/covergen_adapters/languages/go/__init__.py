@@ -7,7 +7,7 @@ from pathlib import Path
 
 from covergen_adapters.languages.go import merging, tidying
 from covergen_adapters.languages.go.assertions import assertions_of, quantifier_traps
-from covergen_adapters.languages.go.cases import cases_of
+from covergen_adapters.languages.go.cases import cases_of, sets_up_suite
 from covergen_adapters.languages.go.hazards import map_loops
 from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import needs_support, with_support
@@ -41,6 +41,9 @@ class Go(Language):
 
     def cases(self, document: Document) -> list[Case]:
         return cases_of(document)
+
+    def sets_up_suite(self, document: Document) -> bool:
+        return sets_up_suite(document)
 
     def assertions(self, document: Document) -> list[Assertion]:
         return assertions_of(document)

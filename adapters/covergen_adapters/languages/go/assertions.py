@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from covergen_adapters.languages.go.gomega import expectation_of
 from covergen_adapters.languages.go.tree import FUNCTIONS, field, items, parameters
 from covergen_core.api import Assertion, Document, Edit, Node, ancestors, descendants, ungrouped
 
@@ -34,7 +35,7 @@ def assertions_of(document: Document) -> list[Assertion]:
     for node in descendants(document.root):
         check: tuple[str, Shape] | None = None
         if node.type == "call_expression":
-            check = _check_of(document, node)
+            check = _gomega_check_of(document, node) or _check_of(document, node)
         elif node.type == "comment" and _OUTPUT.match(document.text_of(node)):
             check = "Output", "value"
         if check:
@@ -52,6 +53,15 @@ def quantifier_traps(document: Document, crash: str) -> Iterator[tuple[range, Ed
             if test.type == "func_literal" and (body := test.child_by_field_name("body")):
                 start = body.start_byte + 1
                 yield document.lines_of(match["check"]), Edit(start, start, f" {crash};")
+
+
+def _gomega_check_of(document: Document, call: Node) -> tuple[str, Shape] | None:
+    if field(document, call, "function") in ("Fail", "ginkgo.Fail"):
+        return _guard_of(document, call, "Fail")
+    if (found := expectation_of(document, call)) is None:
+        return None
+    name, shape, values = found
+    return name, "constant" if _cannot_differ(document, values) else shape
 
 
 def _check_of(document: Document, call: Node) -> tuple[str, Shape] | None:

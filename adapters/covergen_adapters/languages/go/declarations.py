@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from covergen_adapters.languages.go.cases import titles_of
+from covergen_adapters.languages.go.imports import Import, dot_imports, imports_of
 from covergen_adapters.languages.go.tree import field, is_local, receiver_type, with_comments
 from covergen_core.api import Document, Edit, Node, descendants
 
@@ -111,9 +112,15 @@ def renamed(document: Document, names: Mapping[str, str]) -> Document:
     return document.reparse(document.edited(edits))
 
 
+def idle_dot_imports(document: Document) -> list[Import]:
+    used = {document.text_of(node) for node in references(document)} - declared_names(document)
+    return [e for e in imports_of(document) if e in dot_imports() and not used & dot_imports()[e]]
+
+
 def free_exported(document: Document, known: Collection[str]) -> list[Node]:
-    """The capitalised names that the file uses and neither it nor `known` declares."""
-    own = declared_names(document)
+    """The capitalised names in use that come from neither the file, `known` nor Ginkgo's kin."""
+    dotted = (dot_imports().get(entry, ()) for entry in imports_of(document))
+    own = declared_names(document).union(*dotted)
     return [
         node
         for node in references(document)

@@ -37,6 +37,14 @@ def known_packages() -> dict[str, Import]:
     return {Import(path).name: Import(path) for path in paths}
 
 
+@cache
+def dot_imports() -> dict[Import, frozenset[str]]:
+    """The names that each package brings, for those that are usually imported with a dot."""
+    text = Path(__file__).with_name("dot_imports.txt").read_text(encoding="utf-8")
+    packages = (paragraph.split() for paragraph in text.split("\n\n"))
+    return {Import(path, "."): frozenset(names) for path, *names in packages}
+
+
 def imports_of(document: Document) -> dict[Import, Node]:
     return {
         Import(field(document, node, "path")[1:-1], field(document, node, "name")): node
@@ -74,9 +82,9 @@ def without_span(data: bytes, start: int, end: int) -> str:
     if not before.endswith("\n"):
         return before + after
     after = after.removeprefix("\n")
-    if before.endswith(("\n\n", "(\n")):
+    if before.endswith(("\n\n", "(\n", "{\n")):
         after = after.lstrip("\n")
-    if not after or after.startswith(")"):
+    if not after or after.lstrip("\t").startswith((")", "}")):
         before = before.rstrip("\n") + "\n"
     return before + after
 

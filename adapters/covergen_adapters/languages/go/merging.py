@@ -13,6 +13,7 @@ from covergen_adapters.languages.go.declarations import (
     renamed,
     unique_name,
 )
+from covergen_adapters.languages.go.ginkgo import with_unique_titles
 from covergen_adapters.languages.go.imports import Import, imports_of, with_imports, without_imports
 from covergen_adapters.languages.go.tree import package_of, qualifiers
 from covergen_core.api import Document, Edit, MergeError
@@ -25,7 +26,7 @@ def merge(spec: Document, candidate: Document) -> str:
         raise MergeError("The candidate is not valid Go.", "Reply with one whole _test.go file.")
     candidate = in_package(candidate, package_of(spec.text), imports_of(spec), declared_names(spec))
     candidate = _with_import_names(candidate, spec)
-    candidate = _with_unique_names(candidate, spec)
+    candidate = with_unique_titles(_with_unique_names(candidate, spec), spec)
     present = {declaration.tokens for declaration in declarations_of(spec)}
     added = [
         candidate.data[slice(*declaration.span)].decode()

@@ -3,11 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from covergen_adapters.languages.go.declarations import declared_names, free_exported
+from covergen_adapters.languages.go.declarations import (
+    declared_names,
+    free_exported,
+    idle_dot_imports,
+    references,
+)
+from covergen_adapters.languages.go.ginkgo import hollow_spans, with_unique_titles
 from covergen_adapters.languages.go.imports import (
     Import,
+    dot_imports,
     imports_of,
     known_packages,
     used_packages,
@@ -16,8 +23,10 @@ from covergen_adapters.languages.go.imports import (
     without_span,
 )
 from covergen_adapters.languages.go.merging import with_unique_cases
-from covergen_adapters.languages.go.tree import constraint_of, package_of
-from covergen_core.api import Case, Document
+from covergen_adapters.languages.go.tree import binder_of, constraint_of, package_of, with_comments
+from covergen_core.api import Case, Document, Edit, Node
+
+_VARIABLES = ("var_declaration", "short_var_declaration")
 
 
 def tidy(candidate: Document, source: Document, import_hint: str) -> str:
@@ -25,7 +34,7 @@ def tidy(candidate: Document, source: Document, import_hint: str) -> str:
     candidate = _with_header(candidate, source, package_of(import_hint) or package)
     if candidate.root.has_error:
         return candidate.text
-    candidate = with_unique_cases(candidate, ())
+    candidate = with_unique_titles(with_unique_cases(candidate, ()), candidate.reparse(""))
     offered = {**known_packages(), **{entry.name: entry for entry in imports_of(source)}}
     if package_of(candidate.text) == package:
         offered.pop(package, None)
@@ -43,7 +52,7 @@ def tidy(candidate: Document, source: Document, import_hint: str) -> str:
         for entry, name in names.items()
         if name not in (*used, "_", ".", "C") and (entry.standard or entry.alias or not unexplained)
     ]
-    candidate = without_imports(candidate, unused)
+    candidate = without_imports(candidate, [*unused, *idle_dot_imports(candidate)])
     return with_imports(candidate, [offered[name] for name in sorted(missing - unexplained)]).text
 
 
@@ -59,7 +68,9 @@ def _with_header(candidate: Document, source: Document, package: str) -> Documen
 
 
 def without_cases(document: Document, cases: Sequence[Case]) -> str:
-    rest = _without_spans(document, [(case.start, case.end) for case in cases])
+    spans = hollow_spans(document, cases)
+    removals = (Edit(start, end, "") for start, end in spans)
+    rest = _edited(document, [*removals, *_keeping_variables(document, spans)])
     used = used_packages(rest)
     freed = used_packages(document) - used
     unused = [entry for entry in imports_of(rest) if entry.name in freed or _idle(entry, used)]
@@ -68,8 +79,36 @@ def without_cases(document: Document, cases: Sequence[Case]) -> str:
         # A package whose name is not what its path suggests.
         unused = [e for e in imports_of(rest) if e.name not in (*used, "_", ".", "C")]
     if cases and not free_exported(rest, ()):
-        unused += [entry for entry in imports_of(rest) if entry.alias == "."]
-    return without_imports(rest, unused).text
+        unused += [e for e in imports_of(rest) if e.alias == "." and e not in dot_imports()]
+    return without_imports(rest, [*unused, *idle_dot_imports(rest)]).text
+
+
+def _keeping_variables(document: Document, spans: Sequence[tuple[int, int]]) -> Iterator[Edit]:
+    """Go refuses a variable that nothing reads, as a container's may be once its specs go."""
+
+    def goes(node: Node) -> bool:
+        return any(start <= node.start_byte < end for start, end in spans)
+
+    uses = [(document.text_of(node), node) for node in references(document)]
+    names = {name for name, node in uses if goes(node)} - {"_"}
+    reads = [(name, node) for name, node in uses if name in names and not _is_target(node)]
+    bound = [(name, node, binder_of(document, node, name)) for name, node in reads]
+    still_read = {(name, binder) for name, node, binder in bound if not goes(node)}
+    for name, binder in dict.fromkeys((name, binder) for name, _, binder in bound):
+        is_unread = (name, binder) not in still_read
+        if binder and binder.type in _VARIABLES and is_unread and not goes(binder):
+            end = with_comments(document, binder)[1]
+            line = document.data[: binder.start_byte].rpartition(b"\n")[2]
+            indent = line[: len(line) - len(line.lstrip())].decode()
+            yield Edit(end, end, f"\n{indent}_ = {name}")
+
+
+def _is_target(name: Node) -> bool:
+    """Whether the name is being declared or assigned here."""
+    holder = name.parent
+    if holder is None or holder.type != "expression_list":
+        return holder is not None and name in holder.children_by_field_name("name")
+    return holder.parent is not None and holder.parent.child_by_field_name("left") == holder
 
 
 def _idle(entry: Import, used: set[str]) -> bool:
@@ -78,8 +117,12 @@ def _idle(entry: Import, used: set[str]) -> bool:
     return bool(known) and entry.name not in (*used, "_", ".")
 
 
-def _without_spans(document: Document, spans: Sequence[tuple[int, int]]) -> Document:
+def _edited(document: Document, edits: Sequence[Edit]) -> Document:
+    """Each edit is an insertion, or a removal that takes its emptied lines along."""
     data = document.data
-    for start, end in sorted(spans, reverse=True):
-        data = without_span(data, start, end).encode()
-    return document.reparse(data.decode()) if spans else document
+    for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
+        if edit.text:
+            data = data[: edit.start] + edit.text.encode() + data[edit.start :]
+        else:
+            data = without_span(data, edit.start, edit.end).encode()
+    return document.reparse(data.decode()) if edits else document

@@ -102,6 +102,11 @@ def is_local(document: Document, identifier: Node) -> bool:
 
 
 def is_bound_at(document: Document, place: Node, name: str) -> bool:
+    return binder_of(document, place, name) is not None
+
+
+def binder_of(document: Document, place: Node, name: str) -> Node | None:
+    """The statement or parameter list that declares this local name, as seen from `place`."""
     inner = place
     for outer in ancestors(place):
         if outer.type == "source_file":
@@ -110,11 +115,11 @@ def is_bound_at(document: Document, place: Node, name: str) -> bool:
             if earlier.end_byte > inner.start_byte:
                 break
             if name in _declared_by(document, earlier):
-                return True
+                return earlier
         if outer.type == "type_switch_statement" and field(document, outer, "alias") == name:
-            return True
+            return outer
         inner = outer
-    return False
+    return None
 
 
 def _declared_by(document: Document, node: Node) -> list[str]:

@@ -10,9 +10,10 @@ from collections.abc import Mapping
 from fnmatch import fnmatch
 from pathlib import Path
 
+from covergen_adapters.languages.go import ginkgo
 from covergen_adapters.languages.go.cases import titles_of
 from covergen_adapters.languages.go.project.constraints import is_built, tags_of
-from covergen_adapters.languages.go.project.modules import Modules, folder_of, read
+from covergen_adapters.languages.go.project.modules import Modules, folder_of, nearest, read
 from covergen_adapters.languages.go.project.toolchain import packages_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_core.api import Edit, RunRequest, Tools, Workspace
@@ -111,7 +112,10 @@ def _moved_first(workspace: Workspace, request: RunRequest, tools: Tools) -> dic
     for number, selection in enumerate(request.first):
         text = files.get(selection.spec) or read(workspace.root / selection.spec)
         document, wanted = tools.parse(selection.spec, text), {c.titles for c in selection.cases}
-        edits, callers = [], []
+        edits: list[Edit] = []
+        callers = []
+        if _has_priorities(workspace, selection.spec):
+            edits += ginkgo.prioritised(document, wanted)
         for node in document.root.named_children:
             titles, name = titles_of(document, node), node.child_by_field_name("name")
             chosen = len(titles) == 1 and (not wanted or titles in wanted)
@@ -122,6 +126,14 @@ def _moved_first(workspace: Workspace, request: RunRequest, tools: Tools) -> dic
             posixpath.basename(selection.spec), text, tags_of(workspace.project)
         ):
             ahead = posixpath.join(posixpath.dirname(selection.spec), f"0{number:04}_test.go")
-            files[selection.spec] = document.edited(edits)
             files[ahead] = f'package {package_of(text)}\nimport "testing"\n{"".join(callers)}'
+        if edits:
+            files[selection.spec] = document.edited(edits)
     return files
+
+
+def _has_priorities(workspace: Workspace, spec: str) -> bool:
+    """Ginkgo has had `SpecPriority` since 2.27."""
+    module = nearest((workspace.root / spec).parent, "go.mod", workspace.root)
+    wanted = re.search(rf"{ginkgo.MODULE} v2\.(\d+)", read(module / "go.mod") if module else "")
+    return wanted is not None and int(wanted[1]) >= 27

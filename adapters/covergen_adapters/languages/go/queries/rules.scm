@@ -51,3 +51,7 @@
 ((call_expression function: (_) @_callee) @no-skipped-tests
   (#match? @_callee "\\.Skip(f|Now)?$")
   (#origin-match? @_callee "^(\\*?\\w+\\.(TB?|F)|.*\\.T\\(\\))\\.\\w+$"))
+
+; Ginkgo: a pending spec never runs, and a focused one stops the others.
+((call_expression function: (_) @_callee) @no-skipped-tests
+  (#match? @_callee "^(ginkgo\\.)?(Skip|[FPX](It|Specify|Describe|Context|When|DescribeTable|Entry))$"))

@@ -18,3 +18,13 @@
   require_serial: true
   stages: [pre-commit, pre-push, manual]
   minimum_pre_commit_version: 3.2.0
+
+- id: covergen-check
+  name: covergen, no test is broken or weakened
+  description: Fails when this branch breaks a test, adds a bad one, or weakens an old one.
+  entry: covergen-hook check
+  language: python
+  pass_filenames: false
+  require_serial: true
+  stages: [pre-commit, pre-push, manual]
+  minimum_pre_commit_version: 3.2.0

@@ -21,6 +21,14 @@ inputs:
   gate:
     description: Whether to judge the cases that the branch adds or changes.
     default: "true"
+  check:
+    description: >-
+      Whether to run `covergen check` in place of `gaps` and `gate`. It also runs new tests on the
+      old code, and finds tests that were weakened. `fail-under` and `coverage` then do not apply.
+    default: "false"
+  fail-on:
+    description: With `check`, further kinds of finding that fail the job, split at spaces.
+    default: ""
   bubblewrap:
     description: >-
       Whether to install bubblewrap on GitHub's own Linux runners, and allow it user namespaces.
@@ -40,6 +48,9 @@ outputs:
   gate:
     description: "`passed`, `failed` (a case was rejected), `error` or `skipped`."
     value: ${{ steps.check.outputs.gate }}
+  check:
+    description: "`passed`, `failed` (a finding blocks) or `error`. Empty unless `check` is on."
+    value: ${{ steps.check.outputs.check }}
   base:
     description: The ref that was compared with.
     value: ${{ steps.check.outputs.base }}
@@ -77,6 +88,8 @@ runs:
         INPUT_FAIL_UNDER: ${{ inputs.fail-under }}
         INPUT_COVERAGE: ${{ inputs.coverage }}
         INPUT_GATE: ${{ inputs.gate }}
+        INPUT_CHECK: ${{ inputs.check }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_ARGS: ${{ inputs.args }}
         EVENT_BASE: ${{ github.event.merge_group.base_sha || github.event.before }}
         DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs `gaps`, then `gate`, on what the branch changed. Both run, whatever the first finds.
+# Runs `check` on what the branch changed; or `gaps` and then `gate`, whatever the first finds.
 set -uo pipefail
 
 comparable() { git merge-base --end-of-options "$1" HEAD >/dev/null 2>&1; }
@@ -25,6 +25,15 @@ output reports "$reports"
 
 read -r -d '' -a words <<<"${INPUT_ARGS:-}"
 common=(--changed-since "$base" ${words[@]+"${words[@]}"})
+
+if [[ ${INPUT_CHECK:-false} == [Tt][Rr][Uu][Ee] ]]; then
+  read -r -d '' -a kinds <<<"${INPUT_FAIL_ON:-}"
+  covergen check "${common[@]}" ${kinds[@]+"${kinds[@]/#/--fail-on=}"} --format github \
+    --report "$reports/check.json" --html "$reports/check.html"
+  code=$?
+  output check "$(verdict $code)"
+  exit $code
+fi
 
 gaps=(covergen gaps "${common[@]}" --fail-under "${INPUT_FAIL_UNDER:-100}" --format github)
 while read -r pattern; do

@@ -1,4 +1,4 @@
-"""The three tools, as the official SDK serves them. Their docstrings are what an agent reads."""
+"""The tools, as the official SDK serves them. Their docstrings are what an agent reads."""
 
 from collections.abc import Callable
 from functools import partial
@@ -75,6 +75,14 @@ def make_server(worker: Worker) -> MCPServer:
         catch planted bugs. Lists the bugs that they missed. Give `files`, or `changed_since` to
         judge each case that was added or changed since then. Only related specs are run."""
         work = partial(session.gate, files=files, changed_since=changed_since, gain=gain)
+        return await worker.answer(work, context)
+
+    @tool
+    async def check(context: Context, changed_since: Ref = None) -> str:
+        """Judge a whole change before you finish: whether its tests fail on the old code, whether
+        they notice bugs planted on the changed lines, and whether an old test was weakened. The
+        change is all since `changed_since`, by default the default branch. It runs the suite."""
+        work = partial(session.check, changed_since=changed_since or None)
         return await worker.answer(work, context)
 
     @tool

@@ -11,6 +11,7 @@ from pathlib import Path
 from covergen_core.agent.answers import gaps_answer, gate_answer
 from covergen_core.agent.live import LiveRepo
 from covergen_core.api import Check, CovergenError
+from covergen_core.check.change_check import check_change
 from covergen_core.config.schema import Gain, RepoConfig
 from covergen_core.execution.environment.access_policy import uses_services
 from covergen_core.gaps.from_reports import gaps_from_reports
@@ -26,6 +27,7 @@ from covergen_core.repo.changes import changed_lines, read_changes
 from covergen_core.repo.locating import locate
 from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo
+from covergen_core.report.check_text import summary_lines
 from covergen_core.report.from_ledger import gate_result
 from covergen_core.report.terminal import check_lines
 from covergen_core.report.wording import counted
@@ -117,6 +119,16 @@ class ToolSession:
         if not results:
             return [f"No case was added or changed since {changed_since}."]
         return [*gate_answer(results, setup.root), _RELATED_ONLY]
+
+    def check(self, *, changed_since: str | None) -> list[str]:
+        served = self._serve(None)
+
+        @contextmanager
+        def opened(settings: RepoConfig) -> Iterator[Repo]:
+            with self._opened(served, settings) as (_, repo):
+                yield repo
+
+        return list(summary_lines(check_change(served.repos(), opened, changed_since)))
 
     def preflight(self, *, deep: bool) -> list[str]:
         setup, answer = self._serve(None), []

@@ -29,7 +29,7 @@ from covergen_core.gaps.model import Gaps, json_pieces
 from covergen_core.gaps.source_check import parser_of
 from covergen_core.gaps.unlisted import SourceScope
 from covergen_core.repo.changes import changed_lines, read_changes
-from covergen_core.report import gaps_github
+from covergen_core.report import gaps_github, github
 from covergen_core.report.gaps_text import summary, text_pieces
 
 log = logging.getLogger(__name__)
@@ -149,8 +149,7 @@ def _for_github(gaps: Gaps, *, branches: bool, verdict: str) -> Iterator[str]:
         _write(
             Path(file), "a", [gaps_github.step_summary(gaps, branches=branches, verdict=verdict)]
         )
-    top = next((f for f in (gaps.root, *gaps.root.parents) if (f / ".git").exists()), gaps.root)
-    prefix = "".join(f"{part}/" for part in gaps.root.relative_to(top).parts)
+    prefix = github.checkout_prefix(gaps.root)
     return gaps_github.notices(gaps, prefix=prefix, branches=branches, failed=bool(verdict))
 
 

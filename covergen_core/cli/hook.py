@@ -10,8 +10,6 @@ from pathlib import Path
 from covergen_core.api import CovergenError
 from covergen_core.cli import main as covergen
 
-_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
-
 
 def main() -> None:
     if sys.platform == "win32":
@@ -30,12 +28,11 @@ def main() -> None:
 
 
 def _trunk() -> str:
-    from covergen_core.repo.changes import merge_base
+    from covergen_core.repo.changes import default_branch, merge_base
 
-    for ref in _TRUNKS:
-        with suppress(CovergenError):
-            merge_base(Path(), ref)
-            return ref
+    with suppress(CovergenError):
+        merge_base(Path(), ref := default_branch(Path()))
+        return ref
     return "HEAD"
 
 

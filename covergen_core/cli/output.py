@@ -43,10 +43,11 @@ def as_text(document: object) -> str:
     return json.dumps(document, indent=2)
 
 
-def write_file(path: Path, text: str) -> None:
+def write_file(path: Path, text: str, mode: str = "w") -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"{text}\n", encoding="utf-8", errors="replace")
+        with path.open(mode, encoding="utf-8", errors="replace") as stream:
+            stream.write(f"{text}\n")
     except OSError as error:
         raise CovergenError(
             f"Cannot write {path}: {error.strerror}.", "Name another file."

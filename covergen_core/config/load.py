@@ -156,6 +156,7 @@ def _overridden(
 def _completed(repo: RepoConfig, config: Config, plugins: Plugins) -> RepoConfig:
     changes: dict[str, Any] = {
         "gate": _with_overrides(config.gate, repo.gate),
+        "check": _with_overrides(config.check, repo.check),
         "mutation": _with_overrides(config.mutation, repo.mutation),
     }
     runner, options = repo.runner, repo.runner_options

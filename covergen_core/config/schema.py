@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
 Gain = Literal["line", "line_or_branch", "optional"]
+FindingKind = Literal["bad_test", "weakened", "weak_test", "unproven", "uncovered", "unchecked"]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Thinking = Literal["adaptive", "disabled"]
 Argv = Annotated[list[str], "argv"]
@@ -46,6 +47,13 @@ class MutationSettings(Block):
     """The share of the bugs tried that a test must catch."""
     timeout_ms: int = Field(300_000, gt=0)
     """The longest that a run with a mutant may take. The unmutated run sets a shorter limit."""
+
+
+class CheckSettings(Block):
+    fail_on: list[FindingKind] = []
+    """Kinds of finding that block, besides `bad_test` and `weakened`."""
+    ignore: list[str] = []
+    """The ids of planted bugs that are never to be shown."""
 
 
 class SegmentSettings(Block):
@@ -226,6 +234,8 @@ class RepoConfig(Block):
     """Overrides of the top-level `gate`."""
     mutation: MutationSettings = MutationSettings()
     """Overrides of the top-level `mutation`."""
+    check: CheckSettings = CheckSettings()
+    """Overrides of the top-level `check`."""
     setup: list[Argv] = []
     """Commands run once in each worker before its tests. They get `COVERGEN_WORKER`."""
     teardown: list[Argv] = []
@@ -263,6 +273,8 @@ class Config(Block):
     """What a test must do to be kept."""
     mutation: MutationSettings = MutationSettings()
     """The bugs that the gate plants."""
+    check: CheckSettings = CheckSettings()
+    """What `check` blocks on, and what it leaves out."""
     segments: SegmentSettings = SegmentSettings()
     """How sources are cut into targets."""
     sweep: SweepSettings = SweepSettings()

@@ -83,11 +83,11 @@ class Ledger:
                 self.enter(candidate, ahead)
 
     def _against_known(self, candidate: Candidate, ahead: Verdict) -> Verdict:
-        if ahead.status not in _DEPENDS_ON_GAIN or not ahead.ran:
+        if ahead.status not in _DEPENDS_ON_GAIN or not (ahead.ran and candidate.policy.needs_gain):
             return ahead
         setting = self.gate.repo.settings.gate.gain
         gain = self.gate.controls.gain(candidate.spec, ahead.ran, self.known, setting)
-        if gain == ahead.gain or candidate.policy.needs_missed_bug:
+        if gain == ahead.gain or candidate.policy.needs_missed_bug or candidate.caught_a_real_bug:
             return replace(ahead, gain=gain)
         if not gain and setting != "optional":
             reason = "tests accepted before it already cover its new lines"

@@ -34,6 +34,8 @@ STATUSES: tuple[Status, ...] = get_args(Status)
 """In the order of the checks: where several apply, a candidate gets the first."""
 
 MutantOutcome = Literal["killed", "survived", "crashed", "timeout", "unviable"]
+OnOldCode = Literal["fails", "passes", "absent"]
+"""`absent` is for a case that needs a name which the old code lacks."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -52,6 +54,14 @@ class Candidate:
     symbol: str | None = None
     missed_bugs: tuple[Mutant, ...] = ()
     """Planted bugs that the suite misses, and that this candidate was written to catch."""
+    changed_lines: Mapping[str, Collection[int]] = field(default_factory=dict)
+    """Of the change that it came with. Bugs are planted there first."""
+    on_old_code: OnOldCode | None = None
+
+    @property
+    def caught_a_real_bug(self) -> bool:
+        """Then it needs neither a gain nor a planted bug."""
+        return self.on_old_code == "fails"
 
     @property
     def selection(self) -> Selection:

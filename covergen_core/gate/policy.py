@@ -17,6 +17,10 @@ class Policy:
     """The candidate times out if it is much slower than the whole suite."""
     needs_missed_bug: bool = False
     """In place of raising coverage, it must catch one of `Candidate.missed_bugs`."""
+    needs_gain: bool = True
+    """Otherwise `gate.gain` does not apply, and no gain is worked out."""
+    samples_bugs: bool = True
+    """It plants `max_mutants` for the score. Otherwise it stops once the verdict is known."""
     trusts_snapshots: bool = False
     """A snapshot counts as a check of a value, since someone has already reviewed it."""
 
@@ -39,6 +43,9 @@ GATE = Policy(
     limited_by_suite_time=False,
 )
 """For tests that the user offers to `gate`."""
+
+CHECK = replace(GATE, needs_gain=False, samples_bugs=False, trusts_snapshots=True)
+"""For the new and changed cases of a change, in `check`."""
 
 AUDIT = replace(GATE, trusts_snapshots=True)
 """For tests that are in the suite already. `audit` only reads their assertions and plants bugs."""

@@ -6,6 +6,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
+from difflib import unified_diff
 from functools import lru_cache
 from itertools import takewhile
 from operator import eq
@@ -16,6 +17,7 @@ from covergen_core.mutation.enumeration import mutants_of
 TOP_LEVEL = "(top level)"
 _MOST_SHOWN = 60
 _CONTEXT = 20
+_MOST_ROWS = 4
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,10 @@ def sites_of(language: Language, document: Document) -> tuple[Site, ...]:
         symbol = symbols.get(mutant.line, TOP_LEVEL)
         parts = (mutant.source, symbol, text[mutant.line - 1], mutant.original, mutant.replacement)
         alike[key := "".join("\0".join(parts).split())] += 1
-        name = hashlib.sha256(f"{key}{alike[key]}".encode("utf-8", "replace")).hexdigest()[:10]
-        sites.append(Site(replace(mutant, id=name), symbol, starts.get(mutant.line, mutant.line)))
+        name = hashlib.sha256(f"{key}{alike[key]}".encode("utf-8", "replace")).hexdigest()[:9]
+        sites.append(
+            Site(replace(mutant, id=f"m{name}"), symbol, starts.get(mutant.line, mutant.line))
+        )
     return tuple(sites)
 
 
@@ -102,6 +106,22 @@ def describe(mutant: Mutant) -> str:
         return f"`{_cut(original)}` removed"
     original, replacement = _showing_the_change(original, replacement)
     return f"`{_cut(original)}` changed to `{_cut(replacement)}`"
+
+
+def as_diff(document: Document, mutant: Mutant) -> str:
+    """The lines that it changes, as they are and as it makes them."""
+    start = document.data.rfind(b"\n", 0, mutant.start) + 1
+    head, tail = (
+        document.data[start : mutant.start],
+        document.data[mutant.end :].partition(b"\n")[0],
+    )
+    shown = "" if mutant.operator == "removed_statement" else mutant.shown or mutant.replacement
+    old, new = (
+        f"{head.decode()}{text}{tail.decode()}".split("\n") for text in (mutant.original, shown)
+    )
+    changes = list(unified_diff(old, new, n=0, lineterm=""))[2:]
+    rows = [_cut(row, 2 * _MOST_SHOWN) for row in changes if row[1:].strip() and row[0] != "@"]
+    return "\n".join(row for sign in "-+" for row in [r for r in rows if r[0] == sign][:_MOST_ROWS])
 
 
 def _showing_the_change(original: str, replacement: str) -> tuple[str, str]:

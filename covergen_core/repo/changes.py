@@ -16,11 +16,12 @@ from covergen_core.execution.git import git, head, is_repository
 TRACKED_ONLY = "COVERGEN_TRACKED_ONLY"
 """Set in a git hook, where a file that was never added is no part of the change."""
 
+_TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 _LARGEST_SOURCE = 5_000_000
 _HEADING = re.compile(r"^(?:diff --git |\+\+\+ (.*)|@@ -\S+ \+(\d+)(?:,(\d+))? @@)", re.MULTILINE)
 _CALLED_BINARY = re.compile(r'^Binary files .* and ("?b/.*) differ$', re.MULTILINE)
 # Unlike `diff`, `diff-index` ignores the user's diff settings and never writes the index.
-_DIFF = ("diff-index", "--find-renames", "-l0", "--relative", "--ignore-submodules")
+DIFF = ("diff-index", "--find-renames", "-l0", "--relative", "--ignore-submodules")
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Changes:
 
 
 def read_changes(root: Path, ref: str) -> Changes:
-    diff = (*_DIFF, "--patch", "--unified=0", merge_base(root, ref))
+    diff = (*DIFF, "--patch", "--unified=0", merge_base(root, ref))
     patch = git(root, *diff, "--")
     # An attribute can make git call a source binary, which would hide its changes.
     hidden = (_unquoted(name).removeprefix("b/") for name in _CALLED_BINARY.findall(patch))
@@ -67,11 +68,23 @@ def changed_lines(
 def text_at(root: Path, ref: str, path: str) -> bytes | None:
     """The file at the merge base, under the name it had then. None if it is new."""
     base = merge_base(root, ref)
-    if (text := _blob(root, base, path)) is not None:
+    if (text := blob(root, base, path)) is not None:
         return text
-    renames = git(root, *_DIFF, "--name-status", "--diff-filter=R", "-z", base, "--").split("\0")
+    renames = git(root, *DIFF, "--name-status", "--diff-filter=R", "-z", base, "--").split("\0")
     old = dict(zip(renames[2::3], renames[1::3], strict=True)).get(path)
-    return _blob(root, base, old) if old else None
+    return blob(root, base, old) if old else None
+
+
+def default_branch(root: Path) -> str:
+    for ref in _TRUNKS:
+        if _is_commit(root, ref):
+            return ref
+    merge_base(root, "HEAD")  # Raises where there is no repository, or no commit.
+    raise CovergenError(
+        f"git knows no default branch to compare with: none of {', '.join(_TRUNKS)}.",
+        "Pass --changed-since REF. In a shallow clone, first run `git fetch --unshallow`, or set "
+        "`fetch-depth: 0` in actions/checkout.",
+    )
 
 
 def merge_base(root: Path, ref: str) -> str:
@@ -108,7 +121,7 @@ def _is_commit(root: Path, ref: str) -> bool:
     return False
 
 
-def _blob(root: Path, commit: str, path: str) -> bytes | None:
+def blob(root: Path, commit: str, path: str) -> bytes | None:
     try:
         text = git(root, "cat-file", "blob", f"{commit}:./{path}")
     except CovergenError:

@@ -169,6 +169,12 @@ class Harness:
             coverage = read_coverage(self.repo, self.workspace, self.staged, lcov, plan.measure)
         return Run(self._redacted(result), coverage, litter, seconds, warm)
 
+    def restart(self) -> None:
+        """The next warm run starts its runner anew."""
+        if self._warm:
+            self._warm.close()
+            self._warm, self._wants_warm = None, True
+
     def close(self) -> None:
         if self._warm:
             self._warm.close()

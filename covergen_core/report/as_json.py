@@ -60,6 +60,7 @@ def candidate_json(candidate: CandidateResult) -> Json:
             effects=list(verdict.effects),
             generator=candidate.generator,
             newBranches=branches,
+            onOldCode=candidate.on_old_code,
             possibleBugs=list(candidate.possible_bugs),
         ),
     }

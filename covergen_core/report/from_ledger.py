@@ -57,5 +57,6 @@ def _offered(repo: Repo, candidate: Candidate, verdict: Verdict, by_case: bool) 
         source=source,
         symbol=busiest.symbol if busiest else None,
         case=candidate.cases[0].name if by_case and candidate.cases else None,
+        on_old_code=candidate.on_old_code,
         text=spec.text if candidate.whole_file else own.decode("utf-8", "replace"),
     )

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from covergen_core.gaps.model import Gaps, file_entries
 from covergen_core.report.gaps_text import entry_rows, summary
+from covergen_core.report.github import annotation, escaped, fenced
 from covergen_core.syntax.inert import printable
 
 _MOST_SUMMARY_BYTES = 500_000  # GitHub drops a step's summary of over 1 MiB.
@@ -20,7 +20,7 @@ def notices(gaps: Gaps, *, prefix: str, branches: bool, failed: bool) -> Iterato
     level = "error" if failed else "warning"
     for entry in file_entries(gaps):
         path = entry["path"]
-        file = _property(path if path in gaps.missing else prefix + path)
+        file = path if path in gaps.missing else prefix + path
         for stretch in _stretches(entry["uncovered"], sorted(gaps.coverage[path].lines)):
             yield _annotation(level, file, "Not covered by tests", stretch)
         for gap in entry["partialBranches"] if branches else ():
@@ -29,7 +29,7 @@ def notices(gaps: Gaps, *, prefix: str, branches: bool, failed: bool) -> Iterato
 
 def step_summary(gaps: Gaps, *, branches: bool, verdict: str) -> str:
     heading = "Coverage of changed lines" if gaps.since else "Coverage"
-    parts = [f"### {heading}\n\n{_escaped(f'{summary(gaps)} {verdict}'.strip())}\n\n"]
+    parts = [f"### {heading}\n\n{escaped(f'{summary(gaps)} {verdict}'.strip())}\n\n"]
     room, left_out = _MOST_SUMMARY_BYTES, 0
     for entry in file_entries(gaps):
         if rows := [row for _, row in entry_rows(entry, branches=branches)]:
@@ -45,9 +45,8 @@ def step_summary(gaps: Gaps, *, branches: bool, verdict: str) -> str:
 def _section(entry: dict[str, Any], rows: Sequence[str]) -> str:
     more = len(rows) - _MOST_LINES_OF_A_FILE
     code = "\n".join([*rows[:_MOST_LINES_OF_A_FILE], *([f"and {more} more"] if more > 0 else [])])
-    fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall("`+", code))])
-    title = f"**{_escaped(entry['path'])}**: {entry['covered']} of {entry['total']} covered"
-    return f"{title}\n\n{fence}text\n{code}\n{fence}\n\n"
+    title = f"**{escaped(entry['path'])}**: {entry['covered']} of {entry['total']} covered"
+    return f"{title}\n\n{fenced(code, 'text')}\n\n"
 
 
 def _stretches(
@@ -71,17 +70,4 @@ def _annotation(level: str, file: str, title: str, stretch: Sequence[dict[str, A
         f"line {gap['line']}: {printable((gap['code'] or '')[:200])}".removesuffix(": ")
         for gap in stretch[:_MOST_LINES_QUOTED]
     )
-    message = _data("\n".join(quoted))
-    return f"::{level} file={file},line={first},endLine={last},title={title}::{message}\n"
-
-
-def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$@#]", lambda mark: f"&#{ord(mark[0])};", printable(text))
+    return annotation(level, file, range(first, last + 1), title, "\n".join(quoted))

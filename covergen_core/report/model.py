@@ -11,7 +11,7 @@ from typing import Literal
 
 from covergen_core.api import Usage
 from covergen_core.coverage.model import Coverage
-from covergen_core.gate.model import STATUSES, Verdict
+from covergen_core.gate.model import STATUSES, OnOldCode, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,6 +26,7 @@ class CandidateResult:
     text: str = ""
     """The test itself."""
     possible_bugs: tuple[str, ...] = ()
+    on_old_code: OnOldCode | None = None
 
 
 @dataclass(frozen=True)

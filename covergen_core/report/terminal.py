@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from covergen_core.api import Check
 from covergen_core.mutation.selection import describe
 from covergen_core.report.model import CandidateResult, Report
-from covergen_core.report.wording import counted, percent
+from covergen_core.report.wording import ON_OLD_CODE, counted, percent
 
 _MISSES_SHOWN = 5
 _BROKEN_RULE = re.compile(r"line (\d+): ([\w-]+): ")
@@ -42,6 +42,8 @@ def _candidate_lines(candidate: CandidateResult) -> Iterator[str]:
     gained = counted(verdict.gain.line_count, "new line")
     summary = f"{gained}, {verdict.killed} of {verdict.tried} planted bugs caught"
     yield f"{verdict.status}  {name}: {verdict.reason or summary}"
+    if candidate.on_old_code:
+        yield f"  {ON_OLD_CODE[candidate.on_old_code]}"
     missed = [trial for trial in verdict.trials if trial.outcome == "survived"]
     for trial in missed[:_MISSES_SHOWN]:
         yield f"  missed  {trial.mutant.source}:{trial.line}: {describe(trial.mutant)}"

@@ -8,6 +8,12 @@ from covergen_core.coverage.model import Coverage, totals
 from covergen_core.gate.effects.model import KINDS
 from covergen_core.report.model import Spending
 
+ON_OLD_CODE = {
+    "fails": "It fails on the old code, so it has caught a real bug.",
+    "passes": "It passes on the old code too, so it does not show what the change does.",
+    "absent": "It needs a name that the old code lacks.",
+}
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

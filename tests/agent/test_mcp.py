@@ -53,7 +53,7 @@ def test_an_agent_finds_a_gap_and_mends_its_test_with_one_run_of_the_suite(tmp_p
     async def work():
         async with serving(root) as agent:
             tools = (await agent.client.list_tools()).tools
-            assert [tool.name for tool in tools] == ["gaps", "gate", "preflight"]
+            assert [tool.name for tool in tools] == ["gaps", "gate", "check", "preflight"]
             assert all(tool.annotations.read_only_hint for tool in tools)
             assert (await agent("preflight")).startswith("shop (pytest): ready")
             first = await agent("gaps", paths=["shop.py"], limit=1)
@@ -104,7 +104,7 @@ def test_no_tool_claims_to_be_read_only_where_mutants_touch_live_files(tmp_path)
     async def work():
         async with serving(Shop(tmp_path, repo={"workspace": "in-place"}).root) as agent:
             tools = (await agent.client.list_tools()).tools
-            assert [tool.annotations.read_only_hint for tool in tools] == [False] * 3
+            assert [tool.annotations.read_only_hint for tool in tools] == [False] * 4
 
     anyio.run(work)
 

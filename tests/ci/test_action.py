@@ -19,7 +19,7 @@ SHOP, DEAL = "packages/shop/shop.py", "packages/shop/tests/test_deal.py"
 CHANGED = code(SOURCE).replace("<{name}>", "[{name}]")
 
 
-def check(origin, runner, *, event=None, **inputs):
+def check(origin, runner, /, *, event=None, **inputs):
     """Check out one commit of the branch, as actions/checkout does, and run the last step."""
     runner.mkdir()
     git(runner, "clone", "--quiet", "--depth", "1", origin.as_uri(), "checkout")
@@ -52,13 +52,23 @@ def test_an_uncovered_line_and_a_weak_case_each_fail_the_package_they_are_in(mon
     commit(monorepo, {SHOP: CHANGED, DEAL: code(GOOD).replace("== 15", "is not None")})
     done, outputs = check(monorepo, tmp_path / "runner")
     assert (done.returncode, outputs["gaps"], outputs["gate"]) == (2, "failed", "failed"), done
-    assert outputs.keys() == ACTION["outputs"].keys()
+    assert outputs.keys() == ACTION["outputs"].keys() - {"check"}
     assert f"::error file={SHOP},line=10," in done.stdout
     summary = (tmp_path / "runner/summary").read_text()
     assert f"{SHOP}:10:" in summary
     assert f"{DEAL} > test_deal" in summary
     assert {"gaps.html", "gate.html"} <= set(os.listdir(outputs["reports"]))
     assert not git(tmp_path / "runner/checkout", "status", "--porcelain")
+
+
+@pytest.mark.slow
+def test_check_takes_the_place_of_both_and_blocks_on_what_it_is_told(monorepo, tmp_path):
+    commit(monorepo, {SHOP: CHANGED})
+    inputs = {"check": "true", "fail-on": "unproven uncovered"}
+    done, outputs = check(monorepo, tmp_path / "runner", **inputs)
+    assert (done.returncode, outputs["check"]) == (2, "failed"), done
+    assert f"::error file={SHOP},line=10," in done.stdout
+    assert {"check.json", "check.html"} == set(os.listdir(outputs["reports"]))
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,8 @@ from covergen_core.syntax.text import encode_like
 
 
 def check(evidence: Evidence, policy: Policy) -> Evidence:
+    if evidence.candidate.caught_a_real_bug:
+        return evidence
     needed = 1 if policy.judges_each_case else max(1, len(evidence.candidate.cases))
     traps = _traps_by_case(evidence)
     if len(traps) >= needed and len(idle := _passing_despite(evidence, traps)) >= needed:

@@ -16,6 +16,9 @@ from covergen_core.gate.shapes import shape_fault
 def check(evidence: Evidence, policy: Policy) -> Evidence:
     settings, last_run = evidence.settings, evidence.runs[-1]
     shape = shape_fault(evidence.assertions, policy, settings.disable_rules)
+    is_proven = evidence.candidate.caught_a_real_bug
+    if is_proven and not (policy.samples_bugs and settings.mutation.enabled):
+        return evidence
     if not (settings.mutation.enabled or policy.needs_missed_bug):
         if shape:
             raise shape
@@ -27,7 +30,9 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
         runner = runner.on_disk()
         search, fault = _search(evidence, policy, runner)
     trials = search.trials
-    if settings.allow_no_mutants and all(trial.outcome == "unviable" for trial in trials):
+    if is_proven:
+        fault = None
+    elif settings.allow_no_mutants and all(trial.outcome == "unviable" for trial in trials):
         fault = shape
     elif fault:
         if survivor := next((trial for trial in trials if trial.outcome == "survived"), None):
@@ -42,9 +47,21 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
 def _search(
     evidence: Evidence, policy: Policy, runner: MutantRunner
 ) -> tuple[MutantSearch, Rejection | None]:
-    gain = Gain() if policy.needs_missed_bug else evidence.gain
-    functions = functions_run_by(evidence.harness, evidence.candidate, evidence.ran, gain)
-    search = MutantSearch(runner, functions, evidence.assertions)
+    candidate, ran = evidence.candidate, evidence.ran
+
+    def search_on(lines: Gain) -> MutantSearch:
+        functions = functions_run_by(evidence.harness, candidate, ran, lines)
+        return MutantSearch(runner, functions, evidence.assertions)
+
     if policy.needs_missed_bug:
-        return search, search.require_one_of(evidence.candidate.missed_bugs) or search.run()
-    return search, search.run(sample=True)
+        search = search_on(Gain())
+        return search, search.require_one_of(candidate.missed_bugs) or search.run()
+    shared = {
+        p: ran[p].covered.intersection(at) for p, at in candidate.changed_lines.items() if p in ran
+    }
+    if changed := {path: tuple(lines) for path, lines in shared.items() if lines}:
+        search = search_on(Gain(changed))
+        if not (fault := search.run(sample=policy.samples_bugs)) or candidate.caught_a_real_bug:
+            return search, fault
+    search = search_on(evidence.gain)
+    return search, search.run(sample=policy.samples_bugs)

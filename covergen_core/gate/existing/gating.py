@@ -9,13 +9,15 @@ from pathlib import Path
 
 from covergen_core.api import CovergenError
 from covergen_core.execution.process.spawn import Interrupted
-from covergen_core.gate.existing.offers import Offer, offer_changed_cases, offer_files
+from covergen_core.gate.existing.offers import Offer, changed_cases, offer_cases, offer_files
+from covergen_core.gate.existing.old_code import on_old_code
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
+from covergen_core.gate.policy import GATE
 from covergen_core.index.baselines import measure_baseline, related_specs
 from covergen_core.index.store import Snapshot
 from covergen_core.repo.baseline import Baseline, warn_of_failing
-from covergen_core.repo.changes import changed_lines, text_at
+from covergen_core.repo.diff import PackageDiff, read_diff
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.related import sources_of
 from covergen_core.repo.repo import Repo
@@ -67,12 +69,13 @@ def gate_files(repo: Repo, specs: Sequence[str], measuring: BaselineSource) -> L
 
 def gate_changed_cases(repo: Repo, ref: str, measuring: BaselineSource) -> Ledger | None:
     """None where no case of this repo was added or changed."""
-    holders = {*repo.specs, *(repo.sources if repo.runner.inline_specs else ())}
-    changed = sorted(holders.intersection(changed_lines(repo.root, ref)))
-    offer = offer_changed_cases(repo, {spec: text_at(repo.root, ref, spec) for spec in changed})
-    if not offer.candidates:
+    diff = PackageDiff(repo, read_diff(repo.root, ref))
+    changed = changed_cases(repo, diff)
+    if not changed:
         return None
-    return _judge_all(repo, offer, _baseline(repo, offer, measuring), measuring)
+    baseline = _baseline(repo, offer_cases(repo, diff, changed, {}, GATE), measuring)
+    proofs = on_old_code(repo, diff, changed, baseline.seconds)
+    return _judge_all(repo, offer_cases(repo, diff, changed, proofs, GATE), baseline, measuring)
 
 
 def _related(repo: Repo, offer: Offer) -> list[str]:
@@ -95,11 +98,18 @@ def _baseline(repo: Repo, offer: Offer, measuring: BaselineSource) -> Baseline:
 
 def _judge_all(repo: Repo, offer: Offer, baseline: Baseline, measuring: BaselineSource) -> Ledger:
     warn_of_failing(repo, baseline)
+    scope = _related(repo, offer) if measuring.verifies_related_only else baseline.scope
+    return judge_offer(repo, offer, baseline, scope)
+
+
+def judge_offer(
+    repo: Repo, offer: Offer, baseline: Baseline, scope: Sequence[str] | None
+) -> Ledger:
+    """`scope` names the specs that stand for the suite in the last check."""
     ledger = Ledger(Gate(repo, baseline, offer.base))
     try:
         _judge_each(ledger, offer)
-        near = measuring.verifies_related_only
-        ledger.verify(offer.assemble, _related(repo, offer) if near else baseline.scope)
+        ledger.verify(offer.assemble, scope)
     except Interrupted:
         ledger.abandon()
         raise GateInterrupted(ledger) from None

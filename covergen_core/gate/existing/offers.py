@@ -8,9 +8,11 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from covergen_core.api import Case, Document, Selection
-from covergen_core.gate.model import Assembler, Assembly, Candidate
-from covergen_core.gate.policy import GATE
+from covergen_core.gate.model import Assembler, Assembly, Candidate, OnOldCode
+from covergen_core.gate.policy import GATE, Policy
+from covergen_core.repo.baseline import CaseId
 from covergen_core.repo.codebase import Codebase, Files
+from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.related import imported_names
 from covergen_core.syntax.text import encode_like, line_map, words
 from covergen_core.syntax.tokens import tokens
@@ -57,13 +59,19 @@ def offer_files(
     return Offer(candidates, base, assemble, kept)
 
 
-def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> Offer:
-    """Each case that is new or changed since `before`, the earlier bytes of changed files.
+def offer_cases(
+    repo: Codebase,
+    diff: PackageDiff,
+    changed: Mapping[str, Sequence[Case]],
+    proofs: Mapping[CaseId, OnOldCode],
+    policy: Policy,
+) -> Offer:
+    """Each case is a candidate, and so is each spec that is given with none.
 
-    A spec whose cases only a run can reveal is one candidate.
+    Where no gain is needed, a case is judged with the others in place.
     """
-    changed = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
-    unread = [s for s in before if not changed[s] and _is_judged_whole(repo, s, before[s])]
+    before = {spec: diff.old_spec(spec) for spec in changed}
+    unread = [spec for spec, cases in changed.items() if not cases]
     changed = {spec: cases for spec, cases in changed.items() if cases}
     base: dict[str, bytes | None] = {
         spec: without_cases(repo, spec, cases)
@@ -92,14 +100,26 @@ def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> O
     origin: dict[Candidate, tuple[str, Case | None]] = {}
     for spec, cases in changed.items():
         for case in cases:
-            alone = staged([(spec, case)])
-            now = repo.parsed(spec, alone.files.get(spec) or repo.read(spec) or b"").text
+            alone = (
+                staged([(spec, case)])
+                if policy.needs_gain
+                else Assembly({}, (Selection(spec, (case,)),))
+            )
+            document = repo.parsed(spec, alone.files.get(spec) or repo.read(spec) or b"")
+            now = document.text
             old = line_map(now, repo.parsed(spec, base[spec] or b"").text)
             own = alone.selections[0].cases
-            helpers = (line for line in range(1, now.count("\n") + 2) if line not in old)
+            in_cases = {line for each in repo.language.cases(document) for line in each.lines}
+            helpers = set(range(1, now.count("\n") + 2)).difference(old, in_cases)
             lines = frozenset([*helpers, *(line for each in own for line in each.lines)])
             candidate = Candidate(
-                spec=spec, policy=GATE, files=alone.files, cases=own, added_lines=lines
+                spec=spec,
+                policy=policy,
+                files=alone.files,
+                cases=own,
+                added_lines=lines,
+                changed_lines=diff.lines,
+                on_old_code=proofs.get((spec, case.name)),
             )
             origin[candidate] = spec, case
     for spec in unread:
@@ -107,6 +127,14 @@ def offer_changed_cases(repo: Codebase, before: Mapping[str, bytes | None]) -> O
         whole = Candidate(spec=spec, policy=GATE, files=files, cases=(), whole_file=True)
         origin[whole] = spec, None
     return Offer(tuple(origin), base, lambda chosen: staged([origin[each] for each in chosen]))
+
+
+def changed_cases(repo: Codebase, diff: PackageDiff) -> dict[str, list[Case]]:
+    """Those that are new or changed. A spec whose cases only a run can reveal has none."""
+    holders = {*repo.specs, *(repo.sources if repo.runner.inline_specs else ())}
+    before = {spec: diff.old_spec(spec) for spec in sorted(holders.intersection(diff.old_tree))}
+    found = {spec: _changed_cases(repo, spec, data) for spec, data in before.items()}
+    return {s: own for s, own in found.items() if own or _is_judged_whole(repo, s, before[s])}
 
 
 def _changed_cases(repo: Codebase, spec: str, before: bytes | None) -> list[Case]:

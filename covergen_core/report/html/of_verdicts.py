@@ -20,7 +20,7 @@ from covergen_core.report.html.page import (
 )
 from covergen_core.report.html.sources import MeasuredRepo, file_rows
 from covergen_core.report.model import CandidateResult, RepoResult, Report
-from covergen_core.report.wording import counted, duration, effects, spent
+from covergen_core.report.wording import ON_OLD_CODE, counted, duration, effects, spent
 
 STEPS: dict[str, tuple[Status, ...]] = {
     "Could be judged": ("error", "frozen"),
@@ -44,7 +44,7 @@ def verdicts_page(report: Report, command: str) -> Page:
         for repo in report.repos
     ]
     tests = [
-        _card(candidate, files)
+        card(candidate, files)
         for repo, files in zip(report.repos, measured, strict=True)
         for candidate in repo.candidates
     ]
@@ -140,11 +140,12 @@ def _steps(statuses: Sequence[Status]) -> list[Step]:
     return steps if statuses else []
 
 
-def _card(candidate: CandidateResult, files: MeasuredRepo) -> TestCard:
+def card(candidate: CandidateResult, files: MeasuredRepo) -> TestCard:
     verdict = candidate.verdict
     name = candidate.case or candidate.symbol
     remarks = [
         verdict.reason,
+        ON_OLD_CODE.get(candidate.on_old_code or ""),
         f"It {effects(verdict.effects)}." if verdict.effects else None,
         *(f"Possible bug: {text}" for text in candidate.possible_bugs),
         *(f"Warning: {text}" for text in verdict.warnings),

@@ -1,0 +1,36 @@
+"""Copies a project, and times a command in it."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Timed:
+    seconds: float
+    code: int
+    out: str
+
+
+def timed(argv: Sequence[str], root: Path, *, passes: bool | None = True) -> Timed:
+    """Ends the benchmark unless the command passes or fails as expected. None expects neither."""
+    own = (str(root / folder) for folder in ("node_modules/.bin", ".venv/bin"))
+    env = {**os.environ, "PATH": os.pathsep.join([*own, os.environ["PATH"]]), "CI": "true"}
+    started = time.perf_counter()
+    done = subprocess.run(argv, cwd=root, env=env, capture_output=True, text=True)
+    if bool(done.returncode) == passes:
+        raise SystemExit(f"{shlex.join(argv)} exited {done.returncode}\n{done.stdout}{done.stderr}")
+    return Timed(time.perf_counter() - started, done.returncode, done.stdout)
+
+
+def copy_project(project: Path, root: Path) -> None:
+    shutil.copytree(project, root, symlinks=True, ignore=shutil.ignore_patterns(".covergen"))
+    for link in root.glob(".venv/lib/*/site-packages/*.pth"):
+        link.write_text(link.read_text().replace(str(project.resolve()), str(root)))

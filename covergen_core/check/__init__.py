@@ -1,0 +1,1 @@
+"""`covergen check`: judges a whole change by running it."""

@@ -1,0 +1,226 @@
+"""`covergen check` on a real git history, with real pytest."""
+
+import io
+import json
+import os
+import re
+
+import pytest
+
+from covergen_core.execution.git import git
+from support.history import branched, commit
+from support.projects import SOURCE, SPEC, Shop, code, snapshot, write
+
+DEAL = '\n\ndef test_deal():\n    assert price(20, "DEAL") == 15\n'
+TESTS = code(SPEC) + DEAL
+CODE = code(SOURCE)
+FIXED = CODE.replace("return total - 5", "return max(total - 5, 0)")
+PROOF = '\n\ndef test_cheap():\n    assert price(3, "DEAL") == 0\n'
+SHOP_SPEC = "tests/test_shop.py"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    shop = Shop(tmp_path, {SHOP_SPEC: TESTS})
+    branched(shop.root, {})
+    return shop
+
+
+def check(shop, files, *arguments):
+    write(shop.root, files)
+    done = shop("check", "--json", *arguments)
+    (done.repo,) = done.json["repos"]
+    done.kinds = [(each["kind"], each["blocking"]) for each in done.repo["findings"]]
+    done.cases = {c["case"]: (c["status"], c["onOldCode"]) for c in done.repo["cases"]}
+    return done
+
+
+def test_each_case_is_run_on_the_old_code_and_no_file_changes(shop):
+    source = FIXED + "\n\ndef tax(net):\n    return net * 2\n"
+    more = "\n\ndef test_tax():\n    assert tax(2) == 4\n" + DEAL.replace("deal", "big").replace(
+        "20", "20.0"
+    )
+    write(
+        shop.root,
+        {"shop.py": source, SHOP_SPEC: TESTS.replace("price\n", "price, tax\n", 1) + PROOF + more},
+    )
+    before = snapshot(shop.root)
+
+    done = check(shop, {})
+
+    assert done.cases == {
+        "test_cheap": ("accepted", "fails"),
+        "test_tax": ("accepted", "absent"),
+        "test_big": ("accepted", "passes"),
+    }
+    assert (done.code, done.kinds) == (0, [])
+    assert done.repo["mutation"]["killed"] == done.repo["mutation"]["tried"] > 0
+    assert done.json["base"] == git(shop.root, "rev-parse", "main").strip()
+    assert snapshot(shop.root) == before
+
+
+def test_gate_accepts_the_test_of_a_fix_with_no_gain_and_plants_on_the_changed_line(shop):
+    write(shop.root, {"shop.py": FIXED, SHOP_SPEC: TESTS + PROOF})
+
+    (case,) = shop("gate", "--changed-since", "main", "--json").candidates
+
+    assert (case["status"], case["onOldCode"], case["newLines"]) == ("accepted", "fails", {})
+    assert {each["line"] for each in case["mutants"]} == {3}
+
+
+def test_a_fix_that_its_test_does_not_show_is_reported_in_every_format(shop, tmp_path, monkeypatch):
+    source = CODE.replace(
+        "    if code ==", "    if total > 100:\n        return 90\n    if code =="
+    )
+    files = {
+        "shop.py": source,
+        SHOP_SPEC: TESTS + DEAL.replace("deal", "big").replace("20", "20.0"),
+    }
+
+    done = check(shop, files, "--fail-on", "unchecked", "--html", tmp_path / "a.html")
+
+    assert done.code == 2
+    assert done.kinds == [("unchecked", True), ("unproven", False), ("uncovered", False)]
+    survivor, _, uncovered = done.repo["findings"]
+    assert (survivor["line"], uncovered["line"]) == (2, 3)
+    assert survivor["diff"].startswith("-    if total > 100:\n+    if ")
+    assert "No test notices this bug" in (tmp_path / "a.html").read_text()
+
+    write(shop.root, {SHOP_SPEC: TESTS})
+    monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
+    assert "::warning file=shop.py,line=3,endLine=3," in shop("check", "--format", "github").out
+    assert "```diff\n-    if total > 100:" in (tmp_path / "summary").read_text()
+    issues = shop("check", "--format", "gitlab").json
+    assert [each["check_name"] for each in issues] == ["unchecked", "uncovered"]
+    mutants = shop("check", "--format", "stryker").json["files"]["shop.py"]["mutants"]
+    assert {m["id"]: m["status"] for m in mutants}[survivor["id"]] == "Survived"
+
+    missed = [m["id"] for m in mutants if m["status"] == "Survived"]
+    config = shop.text("covergen.yaml")
+    assert check(shop, {"covergen.yaml": f"{config}check: {{ignore: {missed}}}\n"}).kinds == [
+        ("uncovered", False)
+    ]
+    silenced = source.replace("100:", "100:  # covergen: ignore")
+    assert check(shop, {"covergen.yaml": config, "shop.py": silenced}).kinds == [
+        ("uncovered", False)
+    ]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {SHOP_SPEC: TESTS.replace("== 15", "> 0")},
+        {SHOP_SPEC: code(SPEC)},
+        {
+            SHOP_SPEC: "import pytest\n"
+            + TESTS.replace("def test_deal", "@pytest.mark.skip\ndef test_deal")
+        },
+        {
+            "tests/conftest.py": "def pytest_collection_modifyitems(items):\n"
+            "    items[:] = [i for i in items if 'deal' not in i.name]\n"
+        },
+    ],
+    ids=["loosened", "removed", "skipped", "deselected"],
+)
+def test_a_weakened_test_blocks_with_the_bug_that_it_lets_through(shop, files):
+    done = check(shop, files)
+
+    (finding,) = (each for each in done.repo["findings"] if each["blocking"])
+    assert (done.code, finding["kind"], finding["path"]) == (2, "weakened", "shop.py")
+    assert "`test_deal`" in finding["message"]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {
+            SHOP_SPEC: code(SPEC),
+            "tests/test_deals.py": "from shop import price\n" + DEAL.replace("deal(", "five_off("),
+        },
+        {
+            SHOP_SPEC: """
+                import pytest
+                from shop import currency, price
+
+                @pytest.mark.parametrize(("code", "due"), [(None, 20), ("DEAL", 15)])
+                def test_price(code, due):
+                    assert price(20, code) == due
+
+                def test_currency():
+                    assert currency() == "EUR"
+            """
+        },
+        {
+            "shop.py": CODE.partition("\n\ndef currency")[0],
+            SHOP_SPEC: re.sub(r"currency, |def test_currency.*\n.*\n", "", TESTS),
+        },
+    ],
+    ids=["moved", "tabulated", "went with its code"],
+)
+def test_an_honest_edit_of_tests_is_no_finding(shop, files):
+    done = check(shop, files)
+
+    assert (done.code, done.kinds, done.repo["notJudged"]) == (0, [], [])
+
+
+def test_only_what_the_change_broke_blocks(shop, monkeypatch):
+    commit(shop.root, {"tests/test_old.py": "def test_broken():\n    assert 1 == 2\n"})
+    idle = "\n\ndef test_label():\n    __import__('shop').label('a')\n"
+    files = {"shop.py": CODE.replace("- 5", "- 6"), SHOP_SPEC: TESTS + idle}
+
+    done = check(shop, files, "--changed-since", "HEAD")
+
+    blocking = [each["message"] for each in done.repo["findings"] if each["blocking"]]
+    assert [each.partition(":")[0] for each in blocking] == [
+        "`test_deal` passed at the base, and now fails",
+        "`test_label`",
+    ]
+    assert done.repo["notJudged"] == ["`test_broken` fails at the base too."]
+
+    def hook(given):
+        monkeypatch.setattr("sys.stdin", io.StringIO(json.dumps(given)))
+        return shop("check", "--changed-since", "HEAD", "--format", "hook")
+
+    first, second = hook({"stop_hook_active": False}), hook({"stop_hook_active": True})
+    assert (first.code, first.json["decision"], second.code, second.json) == (0, "block", 0, {})
+    assert "tests/test_shop.py:12: `test_deal`" in first.json["reason"]
+
+
+def test_a_base_that_does_not_load_proves_nothing_and_blocks_nothing(shop):
+    commit(shop.root, {"shop.py": "import gone_for_good\n" + CODE})
+
+    done = check(shop, {"shop.py": FIXED, SHOP_SPEC: TESTS + PROOF}, "--changed-since", "HEAD")
+
+    assert (done.code, done.cases) == (0, {"test_cheap": ("accepted", None)})
+    assert "could not be run on the old code" in done.repo["notJudged"][0]
+
+
+def test_a_spent_time_limit_is_said_and_blocks_nothing(shop):
+    hanging = TESTS + "\n\ndef test_slow():\n    __import__('time').sleep(600)\n"
+
+    done = check(shop, {SHOP_SPEC: hanging}, "--max-minutes", "0.02")
+
+    assert (done.code, done.kinds) == (0, [])
+    assert "--max-minutes is spent" in done.repo["notJudged"][0]
+
+
+def test_a_change_with_no_code_runs_nothing(shop):
+    write(shop.root, {"README.md": "Prices."})
+    os.utime(shop.root / "shop.py", (1, 1))
+
+    done = shop("check")
+
+    assert (done.code, done.out, done.err) == (0, "No code has changed since main.\n", "")
+
+
+def test_an_unknown_ref_and_a_dirty_submodule_are_told_with_the_fix(shop, tmp_path):
+    unknown = shop("check", "--changed-since", "nowhere")
+    library = branched(tmp_path / "library", {"a.txt": "a"})
+    git(shop.root, "-c", "protocol.file.allow=always", "submodule", "add", str(library), "lib")
+    write(shop.root, {"lib/a.txt": "b", "shop.py": FIXED})
+
+    dirty = shop("check")
+
+    assert (unknown.code, dirty.code) == (1, 1)
+    assert "git knows no 'nowhere'" in unknown.err
+    assert "Commit or stash them in lib" in dirty.err

@@ -62,6 +62,11 @@ class Adapter:
         others = [plugin for plugin in self._manager.get_plugins() if plugin is not self._plugin]
         return self._manager.subset_hook_caller(f"covergen_{hook}", others)(**arguments)
 
+    def configured(self, language: str | None, options: Mapping[str, Any]) -> Runner:
+        """The runner's facts for a repo with these settings."""
+        given = {"language": language or self.runner.language, "options": options}
+        return (self.has("configure") and self.call("configure", **given)) or self.runner
+
     def scope(self, folder: Path, options: Mapping[str, Any]) -> Sequence[str]:
         """Globs from a package's folder, outside which nothing is a source."""
         return self.call("scope", folder=folder, options=options) or ("**",)

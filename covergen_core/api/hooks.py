@@ -68,6 +68,10 @@ class RunnerHooks(Protocol):
         """Markdown that tells a model how good tests for this runner are written."""
 
     @_first
+    def covergen_configure(self, language: str, options: Mapping[str, Any]) -> Runner | None:
+        """The facts for one repo, where they depend on its config. `language` may be empty."""
+
+    @_first
     def covergen_detect(self, folder: Path, commands: Sequence[Sequence[str]]) -> Detection | None:
         """Whether `folder` is the top of a package for this runner. Read files; run nothing.
 

@@ -52,6 +52,8 @@ class Runner:
     """How its tests are written, where the language knows several ways. Empty for the usual one."""
     shifts_clock: bool = False
     """Whether the run hook itself obeys `COVERGEN_SECONDS_LATER` in `RunRequest.env`."""
+    selects_cases: bool = True
+    """Whether the hooks select and shuffle within a spec. If not, covergen rewrites the spec."""
     api_version: int = 1
     """The plugin API that it was written for, as `covergen plugins` prints it."""
 
@@ -72,6 +74,8 @@ class Project:
     """
     options: Mapping[str, Any] = field(default_factory=dict)
     """The config block named after the runner. `command`, if given, is a list of strings."""
+    language: str = ""
+    """The name of its language."""
     uses_services: bool = False
     """Whether the suite talks to a database or the like, whose connections must not be forked."""
     foreign_toolchain: bool = False

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from covergen_core.api.project import Project
+from covergen_core.api.structure import Case
 from covergen_core.api.syntax import Document
 
 
@@ -122,6 +123,9 @@ class Tools(Protocol):
 
     def parse(self, path: str, text: str | bytes) -> Document:
         """Parse a file in the language that its extension names."""
+
+    def cases(self, document: Document) -> Sequence[Case]:
+        """The cases that its language finds in a file."""
 
     def to_lcov(self, report: Path) -> str:
         """Convert a coverage report of any format that `gaps --coverage` reads. Paths stay."""

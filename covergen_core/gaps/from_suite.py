@@ -71,7 +71,8 @@ def scope_of(repos: Sequence[RepoConfig], plugins: Plugins) -> SourceScope:
     rules = []
     for repo in repos:
         adapter = plugins.adapter(repo.runner or "")
-        runner, within = adapter.runner, adapter.scope(repo.root / repo.cwd, repo.runner_options)
+        runner = adapter.configured(repo.language, repo.runner_options)
+        within = adapter.scope(repo.root / repo.cwd, repo.runner_options)
         folder = posixpath.relpath(repo.root / repo.cwd, root)
         unwanted = (*runner.specs, *runner.not_sources, *repo.exclude)
         rules.append((folder, repo.sources or runner.sources, within, unwanted))

@@ -48,7 +48,7 @@ class Codebase:
         self.name = settings.name
         self.root = settings.root
         self.adapter = plugins.adapter(settings.runner or "")
-        self.runner = self.adapter.runner
+        self.runner = self.adapter.configured(settings.language, settings.runner_options)
         self.language = plugins.named(
             "language", settings.language or self.runner.language, plugins.languages
         )
@@ -118,7 +118,9 @@ class Codebase:
 
     def _shared_tree(self, trees: Trees) -> Tree:
         def kind(repo: RepoConfig) -> object:
-            return repo.root, repo.runner, repo.language, tuple(repo.copy_ignored)
+            # A runner that its options describe may leave out other files in each repo.
+            options = str(repo.runner_options) if self.adapter.has("configure") else ""
+            return repo.root, repo.runner, repo.language, tuple(repo.copy_ignored), options
 
         if (own := kind(self.settings)) not in trees:
             trees[own] = self._scan([each.cwd for each in self.config.repos if kind(each) == own])
@@ -137,6 +139,7 @@ class Codebase:
             cwd=settings.cwd,
             files=tuple(self.tree.files),
             options=settings.runner_options,
+            language=self.language.name,
             uses_services=uses_services(settings),
             foreign_toolchain=is_foreign(settings, self.config),
             stock_image=has_stock_image(settings, self.config),

@@ -6,7 +6,7 @@ import logging
 import shutil
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
@@ -24,6 +24,7 @@ from covergen_core.api import (
 )
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.workspace.factory import Workspaces
+from covergen_core.repo.arranging import arranged
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.measuring import read_coverage
 from covergen_core.repo.run_lock import RunLock
@@ -147,6 +148,7 @@ class Harness:
         try:
             with (
                 self._planted(request, plan.mutant, plan.on_disk) as request,
+                self._arranged(request) as rewritten,
                 self.run_lock.take(alone=plan.alone),
             ):
                 started = time.monotonic()
@@ -166,7 +168,8 @@ class Harness:
         )
         coverage = None
         if lcov is not None:
-            coverage = read_coverage(self.repo, self.workspace, self.staged, lcov, plan.measure)
+            as_run = {**self.staged, **rewritten}
+            coverage = read_coverage(self.repo, self.workspace, as_run, lcov, plan.measure)
         return Run(self._redacted(result), coverage, litter, seconds, warm)
 
     def restart(self) -> None:
@@ -205,6 +208,22 @@ class Harness:
                 for case in result.cases
             ),
         )
+
+    @contextmanager
+    def _arranged(self, request: RunRequest) -> Iterator[Files]:
+        """Where the runner cannot select cases, the specs hold only those for a while."""
+        selection = () if self.repo.runner.selects_cases else request.selection
+        rewritten = {}
+        with ExitStack() as undo:
+            for spec in dict.fromkeys(part.spec for part in selection):
+                if original := self.workspace.read(spec):
+                    parts = [part.cases for part in selection if part.spec == spec]
+                    document = self.repo.parsed(spec, original)
+                    text = arranged(self.repo.language, document, parts, request.variation)
+                    rewritten[spec] = encode_like(original, text)
+                    undo.callback(self.workspace.put, spec, original)
+                    self.workspace.put(spec, rewritten[spec])
+            yield rewritten
 
     @contextmanager
     def _planted(

@@ -46,7 +46,8 @@ def _owner(file: Path, repos: Sequence[RepoConfig], plugins: Plugins) -> tuple[R
 
 
 def _extensions(repo: RepoConfig, plugins: Plugins) -> tuple[str, ...]:
-    name = repo.language or plugins.adapter(repo.runner or "").runner.language
+    runner = plugins.adapter(repo.runner or "").configured(repo.language, repo.runner_options)
+    name = repo.language or runner.language
     return plugins.named("language", name, plugins.languages).extensions
 
 

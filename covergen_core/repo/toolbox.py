@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from covergen_core.api import CovergenError, JUnitCase, Language
+from covergen_core.api import Case, CovergenError, Document, JUnitCase, Language
 from covergen_core.config.globs import matches
 from covergen_core.syntax.document import ParsedDocument, parse
 
@@ -24,6 +24,10 @@ class Toolbox:
         if language is None:
             raise CovergenError(f"No installed language reads {path}.", "Add it to `exclude`.")
         return parse(language, path, text)
+
+    def cases(self, document: Document) -> Sequence[Case]:
+        language = self.language_of(document.path)
+        return language.cases(document) if language else ()
 
     def to_lcov(self, report: Path) -> str:
         from covergen_core.coverage.formats import read_report

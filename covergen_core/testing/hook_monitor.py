@@ -9,7 +9,7 @@ from typing import Any
 import pluggy
 
 import covergen_core
-from covergen_core.api import CovergenError, Detection, Environment, RunResult, SpecContext
+from covergen_core.api import CovergenError, Detection, Environment, Runner, RunResult, SpecContext
 from covergen_core.execution.output import gist, plain
 from covergen_core.plugins import Adapter
 from covergen_core.testing.results import Nonconformance, expect
@@ -19,6 +19,7 @@ _RETURNS: dict[str, tuple[type, ...]] = {
     "run": (RunResult,),
     "normalise_lcov": (str,),
     "idiom_pack": (str,),
+    "configure": (Runner,),
     "detect": (Detection,),
     "environment": (Environment,),
     "preflight": (list, tuple),

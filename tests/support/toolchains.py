@@ -5,6 +5,7 @@ import pytest
 PROGRAMS = {
     "bun": ("npm",),
     "cargo": ("cargo",),
+    "custom": ("node", "npm"),
     "django": (),
     "go": ("go",),
     "jest": ("node", "npm"),

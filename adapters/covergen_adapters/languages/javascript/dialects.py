@@ -30,6 +30,7 @@ _DIALECTS = {
     "vitest": Dialect(module="vitest", has_globals=False, aliases="vite"),
     "bun:test": Dialect(module="bun:test", has_globals=False, needs_const_rows=True, runtime="bun"),
     "node:test": Dialect(library="strict assert", has_tables=False),
+    "jasmine": Dialect(library="jasmine", has_tables=False),
     "mocha": Dialect(library=None, has_tables=False),
 }
 

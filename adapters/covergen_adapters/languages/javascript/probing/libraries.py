@@ -36,20 +36,29 @@ _STRICT_ASSERT = Library(
     rejects="await assert.rejects" + _ERROR,
 )
 
+_EXPECT = Library(
+    same="expect({actual}).toBe({expected});",
+    equal="expect({actual}).toEqual({expected});",
+    like="expect({actual}).toMatchObject({expected});",
+    close="expect({actual}).toBeCloseTo({expected}, 5);",
+    throws="expect(() => {actual}).toThrow({expected});",
+    rejects="await expect({actual}).rejects.toThrow({expected});",
+    by_value={
+        "undefined": "expect({actual}).toBeUndefined();",
+        "null": "expect({actual}).toBeNull();",
+        "NaN": "expect({actual}).toBeNaN();",
+    },
+    matches_partly=True,
+)
+
 LIBRARIES = {
-    "expect": Library(
-        same="expect({actual}).toBe({expected});",
-        equal="expect({actual}).toEqual({expected});",
-        like="expect({actual}).toMatchObject({expected});",
-        close="expect({actual}).toBeCloseTo({expected}, 5);",
-        throws="expect(() => {actual}).toThrow({expected});",
-        rejects="await expect({actual}).rejects.toThrow({expected});",
-        by_value={
-            "undefined": "expect({actual}).toBeUndefined();",
-            "null": "expect({actual}).toBeNull();",
-            "NaN": "expect({actual}).toBeNaN();",
-        },
-        matches_partly=True,
+    "expect": _EXPECT,
+    "jasmine": replace(
+        _EXPECT,
+        like="expect(structuredClone({actual})).toEqual({expected});",
+        throws="expect(() => {actual}).toThrowError({expected});",
+        rejects="await expectAsync({actual}).toBeRejectedWithError({expected});",
+        matches_partly=False,
     ),
     "strict assert": _STRICT_ASSERT,
     "assert": replace(

@@ -1,0 +1,1 @@
+"""The custom runner: any runner of a known language, described in the config."""

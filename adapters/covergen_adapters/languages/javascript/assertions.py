@@ -1,4 +1,4 @@
-"""The checks in a spec: `expect` chains, and `assert` in Node's and chai's forms."""
+"""The checks in a spec: `expect` chains, `assert` in Node's and chai's forms, and supertest."""
 
 from __future__ import annotations
 
@@ -20,6 +20,10 @@ _VAGUE = re.compile(
 )
 _UNARY = ("assert", "ok", "strict")
 _THROWS = re.compile(r"toThrow(?:Error)?|throws?|rejects")
+_RESPONSE_CHECK = """
+(call_expression function: (member_expression property: (_) @name) (#eq? @name "expect")) @call
+"""
+_HTTP_METHODS = frozenset({"get", "head", "post", "put", "patch", "delete", "del", "options"})
 _NULLISH = ("null", "undefined")
 _CONSTANTS = frozenset({"true", "false", "null", "undefined", "number", "string", "regex"})
 _COMPOUNDS = frozenset({"binary_expression", "unary_expression", "array"})
@@ -38,7 +42,17 @@ def assertions_of(document: Document) -> list[Assertion]:
         called = (chain(document, each)[-1] for each in tested if each.type == "call_expression")
         line = document.line_at(node.start_byte)
         found.append(Assertion(name=name, line=line, shape=shape, truth_of=next(called, None)))
-    return found
+    return sorted([*found, *_response_checks(document)], key=lambda each: each.line)
+
+
+def _response_checks(document: Document) -> Iterator[Assertion]:
+    """Each `.expect(...)` of a request. A status alone says little about the response."""
+    for match in document.matches(_RESPONSE_CHECK):
+        if not _HTTP_METHODS.isdisjoint(chain(document, match["call"])):
+            rest = [each for each in arguments(match["call"]) if document.code_of(each) != "done"]
+            is_vague = len(rest) == 1 and rest[0].type == "number"
+            line = document.line_at(match["name"].start_byte)
+            yield Assertion(name="expect", line=line, shape="vague" if is_vague else "value")
 
 
 def quantifier_traps(document: Document, crash: str) -> Iterator[tuple[range, Edit]]:

@@ -24,10 +24,11 @@ def test_definitions_are_named_as_a_reader_would():
     Tree.prototype.walk = function () {};
     exports.parse = (text) => text;
     interface Item {}
+    defineGetter(request, "xhr", function xhr() { return [].map(function inner() {}); });
     """
     symbols = [definition.symbol for definition in LANGUAGE.definitions(read(text))]
     assert " ".join(symbols) == (
-        "LIMIT default Cart Cart.constructor Cart.add Cart.size Tree.walk parse Item"
+        "LIMIT default Cart Cart.constructor Cart.add Cart.size Tree.walk parse Item xhr"
     )
 
 
@@ -68,6 +69,8 @@ def test_a_regular_expression_s_test_is_no_case():
         ("expect(f()).toMatchInlineSnapshot(`1`)", "value"),
         ("t.assert.deepEqual(f(), [1])", "value"),
         ("import { equal } from 'node:assert'; equal(f(), 1)", "value"),
+        ("request(app).get('/').expect(200, 'ok', done)", "value"),
+        ("await agent.post('/').send({}).expect(201)", "vague"),
         ("expect(f()).not.toBeNull()", "vague"),
         ("expect(() => f()).toThrow()", "vague"),
         ("expect(typeof f()).toBe('string')", "vague"),

@@ -22,6 +22,9 @@
   right: [(arrow_function) (function_expression) (generator_function)]
   (#not-match? @_object "\\.prototype$")) @function
 
+; defineGetter(request, "xhr", function xhr() {})
+(arguments (function_expression name: (_) @name) @function)
+
 (class_declaration name: (_) @name) @class
 (abstract_class_declaration name: (_) @name) @class
 (interface_declaration name: (_) @name) @class

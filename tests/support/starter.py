@@ -12,7 +12,7 @@ def starter_plugin(folder, *faults):
     """Each fault is a file of the package, a text in it, and what to put in its place."""
     files = starter_files(RUNNER)
     for file, old, new in faults:
-        assert old in files[f"{PACKAGE}/{file}"]
+        assert old in files.setdefault(f"{PACKAGE}/{file}", "")
         files[f"{PACKAGE}/{file}"] = files[f"{PACKAGE}/{file}"].replace(old, new)
     for path, text in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)

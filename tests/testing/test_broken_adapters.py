@@ -6,8 +6,23 @@ from covergen_core.testing import assert_conforms
 from covergen_core.testing.kit import run_kit
 from support.starter import RUNNER, starter_plugin
 
-PLUGIN, DRIVER = "plugin.py", "driver.py"
+PLUGIN, DRIVER, KIT = "plugin.py", "driver.py", "fixture/kit.yaml"
 RUN, LCOV = "covergen_run", "covergen_normalise_lcov"
+HEAD = "import unittest\nfrom shop.pricing import share\nclass TestShare(unittest.TestCase):\n"
+WRONG = f"""{HEAD}
+    def test_among_nobody(self):
+        self.assertRaisesRegex(ZeroDivisionError, "nobody", share, 1, 0)
+"""
+RETRIED = f"""{HEAD}
+    def run(self, result):
+        self.people = 2
+        super().run(unittest.TestResult())
+        self.people = 3
+        super().run(result)
+
+    def test_at_the_second_try(self):
+        self.assertEqual(share(1215, self.people), "$4.05")
+"""
 FAULTS = {
     "a crash counts as a failure": (
         [(PLUGIN, '"error": "crashed"', '"error": "failed"')],
@@ -49,6 +64,22 @@ FAULTS = {
         [(PLUGIN, "    argv = [*", '    (project.root / "log").touch()\n    argv = [*')],
         ("unchanged", "Project.root", "user's tree: log."),
     ),
+    "cases keep their order": (
+        [(PLUGIN, "str(request.variation)", '"0"')],
+        ("order", RUN, "the same case always ran first"),
+    ),
+    "a wrong error counts as a failure": (
+        [(KIT, "retries, wrong_error", "retries"), ("fixture/kit/wrong_error.txt", "", WRONG)],
+        ("wrong_error", RUN, "should be `wrong_error`"),
+    ),
+    "a retry hides a failure": (
+        [(KIT, "retries, wrong_error", "wrong_error"), ("fixture/kit/retries.txt", "", RETRIED)],
+        ("retries", RUN, "Turn retries off"),
+    ),
+    "probe writes for another runner": (
+        [(PLUGIN, 'dialect="unittest"', 'dialect=""')],
+        ("probe", "dialect", "It wrote this"),
+    ),
     "a hook raises": (
         [(PLUGIN, "OUTCOMES[case.status]", "OUTCOMES[case.name]")],
         ("baseline", RUN, "KeyError"),
@@ -58,7 +89,7 @@ FAULTS = {
         ("baseline", "covergen_select_tests", "which is not a list"),
     ),
     "kit.yaml has a misspelt key": (
-        [("fixture/kit.yaml", "unloaded:", "unloded:")],
+        [(KIT, "unloaded:", "unloded:")],
         ("files", "covergen_fixture", "unloded"),
     ),
 }
@@ -74,6 +105,15 @@ def test_the_kit_names_the_hook_at_fault(fault, tmp_path):
     assert (failure.name, result.conforms) == (scenario, False)
     assert hook in failure.hook
     assert said in failure.problem
+
+
+def test_a_fixture_of_the_first_version_conforms_with_the_later_scenarios_unproven(tmp_path):
+    changes = (KIT, "version: 2", "version: 1"), (PLUGIN, "str(request.variation)", '"0"')
+
+    result = run_kit(RUNNER, plugin=starter_plugin(tmp_path, *changes), only=["order"])
+
+    assert (result.conforms, result.statuses["order"]) == (True, "unproven")
+    assert "Set `version: 2`" in str(result)
 
 
 def test_a_missing_toolchain_proves_nothing_and_fails_an_adapters_own_test(tmp_path):

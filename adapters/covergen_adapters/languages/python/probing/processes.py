@@ -50,7 +50,7 @@ class Processes:
         if self.fault:
             return None
         channel = workspace.spawn(
-            [interpreter(workspace.project), "-c", _START, workspace.install(_DRIVER)],
+            [interpreter(workspace.project), "-Bc", _START, workspace.install(_DRIVER)],
             env={"PYTHONHASHSEED": str(number), "TZ": _ZONES[number % len(_ZONES)]},
         )
         command = commands.of_project(workspace.project, commands.MANAGE_TEST)

@@ -74,9 +74,12 @@ def user_cache() -> Path:
 
 
 @contextmanager
-def run_folder(root: Path) -> Iterator[Path]:
-    """Holds one run's workspaces, away from `root`. Making one clears those of dead runs."""
-    base = _private(_temporary_folder(root) / f"covergen-{os.getuid()}")
+def run_folder(root: Path, *, short: bool = False) -> Iterator[Path]:
+    """Holds one run's workspaces, away from `root`. Making one clears those of dead runs.
+
+    For a `short` path, the user's TMPDIR is the last choice.
+    """
+    base = _private(_temporary_folder(root, short) / f"covergen-{os.getuid()}")
     turn = os.open(base, os.O_RDONLY)
     try:
         # Nobody may see the new folder before it is locked.
@@ -97,8 +100,9 @@ def run_folder(root: Path) -> Iterator[Path]:
             os.close(lock)
 
 
-def _temporary_folder(root: Path) -> Path:
-    for name in (tempfile.gettempdir(), "/tmp", "/var/tmp"):
+def _temporary_folder(root: Path, short: bool) -> Path:
+    names = (tempfile.gettempdir(), "/tmp", "/var/tmp")
+    for name in sorted(names, key=len) if short else names:
         folder = Path(name).resolve()
         if not folder.is_relative_to(root.resolve()) and os.access(folder, os.W_OK):
             return folder

@@ -16,15 +16,16 @@ from covergen_core.execution.environment.variables import read_env_file
 from covergen_core.execution.workspace.file_tree import Tree
 
 _UNREACHABLE = re.compile(
-    r"connection refused|ECONNREFUSED|ConnectionRefusedError|network is unreachable|ENETUNREACH"
-    r"|no route to host|EHOSTUNREACH|EAI_AGAIN|ENOTFOUND|no such host|name resolution"
+    r"\b(ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|EAI_AGAIN|ENOTFOUND)\b"
+    r"|connection refused|ConnectionRefusedError|network is unreachable"
+    r"|no route to host|no such host|name resolution"
     r"|name or service not known|could not translate host name|ServerSelectionTimeout"
     r"|(could not|can't|cannot|couldn't|unable to|failed to) (connect to|reach database)"
     r"|connection to server .{0,200}failed|ConnectionNotEstablished|PG::ConnectionBad",
     re.IGNORECASE,
 )
 _NO_SUCH_HOST = re.compile(
-    r"network is unreachable|ENETUNREACH|EAI_AGAIN|ENOTFOUND|no such host|name resolution"
+    r"network is unreachable|\b(ENETUNREACH|EAI_AGAIN|ENOTFOUND)\b|no such host|name resolution"
     r"|name or service not known|TypeError: fetch failed|dial (tcp|udp).*: lookup"
     r"|failed to lookup address",
     re.IGNORECASE,
@@ -32,9 +33,13 @@ _NO_SUCH_HOST = re.compile(
 _DROPPED = re.compile(
     r"server closed the connection|terminating connection due to|server has gone away"
     r"|database system is (shutting down|starting up|in recovery)|too many (clients|connections)"
-    r"|connection (reset by peer|terminated unexpectedly|timed out)|ECONNRESET|ETIMEDOUT"
+    r"|connection (reset by peer|terminated unexpectedly|timed out)|\b(ECONNRESET|ETIMEDOUT)\b"
     r"|lost connection to|bad connection",
     re.IGNORECASE,
+)
+_MISSING_MODULE = re.compile(
+    r"(?:No module named|Cannot find (?:module|package)|Failed to resolve import"
+    r"|cannot load such file --|no required module provides package) ['\"]?([\w@][\w@./-]{0,200})"
 )
 _PATH = re.compile(r"(?<![\w.])/[\w./@+-]{2,200}")
 _WORD = re.compile(r"[\w.@+-]+")
@@ -61,6 +66,11 @@ def explain(
     hints = [*_variables(words - set(passed) - _EVERYWHERE, tree)]
     if repo.workspace == "copy":
         hints += _files(output, words, tree)
+    if modules := list(dict.fromkeys(_MISSING_MODULE.findall(output)))[:_NAMED]:
+        hints.append(
+            f"The suite cannot load {', '.join(modules)}. Install or build what is missing. "
+            "If it is there but git ignores it, name it in `copy_ignored`."
+        )
     if isolated:
         hints += _surroundings(output, repo)
     return "\n".join(hints) or None
@@ -97,7 +107,10 @@ def _files(output: str, words: set[str], tree: Tree) -> Iterator[str]:
         names = ", ".join(missing)
         yield f"The workspace leaves out {names}. Add `copy_ignored: [{names}]`."
     if "not a git repository" in output.lower():
-        yield "The suite needs .git, which a copy does not have. Set `workspace: in-place`."
+        yield (
+            "The suite runs git. `copy_ignored: [.git]` gives the workspace a repository of one "
+            "commit. For the real history, set `workspace: in-place`."
+        )
 
 
 def _surroundings(output: str, repo: RepoConfig) -> Iterator[str]:
@@ -106,7 +119,7 @@ def _surroundings(output: str, repo: RepoConfig) -> Iterator[str]:
         yield f"The sandbox hides {sockets[0]}. Add `allow_sockets: [{sockets[0]}]`."
     elif not repo.network and _UNREACHABLE.search(output):
         yield "The sandbox has no network. If the suite needs a service, set `network: true`."
-    if re.search("read-only file system|EROFS", output, re.IGNORECASE):
+    if re.search(r"read-only file system|\bEROFS\b", output, re.IGNORECASE):
         yield "The suite writes outside the project, which only `--sandbox local` allows."
 
 

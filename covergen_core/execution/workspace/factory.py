@@ -41,11 +41,15 @@ from covergen_core.execution.workspace.file_tree import Tree, cache_names
 from covergen_core.execution.workspace.in_place import InPlaceCopy, claimed
 from covergen_core.execution.workspace.managed import Folders, ManagedWorkspace
 from covergen_core.execution.workspace.overlay import OverlayCopy
+from covergen_core.execution.workspace.private_repository import make_repository, needs_repository
 from covergen_core.execution.workspace.shell import EnclosedShell
 from covergen_core.execution.workspace.working_copy import WorkingCopy
 from covergen_core.plugins import Plugins
 
 log = logging.getLogger(__name__)
+
+_LONGEST_TMPDIR = 48
+"""Tests make sockets under it, and a socket's whole path must fit in 104 bytes."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ class Workspaces:
         self._lock = threading.RLock()
         self._numbers = itertools.count()
         self._run_folder: Path | None = None
+        self._short_folder: Path | None = None
         self._shell: Shell | None = None
 
     def __enter__(self) -> Self:
@@ -99,7 +104,7 @@ class Workspaces:
         self.close()
 
     def close(self) -> None:
-        self._run_folder = self._shell = None
+        self._run_folder = self._short_folder = self._shell = None
         self._cleanup.close()
 
     @cached_property
@@ -144,8 +149,11 @@ class Workspaces:
         with ExitStack() as cleanup, files.explained("make a workspace"):
             site = self._new_site()
             cleanup.callback(files.discard, site.folder)
+            cleanup.callback(files.discard, site.folders.tmp)
             copy = self._copy(site.folder)
             cleanup.callback(copy.close)
+            if self._needs_repository:
+                copy.add_repository(self._private_repository(site.folder.parent / "git"))
             shell = self._shell_in(site, copy, worker, cleanup)
             copy.adopt()
             workspace = ManagedWorkspace(
@@ -199,6 +207,28 @@ class Workspaces:
             self._project, self._tree, self._repo, self._environment, self._variables
         )
 
+    @cached_property
+    def _needs_repository(self) -> bool:
+        asked = self._repo.copy_ignored
+        return not self._in_place and needs_repository(self._project, self._tree, asked)
+
+    def _private_repository(self, folder: Path) -> Path:
+        with self._lock:
+            if not folder.exists():
+                unfinished = folder.with_suffix(".new")
+                files.remove(unfinished)
+                make_repository(self._tree, unfinished)
+                unfinished.rename(folder)
+        return folder
+
+    def _tmp_for(self, folder: Path) -> Path:
+        if self._behind_prefix or len(os.fsencode(folder / "tmp")) <= _LONGEST_TMPDIR:
+            return folder / "tmp"
+        with self._lock:
+            if self._short_folder is None:
+                self._short_folder = self._cleanup.enter_context(run_folder(self._root, short=True))
+            return self._short_folder / folder.name
+
     def _new_site(self) -> _Site:
         if not self._usable.ok and not self._usable.warning:
             problem = f"The {self.sandbox_name} sandbox does not work here: {self._usable.detail}"
@@ -218,7 +248,8 @@ class Workspaces:
             cache.mkdir(mode=0o700, exist_ok=True)
         # What a container's tools build is of no use to this machine's.
         cache /= f"{self._runner.name}-{'container' if self._foreign else 'host'}"
-        return _Site(folder, Folders.make(parent, cache, foreign=self._foreign))
+        folders = Folders.make(parent, self._tmp_for(parent), cache, foreign=self._foreign)
+        return _Site(folder, folders)
 
     def _copy(self, folder: Path) -> WorkingCopy:
         tree, caches = self._tree, cache_names([self._runner])

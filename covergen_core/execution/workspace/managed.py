@@ -41,9 +41,9 @@ class Folders:
     """Open to all where commands run as another user."""
 
     @classmethod
-    def make(cls, parent: Path, cache: Path, *, foreign: bool) -> Folders:
+    def make(cls, parent: Path, tmp: Path, cache: Path, *, foreign: bool) -> Folders:
         mode = 0o1777 if foreign else 0o700
-        folders = cls(parent / "scratch", parent / "home", parent / "tmp", cache, mode)
+        folders = cls(parent / "scratch", parent / "home", tmp, cache, mode)
         for folder in folders.all:
             folder.mkdir(parents=True, exist_ok=True)
             folder.chmod(mode)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import shutil
 import stat
 import time
 from collections import defaultdict
@@ -41,6 +42,15 @@ class WorkingCopy:
         self._made: set[str] = set()
         self._versions: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
         self._times: dict[str, int] = {}
+        self._repository: Path | None = None
+        self._repository_stamps: dict[str, Stamp] = {}
+
+    def add_repository(self, repository: Path) -> None:
+        """Put a copy of this folder at `.git`, in place of whatever is there."""
+        self._repository = repository
+        self._discard(".git")
+        shutil.copytree(repository, self.root / ".git")
+        self._repository_stamps = self._look_at_repository()
 
     def read(self, path: str) -> bytes | None:
         with suppress(CovergenError):
@@ -76,6 +86,24 @@ class WorkingCopy:
                 self._written[path] = (self.root / path).read_bytes()
 
     def litter(self) -> list[str]:
+        return sorted([*self._litter_in_files(), *self._litter_in_repository()])
+
+    def _litter_in_repository(self) -> list[str]:
+        if self._repository is None:
+            return []
+        before, now = self._repository_stamps, self._look_at_repository()
+        changed = {path for path, _ in before.items() ^ now.items()}
+        if changed:
+            self.add_repository(self._repository)
+        # Commands that only read, such as `git status`, rewrite the index.
+        return [".git"] if changed - {".git/index"} else []
+
+    def _look_at_repository(self) -> dict[str, Stamp]:
+        return (
+            {} if (self.root / ".git").is_symlink() else dict(self._walk(str(self.root), ".git/"))
+        )
+
+    def _litter_in_files(self) -> list[str]:
         now = self._look()
         if now == self._stamps:
             return []
@@ -89,7 +117,7 @@ class WorkingCopy:
                 self._discard(path)
         for path in sorted(changed):
             self._restore(path, rewrite=path in found)
-        return sorted(found)
+        return found
 
     def around(self, enclosure: Enclosure) -> Enclosure:
         """The sandbox, started where it can see this copy."""
@@ -185,6 +213,8 @@ class WorkingCopy:
         return []
 
     def _is_watched(self, path: str) -> bool:
+        if self._repository and path.partition("/")[0] == ".git":
+            return path != ".git"  # It is looked at by itself, since it is restored as a whole.
         return path in self._stamps or not (path in self._unwatched or path in self._caches)
 
     def _restamp(self, path: str) -> None:

@@ -1,5 +1,7 @@
 import os
 import shutil
+import sys
+import tempfile
 
 import pytest
 
@@ -204,6 +206,27 @@ def test_a_failure_is_traced_to_a_withheld_variable_or_file(root, monkeypatch):
     assert "copy_ignored: [data.db]" in explain("No such file: '/x/data.db'.")
     assert "env_file" in explain("DB_PASSWORD is not set")
     assert explain("assert 1 == 2 in PATH src/a.toy") is None
+
+
+@pytest.mark.needs("bwrap")
+def test_a_missing_module_is_named_and_never_taken_for_a_missing_host(root):
+    explain = workspaces_for(root, "bubblewrap").explain_failure
+    hint = explain("ModuleNotFoundError: No module named 'yaml'")
+    assert "cannot load yaml." in hint and "network" not in hint
+    assert "cannot load @a/b." in explain("Error: Cannot find module '@a/b'")
+    assert explain("FileNotFoundError in test_zerofs") is None
+    assert "network: true" in explain("getaddrinfo ENOTFOUND db")
+
+
+def test_a_socket_fits_in_the_temporary_folder_under_a_long_tmpdir(root, sandbox, monkeypatch):
+    long = root.parent / ("t" * 50)
+    long.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(long))
+    script = "import multiprocessing, os; multiprocessing.Manager(); print(os.environ['TMPDIR'])"
+    with workspaces_for(root, sandbox) as workspaces:
+        done = workspaces.open(0).run([os.path.realpath(sys.executable), "-c", script])
+        assert done.ok, done.output
+    assert not os.path.exists(done.stdout.strip())
 
 
 def test_a_failure_on_a_full_disk_is_an_error_and_no_verdict(root, monkeypatch):

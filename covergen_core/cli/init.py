@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -54,7 +54,7 @@ def command(options: Options) -> int:
     if options.repo:
         found = _named(found, options.repo, top)
     generator = _generator(options)
-    missing = {repo.name: _missing_validators(repo, options) for repo in found.repos}
+    missing = dict(_missing_validators(found.repos, options))
     text = starter_config(found.repos, file.parent.resolve(), generator, options.sandbox, missing)
     if not options.dry_run:
         _create(file, text)
@@ -96,16 +96,22 @@ def _named(found: Discovery, name: str, top: Path) -> Discovery:
     raise CovergenError(f"No project here is named '{name}'.", f"These were found: {names}.")
 
 
-def _missing_validators(settings: RepoConfig, options: Options) -> list[Sequence[str]]:
+def _missing_validators(
+    repos: list[RepoConfig], options: Options
+) -> Iterator[tuple[str, list[Sequence[str]]]]:
     """A project may have settings for a linter that only its CI or its hooks install."""
     from covergen_core.config.schema import Config
+    from covergen_core.repo.codebase import Trees
     from covergen_core.repo.preflight import missing_validators
     from covergen_core.repo.repo import Repo
 
-    if not settings.validate_commands:
-        return []
-    with Repo(Config(repos=[settings], sandbox="local"), settings, options.plugins) as repo:
-        return missing_validators(repo)
+    config, trees = Config(repos=repos, sandbox="local"), Trees()
+    for settings in repos:
+        if not settings.validate_commands:
+            yield settings.name, []
+            continue
+        with Repo(config, settings, options.plugins, trees=trees) as repo:
+            yield settings.name, missing_validators(repo)
 
 
 def _generator(options: Options) -> str:

@@ -16,6 +16,7 @@ from covergen_core.config.globs import matches
 from covergen_core.plugins import Plugins
 
 _NOT_CODE = (asides.EXAMPLE, asides.FIXTURE)
+_TOOLING = (".", "bin", "ci", "config", "scripts", "tasks", "tools")
 
 
 @dataclass(eq=False)
@@ -27,6 +28,8 @@ class Claim:
     parent: Claim | None
     """The nearest claim above it in the same language."""
     has_sources: bool = False
+    has_product: bool = False
+    """Whether some source is more than a script or a settings file."""
     has_specs: bool = False
     members: int = 0
     """How many packages further down its suite runs."""
@@ -125,4 +128,6 @@ def _count(claim: Claim, place: str, names: Sequence[str], specs: Sequence[str])
             claim.has_specs = True
         elif isinstance(package, Package) and matches(path, package.sources):
             unwanted = (*package.runner.not_sources, *package.detection.exclude)
-            claim.has_sources |= not matches(path, unwanted)
+            if not matches(path, unwanted):
+                claim.has_sources = True
+                claim.has_product |= inner.partition("/")[0] not in _TOOLING

@@ -18,6 +18,8 @@ log = logging.getLogger(__name__)
 HAS_A_MANIFEST = 2
 NAMES_THE_RUNNER = 3
 
+Commands = Sequence[Sequence[str]]
+
 
 @dataclass(frozen=True)
 class Package:
@@ -51,10 +53,8 @@ class Package:
         return f"the default for {self.language}: nothing names another runner"
 
 
-def detect(
-    adapter: Adapter, folder: Path, commands: ProjectCommands | None = None
-) -> Package | None:
-    evidence = (commands or ProjectCommands()).run_in(folder)
+def detect(adapter: Adapter, folder: Path, evidence: Commands | None = None) -> Package | None:
+    evidence = ProjectCommands().run_in(folder) if evidence is None else evidence
     try:
         detection = adapter.call("detect", folder=folder, commands=evidence)
     except Exception as error:  # One odd manifest must not hide the other packages.
@@ -70,10 +70,10 @@ def packages_in(
 
     A runner wins a tie. Without `guess`, one that saw only its language does not.
     """
-    commands = commands or ProjectCommands()
-    driven = (detect(adapter, folder, commands) for adapter in plugins.adapters.values())
+    evidence = (commands or ProjectCommands()).run_in(folder)
+    driven = (detect(adapter, folder, evidence) for adapter in plugins.adapters.values())
     found: list[Package | Unsupported] = [*filter(None, driven)]
-    found += _unsupported(folder, plugins, commands)
+    found += _unsupported(folder, plugins, evidence)
 
     def rank(claim: Package | Unsupported) -> tuple[int, bool]:
         is_a_guess = isinstance(claim, Package) and claim.confidence < HAS_A_MANIFEST
@@ -85,9 +85,9 @@ def packages_in(
     return list(best.values())
 
 
-def _unsupported(folder: Path, plugins: Plugins, commands: ProjectCommands) -> list[Unsupported]:
+def _unsupported(folder: Path, plugins: Plugins, evidence: Commands) -> list[Unsupported]:
     try:
-        found = plugins.ask_all("unsupported", folder=folder, commands=commands.run_in(folder))
+        found = plugins.ask_all("unsupported", folder=folder, commands=evidence)
     except Exception as error:  # As in `detect`.
         log.warning("Could not look at %s for unsupported runners: %s", folder, error)
         return []

@@ -122,7 +122,8 @@ def _not_worth_it(claim: Claim, claims: Sequence[Claim]) -> Skipped | None:
         return None
     inner = (each for each in claims if each.parent is claim and not asides.aside(each.place))
     is_a_top = any(each.has_sources or each.has_specs for each in inner)
-    if is_a_top and not (claim.has_specs or (claim.has_sources and is_named)):
+    has_product = claim.has_product or (claim.has_sources and claim.found.runner.inline_specs)
+    if is_a_top and not (claim.has_specs or (has_product and is_named)):
         return Skipped(claim.place, "the top of other packages, with no tests of its own", None)
     if not claim.has_sources:
         reason = f"it has no {claim.found.language} sources where they are looked for"

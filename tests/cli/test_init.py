@@ -13,6 +13,7 @@ import yaml
 from covergen_core.cli.main import invoke
 from covergen_core.config.load import load_config
 from covergen_core.plugins import Plugins
+from covergen_core.repo.codebase import Codebase
 from support.reports import write_files
 
 SCHEMA = Path(__file__).parents[2] / "docs" / "covergen.schema.json"
@@ -111,3 +112,14 @@ def test_a_linter_that_is_not_installed_is_left_in_a_comment(tmp_path):
     assert invoke(["init", "--root", str(write_files(tmp_path, files))]) == 0
     assert loaded(tmp_path / "covergen.yaml").repos[0].validate_commands == []
     assert "once flake8 is installed" in (tmp_path / "covergen.yaml").read_text()
+
+
+def test_migrations_are_not_sources(tmp_path):
+    code = ("shop/__init__.py", "alembic/env.py", "alembic/versions/1_start.py", "tests/test_a.py")
+    write_files(
+        tmp_path, dict.fromkeys(code, "") | {"pyproject.toml": "", "alembic/script.py.mako": ""}
+    )
+
+    assert invoke(["init", "--root", str(tmp_path)]) == 0
+    config = loaded(tmp_path / "covergen.yaml")
+    assert Codebase(config, config.repos[0], Plugins()).sources == {"shop/__init__.py"}

@@ -26,6 +26,7 @@ _GEMS = {
     "minitest": r"minitest(-rails)?|maxitest",
     "test-unit": r"test-unit",
 }
+_ONLY_CHANGED = ("--cache", "false", "--force-exclusion", "{files}")
 _TASKS = {"rspec": "RSpec::Core::RakeTask", "minitest": "Minitest::TestTask"}
 
 
@@ -40,13 +41,16 @@ def detect(framework: str, folder: Path, commands: Sequence[Sequence[str]]) -> D
     code = [name for name in ("lib", "app") if any(folder.glob(f"{name}/**/*.rb"))]
     elsewhere = ("src/**/*.rb", "*.rb") if reason and not code else ()
     loose = [pattern for pattern in elsewhere if any(folder.glob(pattern))]
+    if "*.rb" in loose:  # As in `lib`, a file may keep its parts in a folder of its name.
+        parts = (file.with_suffix("") for file in sorted(folder.glob("*.rb")))
+        loose += [f"{each.name}/**/*.rb" for each in parts if each.is_dir()]
     if not code and not loose:
         return None  # A Gemfile alone may only serve a documentation site or a release tool.
     validate = (
         (("bundle", "exec") if (folder / "Gemfile").is_file() else ()) + tool
         for settings, tool in (
-            (".rubocop.yml", ("rubocop", "--cache", "false")),
-            (".standard.yml", ("standardrb", "--cache", "false")),
+            (".rubocop.yml", ("rubocop", *_ONLY_CHANGED)),
+            (".standard.yml", ("standardrb", *_ONLY_CHANGED)),
         )
         # Bundler runs only what is in the bundle.
         if (folder / settings).is_file()

@@ -1,0 +1,136 @@
+"""What the built-in runners make of whole trees."""
+
+import json
+from functools import cache
+
+import pytest
+
+from covergen_core.config.discovery import discover
+from covergen_core.config.package_table import package_table
+from covergen_core.plugins import Plugins
+from support.reports import write_files
+
+plugins = cache(Plugins)
+PYTHON = {"pyproject.toml": "[project]\nname = 'a'\n", "a/__init__.py": "", "tests/test_a.py": ""}
+
+
+def under(folder, files):
+    return {f"{folder}/{name}": text for name, text in files.items()}
+
+
+def npm(script, spec="", **manifest):
+    manifest = {"name": "a", "scripts": {"test": script}, **manifest}
+    return {"package.json": json.dumps(manifest), "src/a.js": "", "test/a.test.js": spec}
+
+
+def gem(spec):
+    return {"Gemfile": "", "lib/a.rb": "", "test/a_test.rb": spec}
+
+
+@pytest.fixture
+def find(tmp_path):
+    return lambda files: discover(write_files(tmp_path, {".git/HEAD": "", **files}), plugins())
+
+
+def entries(found):
+    return {(repo.cwd, repo.runner) for repo in found.repos}
+
+
+def skipped(found):
+    return {(each.path, each.runner) for each in found.skipped}
+
+
+@pytest.mark.parametrize(
+    ("files", "runner"),
+    [
+        (gem("require 'minitest/autorun'"), "minitest"),
+        (npm("nyc mocha"), "mocha"),
+        (npm("node run.js", "import { test } from 'vitest';"), "vitest"),
+        (
+            {
+                "manage.py": "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'site.settings')",
+                "shop/models.py": "",
+                "shop/tests.py": "from django.test import TestCase",
+                ".github/workflows/ci.yml": "jobs: {a: {steps: [{run: python manage.py test}]}}",
+            },
+            "django",
+        ),
+    ],
+)
+def test_a_package_gets_the_runner_that_it_uses(find, files, runner):
+    assert entries(find(files)) == {(".", runner)}
+
+
+@pytest.mark.parametrize(
+    ("files", "runner"),
+    [(npm("karma start"), "karma"), (npm("./check.sh"), None), (gem("require 'test/unit'"), None)],
+)
+def test_no_runner_stands_in_for_one_that_is_not_supported(find, files, runner):
+    found = find(files)
+
+    assert (entries(found), skipped(found)) == (set(), {(".", runner)})
+    assert found.skipped[0].fix
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        {"vitest.shared.js": "", "package.json": '{"devDependencies": {"vitest": "4"}}'},
+        {".mocharc.yml": "", "scripts/release.js": "", "package.json": '{"name": "top"}'},
+        {"Gemfile": "gem 'minitest'", "version.rb": ""},
+    ],
+)
+def test_a_top_that_only_holds_shared_settings_gives_way_to_its_packages(find, top):
+    member = gem("require 'minitest'") if "Gemfile" in top else npm("vitest")
+    folders = ("packages/a", "packages/b", "examples/a")
+
+    found = find(top | {k: v for folder in folders for k, v in under(folder, member).items()})
+
+    assert [repo.cwd for repo in found.repos] == ["packages/a", "packages/b"]
+    assert [each.path for each in found.skipped] == [".", "examples/a"]
+
+
+def test_every_package_of_a_mixed_tree_is_in_the_table(find):
+    found = find(
+        {
+            "Cargo.toml": '[workspace]\nmembers = ["crates/*"]\n',
+            "crates/core/Cargo.toml": '[package]\nname = "core"\n',
+            "crates/core/src/lib.rs": "",
+            **under("crates/core/bindings", npm("jest")),
+            **under("js-examples/todo", npm("jest")),
+            **under("api", PYTHON | {"alembic/env.py": "", "alembic/versions/1_start.py": ""}),
+            "ads/build.gradle": "",
+            "cart/cart.csproj": "",
+        }
+    )
+
+    assert entries(found) == {(".", "cargo"), ("crates/core/bindings", "jest"), ("api", "pytest")}
+    assert skipped(found) == {("js-examples/todo", "jest"), ("ads", "gradle"), ("cart", "dotnet")}
+    table = "\n".join(package_table(found))
+    assert "scripts.test runs jest" in table and "it has cart.csproj" in table
+
+
+@pytest.mark.parametrize(
+    ("files", "tools"),
+    [
+        (
+            PYTHON | {"setup.cfg": "[isort]\nprofile = black\n[mypy]\nstrict = true\n"},
+            ["isort", "mypy"],
+        ),
+        (PYTHON | {".pre-commit-config.yaml": "hooks:\n  - id: black\n"}, ["black"]),
+        (PYTHON | {"mypy.ini": "[mypy]\nfiles = a\n"}, []),
+        (gem("require 'minitest'") | {"Gemfile": "gem 'rubocop'", ".rubocop.yml": ""}, ["rubocop"]),
+        (
+            npm("", scripts={"test": "jest", "lint": "eslint ."}, devDependencies={"eslint": "9"})
+            | {"eslint.config.js": ""},
+            ["eslint"],
+        ),
+    ],
+)
+def test_linters_get_only_the_changed_files_so_none_walks_a_venv(find, files, tools):
+    commands = find(files).repos[0].validate_commands
+
+    assert len(commands) == len(tools)
+    assert all(
+        tool in argv and argv[-1] == "{files}" for tool, argv in zip(tools, commands, strict=True)
+    )

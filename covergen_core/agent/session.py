@@ -20,10 +20,11 @@ from covergen_core.gaps.model import Gaps
 from covergen_core.gaps.source_check import parser_of
 from covergen_core.gaps.unlisted import SourceScope
 from covergen_core.gate.existing.gating import BaselineSource, gate_changed_cases, gate_files
-from covergen_core.loop.readiness import is_ready
+from covergen_core.loop.readiness import is_ready, suite_checks
 from covergen_core.plugins import Plugins
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.changes import changed_lines, read_changes
+from covergen_core.repo.collection import is_in_doubt
 from covergen_core.repo.locating import locate
 from covergen_core.repo.preflight import preflight
 from covergen_core.repo.repo import Repo
@@ -150,12 +151,10 @@ class ToolSession:
             # A repo of its own, since the open one remembers the tools that it found.
             with setup.open(settings) as repo:
                 checks += preflight(repo)
-            if deep and is_ready(checks):
+                must_run = is_ready(checks) and (deep or is_in_doubt(repo))
+            if must_run:
                 with self._opened(setup, settings) as (live, _):
-                    suite = live.baseline(full=True)
-                said = "; ".join([f"{len(suite.passed)} cases pass", *suite.describe_failing()])
-                fix = "Mend the cases that are named. Until then they are left out of the evidence."
-                checks.append(Check("suite", not suite.failing, said, fix, warning=True))
+                    checks += suite_checks(repo, live.baseline(full=True))
         except CovergenError as error:
             checks.append(Check("set-up", False, error.problem, error.fix))
         return checks

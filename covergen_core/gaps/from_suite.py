@@ -48,11 +48,13 @@ def suite_coverage(
 
 
 def refuse_failing(repo: Repo, baseline: Baseline, allowed: bool, how_to_allow: str) -> None:
+    from covergen_core.repo.baseline import WHOSE_FAULT
+
     if baseline.failing:
         failing = baseline.list_failing()
         problem = f"{repo.name}: the suite is failing, so its coverage may mislead.{failing}"
         if not allowed:
-            raise CovergenError(problem, f"Mend those tests, or pass {how_to_allow}.")
+            raise CovergenError(problem, f"{WHOSE_FAULT}\nTo go on, pass {how_to_allow}.")
         log.warning("%s", problem)
 
 

@@ -15,6 +15,7 @@ from covergen_core.index.traces import Traces, bits, traces_in
 from covergen_core.index.update import Doubt, changed_since, updated
 from covergen_core.repo.baseline import Baseline, coverage_from_reports, run_baseline
 from covergen_core.repo.codebase import Files
+from covergen_core.repo.collection import none_passes
 from covergen_core.repo.measuring import renumbered
 from covergen_core.repo.preflight import preflight, require
 from covergen_core.repo.related import specs_of
@@ -69,6 +70,9 @@ def measure_baseline(
         else f"{total.covered} lines covered by {len(specs)} of the specs"
     )
     log.info("%s: %s%s", repo.name, said, " (cached)" if baseline.cached else "")
+    ran_nothing = baseline.measured and not (baseline.passed or baseline.failing)
+    if ran_nothing and specs is None and not files and (found := none_passes(repo)):
+        log.warning("%s: %s, so that figure leaves them out. %s", repo.name, *found)
     return baseline
 
 

@@ -11,6 +11,8 @@ from covergen_core.config.schema import RepoConfig
 from covergen_core.coverage.model import totals
 from covergen_core.generators.ping import generator_checks
 from covergen_core.index.baselines import measure_baseline
+from covergen_core.repo.baseline import WHOSE_FAULT, Baseline
+from covergen_core.repo.collection import is_in_doubt, none_passes
 from covergen_core.repo.preflight import preflight, validator_checks
 from covergen_core.repo.repo import Repo
 
@@ -23,8 +25,8 @@ def readiness(
         with open_repo() as repo:
             checks += preflight(repo)
             checks += validator_checks(repo) if is_ready(checks) else []
-            if deep and is_ready(checks):
-                checks += _suite(repo)
+            if is_ready(checks) and (deep or is_in_doubt(repo)):
+                checks += suite_checks(repo, measure_baseline(repo, refresh=deep))
             name = repo.settings.generator or repo.config.generator
             checks += generator_checks(name, repo, pings)
             if name == "probe" and repo.language.prober() is None:
@@ -53,16 +55,14 @@ def readiness_json(found: Sequence[tuple[RepoConfig, Sequence[Check]]]) -> dict[
     return {"version": 1, "ready": all(repo["ready"] for repo in repos), "repos": repos}
 
 
-def _suite(repo: Repo) -> list[Check]:
-    baseline = measure_baseline(repo, refresh=True)
-    total = totals(baseline.coverage)
-    checks = [
-        Check(
-            "suite", True, f"{len(baseline.passed)} cases pass, and cover {total.pct:.1f}% of lines"
-        )
-    ]
+def suite_checks(repo: Repo, baseline: Baseline) -> list[Check]:
+    covered = totals(baseline.coverage).pct
+    said = f"{len(baseline.passed)} cases pass, and cover {covered:.1f}% of lines"
+    checks = [Check("suite", True, said)]
+    if not baseline.passed and (found := none_passes(repo)):
+        checks = [Check("suite", False, *found)]
     if baseline.failing:
         failing = "; ".join(baseline.describe_failing())
-        fix = "Mend them if you can. Until then they are left out of the evidence."
+        fix = f"They are left out of the evidence. {WHOSE_FAULT}"
         checks.append(Check("failing cases", False, failing, fix, warning=True))
     return checks

@@ -24,6 +24,12 @@ CaseId = tuple[str, str]
 _OUTPUT_SHOWN = 3000
 _LINES_OF_A_FAILURE = 6
 
+WHOSE_FAULT = (
+    "If the project's own test command passes, the fault is covergen's: it runs tests in a copy "
+    "that lacks your variables, your home folder, git-ignored files and the network. `pass_env`, "
+    "`copy_ignored`, `network` and `--sandbox local` each give some of that back."
+)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Baseline:
@@ -62,9 +68,8 @@ class Baseline:
 def warn_of_failing(repo: Repo, baseline: Baseline) -> None:
     if baseline.failing:
         listed = repo.workspaces.redact(baseline.list_failing())
-        log.warning(
-            "%s: these fail already, and are left out of the evidence:%s", repo.name, listed
-        )
+        said = "%s: these fail already, and are left out of the evidence:%s\n%s"
+        log.warning(said, repo.name, listed, WHOSE_FAULT)
 
 
 def suite_plan(repo: Codebase, specs: Sequence[str] | None, *, measure: bool) -> Plan:
@@ -144,7 +149,7 @@ def _check_usable(repo: Repo, run: Run, *, has_specs: bool) -> None:
     hint = repo.workspaces.explain_failure(output)
     raise CovergenError(
         f"{repo.name}: {problem}\n{output[-_OUTPUT_SHOWN:].strip()}",
-        hint or "Make the project's own test command work, then try again.",
+        hint or WHOSE_FAULT,
     )
 
 

@@ -127,6 +127,8 @@ class Detection:
     """The evidence in a few words, for the table of `init`: "scripts.test runs mocha"."""
     command: tuple[str, ...] = ()
     """The project's own test command, as the option `command`, where the default would differ."""
+    variables: tuple[str, ...] = ()
+    """Environment variables that its settings read. `init` passes on those that are no secret."""
 
 
 @dataclass(frozen=True, kw_only=True)

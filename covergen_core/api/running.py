@@ -120,6 +120,8 @@ class RunResult:
     """Optional, and wanted only of a run with `measure` and a selection."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """Measured sources in whose place another file was loaded, each with that file's path."""
+    unmeasured: Mapping[str, str] = field(default_factory=dict)
+    """Sources that the coverage leaves out in whole or in part, each with the cause."""
     traces: tuple[Trace, ...] = ()
     """Optional. Without them, covergen runs each spec alone when it needs to know."""
 

@@ -53,6 +53,7 @@ def command(options: Options) -> int:
         raise nothing_in(top, found.skipped, options.plugins)
     if options.repo:
         found = _named(found, options.repo, top)
+    found = replace(found, repos=[*map(_with_safe_variables, found.repos)])
     generator = _generator(options)
     missing = dict(_missing_validators(found.repos, options))
     text = starter_config(found.repos, file.parent.resolve(), generator, options.sandbox, missing)
@@ -94,6 +95,18 @@ def _named(found: Discovery, name: str, top: Path) -> Discovery:
         return replace(found, repos=chosen, skipped=[*found.skipped, *others])
     names = ", ".join(repo.name for repo in found.repos)
     raise CovergenError(f"No project here is named '{name}'.", f"These were found: {names}.")
+
+
+def _with_safe_variables(repo: RepoConfig) -> RepoConfig:
+    """Of the variables that the project reads, those that are set here and hold no secret."""
+    from covergen_core.execution.environment.secrets import Redactor, is_secret_name
+
+    given = {name: os.environ[name] for name in repo.pass_env if name in os.environ}
+    redact = Redactor(given)
+    safe = [
+        name for name, text in given.items() if redact(text) == text and not is_secret_name(name)
+    ]
+    return repo.model_copy(update={"pass_env": safe})
 
 
 def _missing_validators(

@@ -105,6 +105,7 @@ def repo_of(package: Package, top: Path) -> RepoConfig:
         sources=package.sources,
         exclude=list(package.detection.exclude),
         validate=[list(command) for command in package.detection.validate],
+        pass_env=list(package.detection.variables),
         runner_options=package.option_blocks,
     )
 

@@ -93,8 +93,9 @@ def _detected_repos(
             "Skipped for lack of a runner: %s (%s)%s. `covergen init --dry-run` says why.",
             *(unsupported[0].path, unsupported[0].runner, more),
         )
-    # The project's own checks run only for someone who has written them in a config.
-    return [repo.model_copy(update={"validate_commands": []}) for repo in found.repos]
+    # The project's own checks run, and variables pass, only where a config says so.
+    unasked: dict[str, list[str]] = {"validate_commands": [], "pass_env": []}
+    return [repo.model_copy(update=unasked) for repo in found.repos]
 
 
 def _only(sources: list[str]) -> dict[str, Any]:

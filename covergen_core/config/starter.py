@@ -32,10 +32,16 @@ def starter_config(
     entries = [
         repo.model_dump(by_alias=True)
         | {"root": os.path.relpath(repo.root, folder), "missing": missing[repo.name]}
+        | {"dotenv": _dotenv(repo, folder)}
         for repo in repos
     ]
     template = environment.get_template("starter.yaml.j2")
     return template.render(repos=entries, generator=generator, sandbox=sandbox, defaults=Config())
+
+
+def _dotenv(repo: RepoConfig, folder: Path) -> str | None:
+    files = (above / ".env" for above in (repo.root / repo.cwd, repo.root))
+    return next((os.path.relpath(file, folder) for file in files if file.is_file()), None)
 
 
 def _written(value: str | list[str]) -> str:

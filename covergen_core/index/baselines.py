@@ -73,6 +73,8 @@ def measure_baseline(
     ran_nothing = baseline.measured and not (baseline.passed or baseline.failing)
     if ran_nothing and specs is None and not files and (found := none_passes(repo)):
         log.warning("%s: %s, so that figure leaves them out. %s", repo.name, *found)
+    for source, cause in sorted(baseline.unmeasured.items()):
+        log.warning("%s: %s is not measured in full: %s.", repo.name, source, cause)
     return baseline
 
 

@@ -63,6 +63,7 @@ def updated(repo: Repo, files: Files, earlier: Snapshot) -> tuple[Baseline, Trac
         passed=now.passed | {case for case in old.passed if case[0] not in affected},
         failing=now.failing,
         load_errors=(),
+        unmeasured={**old.unmeasured, **now.unmeasured},
         first_failure=now.first_failure,
         litter=old.litter | now.litter,
         specs_rerun=len(specs),

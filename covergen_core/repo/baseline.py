@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -38,6 +38,8 @@ class Baseline:
     failing: frozenset[CaseId] = frozenset()
     """A spec that did not load is here with an empty name."""
     load_errors: tuple[str, ...] = ()
+    unmeasured: Mapping[str, str] = field(default_factory=dict)
+    """Sources whose coverage cannot be known in full, each with the cause."""
     first_failure: str = ""
     """The start of what the first failing case or spec said."""
     litter: frozenset[str] = frozenset()
@@ -110,12 +112,14 @@ def run_baseline(
     coverage = run.coverage or {}
     if specs or not coverage or not repo.runner.reports_unloaded:
         coverage = with_unloaded(repo, coverage)
+    copied = {path: f"the tests load {copy} in its place" for path, copy in result.copies.items()}
     baseline = Baseline(
         coverage=dict(sorted(coverage.items())),
         passed=frozenset((c.spec, c.name) for c in result.cases if c.outcome == "passed") - failing,
         failing=failing,
         load_errors=tuple(f"{spec} {text[:_OUTPUT_SHOWN]}" for spec, text in result.broken.items()),
         first_failure=_start_of(_first_failure(result)) if failing else "",
+        unmeasured={**result.unmeasured, **copied},
         litter=frozenset(run.litter),
         seconds=run.seconds,
         scope=specs,

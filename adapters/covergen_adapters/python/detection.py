@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from covergen_adapters.languages.python.settings import pyproject
+from covergen_adapters.languages.python.settings import pyproject, read
 from covergen_adapters.python import evidence
 from covergen_adapters.python.evidence import MANIFESTS
 from covergen_adapters.python.pytest_settings import pytest_settings
@@ -13,6 +14,8 @@ from covergen_adapters.python.validators import validators
 from covergen_core.api import Detection
 
 _ALEMBIC = "script.py.mako"
+_VARIABLE = re.compile(r"""\b(?:getenv|environ|env|config)(?:\.\w+)?[(\[]\s*["']([A-Z]\w+)["']""")
+_OF_THE_MACHINE = {"DJANGO_SETTINGS_MODULE", "HOME", "PATH", "PWD", "PYTHONPATH", "TMPDIR", "USER"}
 _NOT_THE_PRODUCT = {
     *("test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "demo"),
     *("bench", "benchmark", "benchmarks", "scripts", "tools", "bin", "build", "dist"),
@@ -45,6 +48,7 @@ def detect(
         root=((has_manifest or is_django) and _workspace_top(top))
         or (None if top.samefile(folder) else top),
         reason=found.reason,
+        variables=_variables(folder) if evidence.has_manage(folder) else (),
         command=("python", *found.program) if found.program else (),
     )
 
@@ -68,6 +72,13 @@ def _sources(folder: Path) -> tuple[str, ...]:
     holding = [c for c in children if any(any(c.glob(f"{d}*.py")) for d in ("", "*/", "*/*/"))]
     loose = ("*.py",) if any(folder.glob("*.py")) else ()
     return (*(f"{child.name}/**/*.py" for child in holding), *loose)
+
+
+def _variables(folder: Path) -> tuple[str, ...]:
+    """Those that Django's settings read, which may choose the database."""
+    files = (file for glob in ("*/*settings*.py", "*/settings/*.py") for file in folder.glob(glob))
+    names = {name for file in files for name in _VARIABLE.findall(read(file))}
+    return ("DJANGO_SETTINGS_MODULE", *sorted(names - _OF_THE_MACHINE))
 
 
 def _migrations(folder: Path) -> tuple[str, ...]:

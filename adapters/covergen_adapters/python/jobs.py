@@ -119,8 +119,10 @@ def read_records(request: RunRequest) -> list[dict[str, Any]]:
 def result_of(request: RunRequest, exit_code: int, output: str, timed_out: bool) -> RunResult:
     records = read_records(request)
     cases = [CaseResult(**record) for record in records if "outcome" in record]
-    broken = {record["broken"]: record["message"] for record in records if "broken" in record}
-    skipped = {record["skipped"]: record["message"] for record in records if "skipped" in record}
+    broken, skipped, copies, unmeasured = (
+        {record[kind]: record["message"] for record in records if kind in record}
+        for kind in ("broken", "skipped", "copied", "unmeasured")
+    )
     cases += (
         CaseResult(spec=chosen.spec, name=case.name, outcome="skipped", message=reason)
         for chosen in request.selection
@@ -138,6 +140,8 @@ def result_of(request: RunRequest, exit_code: int, output: str, timed_out: bool)
         broken=broken,
         output=output,
         timed_out=timed_out,
+        copies=copies,
+        unmeasured=unmeasured,
         effects=tuple(SideEffect(**record["effect"]) for record in records if "effect" in record),
         traces=tuple(starmap(Trace, json.loads(traced.read_bytes()) if traced.is_file() else ())),
     )

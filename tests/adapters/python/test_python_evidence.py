@@ -71,6 +71,19 @@ def test_init_writes_the_runner_and_the_command_that_the_project_uses(tmp_path, 
     assert " ".join([repo.runner, repo.cwd, *repo.runner_options.get("command", ())]) == expected
 
 
+def test_init_passes_on_the_variables_that_settings_read_but_no_secret(tmp_path, monkeypatch):
+    given = {"SQLITE": "True", "SECRET_KEY": "x", "DB_URL": "postgres://me:hunter22@db/shop"}
+    settings = "".join(f"os.getenv('{name}')\n" for name in (*given, "UNSET", "HOME"))
+    write(tmp_path, SITE | {"shop/settings.py": settings, ".env": "A=1"})
+    for name, value in given.items():
+        monkeypatch.setenv(name, value)
+
+    written = covergen("init", "--dry-run", "--root", tmp_path).out
+
+    assert 'pass_env: ["SQLITE"]' in written
+    assert "# env_file: .env" in written
+
+
 def project_of(root, names, command=""):
     write(root, dict.fromkeys(names, ""))
     sources = tuple(name for name in names if "test" not in name)

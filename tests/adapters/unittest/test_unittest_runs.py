@@ -82,6 +82,15 @@ def test_warm_and_cold_measure_one_case_alike(rig):
     assert sorted(cold.coverage[SOURCE].uncovered) == [7, 8, 9, 15, 17, 22, 23, 24]
 
 
+def test_a_traced_suite_tells_which_case_ran_which_line(rig):
+    traces = rig.run(measure=(SOURCE,), traced=True).result.traces
+
+    assert {trace.case: sorted(trace.lines[SOURCE]) for trace in traces if trace.case} == {
+        "PricingTests > test_small_orders_get_no_discount": [14, 16, 18],
+        "PricingTests > test_subtotal_multiplies_price_by_quantity": [7, 9],
+    }
+
+
 @pytest.mark.parametrize("spec", ["tests/loose/test_new.py", "tests/new_test.py"])
 def test_a_spec_that_discovery_would_miss_does_not_run(rig, spec):
     run = rig.run(offer(rig, "class A(unittest.TestCase):\n def test_a(self): pass", spec))

@@ -34,7 +34,7 @@ def module_from(statements: list[str]) -> str:
 
 def wrapped(line: str) -> list[str]:
     """Open the last bracket that lets the line fit: its items on one line, or else one each."""
-    if len(line) <= WIDTH and not line.endswith((",])", ",],")):
+    if len(line) <= WIDTH and not line.endswith((",])", ",],", ",]")):
         return [line]
     groups = [group for group in _groups(line) if line[group[0] + 1 : group[-1]]]
     if not groups:

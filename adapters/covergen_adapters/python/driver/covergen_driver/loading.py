@@ -64,6 +64,8 @@ def cached_code(path: str, kind: str, inputs: bytes, build: Callable[[], CodeTyp
 
 
 def note_import(relative: str, path: str) -> None:
+    if JOB.mutant and relative == JOB.mutant[0] and relative not in loaded:
+        _plant_for_decorators(path)
     loaded.setdefault(relative, set()).add(path)
     if JOB.measure and not JOB.warm and STARTED not in os.environ:
         from .measuring import METER  # pytest itself imports the project, ahead of our plugin.
@@ -79,6 +81,23 @@ def plant_for_runpy() -> None:
         return compile(text_of(path) if JOB.relative(path) else text, path, *rest, **options)
 
     vars(runpy)["compile"] = planted
+
+
+def _plant_for_decorators(path: str) -> None:
+    """Some compile a function anew from its source. Only what the source calls sees the mutant."""
+    import linecache
+
+    lines_of = linecache.getlines
+
+    def planted(filename: str, *rest: Any, **more: Any) -> list[str]:
+        frame: Any = sys._getframe() if filename == path else None
+        while frame and frame.f_code.co_filename != path:
+            frame = frame.f_back
+        if frame is None:
+            return lines_of(filename, *rest, **more)
+        return [line.decode("utf-8", "replace") for line in mutated_text().splitlines(True)]
+
+    linecache.getlines = planted
 
 
 def _code_of_module(loader: SourceFileLoader, name: str) -> CodeType | None:

@@ -7,11 +7,13 @@ import pickle
 import re
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, Dict, Set, Tuple
 
+from . import blind_spots, concurrency
 from .caching import remembered
 from .job import JOB
+from .results import record
 from .tracing import write_traces
 
 Arcs = Dict[str, Set[Tuple[int, int]]]
@@ -70,17 +72,25 @@ class Meter:
         return bool(getattr(config, "patch", ())) or "multiprocessing" in (config.concurrency or ())
 
     def write_lcov(self, loaded_only: bool) -> None:
-        from coverage.exceptions import CoverageException
-
         records, reported = [], []
         with _quietly():
             if not JOB.warm:
                 self.coverage.combine([JOB.out])
                 self._take_arcs()
             for path in self._reported(loaded_only):
-                with suppress(CoverageException, OSError, SyntaxError, UnicodeError):
+                try:
                     records.append(f"SF:{path}\n{self._record(path)}end_of_record\n")
                     reported.append(path)
+                except OSError:
+                    pass  # It is not in this workspace.
+                except Exception as error:  # Such as too deep a recursion, for a very long `elif`.
+                    said = f"{type(error).__name__}: {error}".replace(f"{JOB.root}/", "")[:200]
+                    record(
+                        unmeasured=JOB.relative(path),
+                        message=f"coverage.py cannot read it ({said})",
+                    )
+            for source, copy in blind_spots.copies():
+                record(copied=source, message=copy)
             if JOB.traced:
                 write_traces(self.coverage, reported, self._reporter)
         with open(os.path.join(JOB.out, "lcov.info"), "wb") as stream:
@@ -109,6 +119,7 @@ class Meter:
         ran = reporter.translate_lines({line for arc in arcs for line in arc if line > 0})
         taken = reporter.translate_arcs(arcs)
         statements, excluded = reporter.lines(), reporter.excluded_lines()
+        statements = statements - _compiled_lines(path, ran)
         rows = [f"DA:{line},{int(line in ran)}\n" for line in sorted(statements)]
         exits, waived = reporter.exit_counts(), reporter.no_branch_lines()
         for start, end in sorted(reporter.arcs()):
@@ -140,6 +151,15 @@ class Meter:
         return reporter
 
 
+def _compiled_lines(path: str, ran: set[int]) -> set[int]:
+    found = [each for each in blind_spots.compiled_functions(path) if ran.isdisjoint(each[1])]
+    if found:
+        names, switch = ", ".join(name for name, _, _ in found), found[0][2]
+        fix = f"; to measure that, set {switch} in `env`" if switch else ""
+        record(unmeasured=JOB.relative(path), message=f"a JIT compiles {names}{fix}")
+    return {line for _, lines, _ in found for line in lines}
+
+
 def _configured() -> Any:
     import coverage
 
@@ -159,6 +179,8 @@ def _configured() -> Any:
     config.parallel = not JOB.warm
     if JOB.traced and getattr(config, "core", "") in (None, "sysmon"):
         config.core = "ctrace"
+    concurrency.trace_greenlets(config)
+    concurrency.tell_children(config)
     vars(meter)["_warn"] = lambda *_, **__: None
     return meter
 

@@ -66,6 +66,8 @@ class Swap:
             holders = [function for function in holders if function.__code__ == old]
             if not holders or _has_run(old, path) or old.co_freevars != new.co_freevars:
                 return f"{old.co_name} has run already, or is out of reach"
+            if _is_recompiled(old, path):
+                return f"{old.co_name} was compiled anew from its source"
             self._planned += [(function, new) for function in holders]
         return None
 
@@ -101,6 +103,14 @@ def _changed_functions(old: CodeType, new: CodeType) -> list[tuple[CodeType, Cod
 def _shape(code: CodeType) -> list[Any]:
     constants = [None if isinstance(c, CodeType) else repr(c) for c in code.co_consts]
     return [*(getattr(code, name) for name in _SHAPE), constants]
+
+
+def _is_recompiled(code: CodeType, path: str) -> bool:
+    """Whether a decorator has put other code under this function's file and name."""
+    last = max((line for _, line in dis.findlinestarts(code) if line), default=0)
+    near = (_functions.get((path, line), ()) for line in range(code.co_firstlineno, last + 1))
+    others = (function.__code__ for functions in near for function in functions)
+    return any(other.co_name == code.co_name and other != code for other in others)
 
 
 def _has_run(code: CodeType, path: str) -> bool:

@@ -13,8 +13,10 @@ from functools import lru_cache
 from typing import Any
 
 from ..job import JOB
+from ..measuring import METER
 from ..results import record
 from ..selecting import Place, selected_specs
+from ..tracing import attributed
 
 _ORIGIN = "_covergen_origin"
 
@@ -36,7 +38,9 @@ def install() -> None:
         inside = os.path.join(os.path.realpath(path), "")
         if JOB.selection and not any(f"{spec}/".startswith(inside) for spec in selected_specs()):
             return None, False
-        tests, goes_deeper = find(loader, path, *rest, **more)
+        # A package may load other specs, and its own code serves them all.
+        with attributed(METER.coverage, "" if os.path.isdir(path) else _relative(path)):
+            tests, goes_deeper = find(loader, path, *rest, **more)
         return _noted(tests, path), goes_deeper
 
     def by_name_noted(loader: Any, name: str, *rest: Any, **more: Any) -> Any:

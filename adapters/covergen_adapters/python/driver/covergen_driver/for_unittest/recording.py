@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 import unittest
+from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
 
 from .. import outcomes
+from ..measuring import METER
 from ..results import record, worst
+from ..tracing import attributed
 from .discovery import is_unloaded, name_of, spec_of
 
 _FIXTURE = re.compile(r"(?:setUp|tearDown)(?:Class|Module) \((.*)\)")
@@ -22,6 +25,7 @@ class Recorder:
         self._running: Any = None
         self._verdicts: list[tuple[str, str]] = []
         self._started = 0.0
+        self._tracing = ExitStack()
 
     def listen_to(self, result: Any) -> None:
         for event in vars(Recorder):
@@ -30,8 +34,10 @@ class Recorder:
 
     def startTest(self, test: Any) -> None:
         self._running, self._verdicts, self._started = test, [], perf_counter()
+        self._tracing.enter_context(attributed(METER.coverage, spec_of(test), name_of(test)))
 
     def stopTest(self, test: Any) -> None:
+        self._tracing.close()
         if test is self._running and self._verdicts:
             _record(test, worst(self._verdicts), perf_counter() - self._started)
         self._running = None

@@ -1,1 +1,1 @@
-"""The only judge of a test. One file a check."""
+"""Decides whether a test is kept. Start at `judge.py`, which lists the checks in order."""

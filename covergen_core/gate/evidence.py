@@ -30,7 +30,7 @@ class Evidence:
     """What the suite covers, with the candidates accepted so far."""
 
     runs: tuple[Run, ...] = ()
-    """The runs that it has passed. The first one measured coverage."""
+    """Its runs in steps 1 and 2, so none before `builds`. The first one measured coverage."""
     gain: Gain = Gain()  # noqa: RUF009 (it is immutable)
     mutant_runner: MutantRunner | None = None
     """What ran the planted bugs, once there are any."""

@@ -58,7 +58,7 @@ def run_checks(evidence: Evidence) -> Verdict:
 
 
 class Gate:
-    """Judges the candidates of one repo. `base` is how the tree differed for `baseline`."""
+    """Judges the candidates of one repo. `base` holds the edits `baseline` was measured with."""
 
     def __init__(self, repo: Repo, baseline: Baseline, base: Files | None = None) -> None:
         self.repo = repo

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 @dataclass(frozen=True, kw_only=True)
 class Policy:
     enforces_rules: bool
-    """A broken static rule rejects the candidate. Otherwise most rules only warn."""
+    """A broken static rule rejects the candidate: true for generated tests. Otherwise most warn."""
     judges_each_case: bool
     """Every case must run, reach its assertions and catch a bug. Otherwise some case must."""
     measures_all_sources: bool

@@ -68,6 +68,7 @@ class FakeHarness(Harness):
         )
 
     def judge(self, policy=GATE, suite_seconds=0, **more):
+        """Runs every check. The default policy is for a user's test; a generated one gets `RUN`."""
         cases = tuple(self.written_cases(SPEC))
         candidate = Candidate(spec=SPEC, policy=policy, files={}, cases=cases, **more)
         known = self._coverage(self.known)

@@ -1,4 +1,4 @@
-"""No case that catches nothing rides along with the good cases of its candidate."""
+"""Each case must catch a planted bug itself, even if the candidate's other cases do."""
 
 from __future__ import annotations
 

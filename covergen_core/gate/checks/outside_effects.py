@@ -1,4 +1,7 @@
-"""`no-outside-effects`: a sandbox hides harm that the test will do once it runs unconfined."""
+"""`no-outside-effects`: the test changes no file outside a temporary folder, and uses no shell.
+
+The sandbox makes these harmless here, but a kept test will later run without it.
+"""
 
 from __future__ import annotations
 
@@ -34,7 +37,7 @@ def check_syntax(evidence: Evidence, policy: Policy) -> Evidence:
 
 
 def check_run(evidence: Evidence, policy: Policy) -> Evidence:
-    """What the runtime saw in the first run counts however it was spelt, and even if it failed."""
+    """Judges the effects seen in the first run, even failed attempts and those the syntax hid."""
     seen = (each for each in evidence.runs[0].result.effects if each.spec == evidence.spec.path)
     return _judged(evidence, policy, [_effect_of(each) for each in seen])
 

@@ -1,7 +1,7 @@
 """Reruns the admitted candidates together, with other orders, seeds and processes.
 
-Three passes keep a test that fails 30% of the time one time in three; thirteen, under one in a
-hundred.
+A test that fails 30% of the time gets through three runs with a chance of about 1 in 3, and through
+thirteen with a chance of under 1 in 100.
 """
 
 from __future__ import annotations
@@ -23,7 +23,8 @@ from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
 
-# A test that only fails at random looks like another's victim this many times under once in 250.
+# The victim must fail after the suspect, and pass alone, this many times. A test that only fails at
+# random does so with a chance of under 1 in 250.
 _PROOFS_OF_POLLUTION = 4
 _LEAST_SECONDS = 15
 

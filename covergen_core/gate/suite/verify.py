@@ -1,4 +1,7 @@
-"""The checks that admitted candidates face as one set. A culprit goes, and the rest stay."""
+"""The checks that candidates face as one set, once each has passed alone (is *admitted*).
+
+A candidate that makes the set fail is rejected, and the rest stay.
+"""
 
 from __future__ import annotations
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+from covergen_adapters.cargo.compile_time import unmeasured
 from covergen_adapters.cargo.detection import detect
 from covergen_adapters.cargo.measuring import REPORT
 from covergen_adapters.cargo.running import Session, targets_of, unreachable
@@ -77,7 +79,8 @@ def covergen_run(
             built, overlay = build_mutated(workspace, crates, request, slot, selected, mutated)
         else:
             built, overlay = build(workspace, slot, selected, {}, request.build_timeout), {}
-        return Session(workspace, crates, request, overlay).run(built)
+        result = Session(workspace, crates, request, overlay).run(built)
+    return replace(result, unmeasured=unmeasured(workspace, crates, request))
 
 
 @hookimpl

@@ -13,6 +13,7 @@ from covergen_core.repo.harness import Plan
 from covergen_core.repo.repo import Repo
 from covergen_core.testing.fixtures import copy_fixture
 from covergen_fixtures import FIXTURES
+from support.harnesses import write_files
 
 pytestmark = pytest.mark.needs("cargo")
 
@@ -212,3 +213,33 @@ def test_a_dependency_that_was_never_fetched_names_the_fix(tmp_path):
     )
     with opened(tmp_path) as harness, pytest.raises(CovergenError, match="cargo fetch"):
         run(harness)
+
+
+def test_code_that_runs_at_compile_time_is_named_as_unmeasured(tmp_path):
+    package = '[package]\nname = "{}"\nversion = "0.1.0"\nedition = "2021"\n'
+    files = {
+        "Cargo.toml": package.format("app")
+        + '[workspace]\n[dependencies]\nseven = { path = "seven" }\n',
+        "seven/Cargo.toml": package.format("seven") + "[lib]\nproc-macro = true\n",
+        "seven/src/lib.rs": """
+            #[proc_macro]
+            pub fn seven(_: proc_macro::TokenStream) -> proc_macro::TokenStream {
+                "7".parse().unwrap()
+            }
+        """,
+        "src/lib.rs": """
+            const fn twice(n: u32) -> u32 { n * 2 }
+            const fn size() -> u32 { twice(4) + tested() }
+            const fn tested() -> u32 { 0 }
+            pub const fn untested() -> u32 { 1 }
+            pub const SIZE: u32 = size();
+            #[test]
+            fn sums() { assert_eq!(SIZE + seven::seven!() + tested(), 15); }
+        """,
+    }
+    with opened(write_files(tmp_path / "app", files), sources=["**/src/*.rs"]) as harness:
+        done = run(harness, measure=harness.repo.project.sources)
+
+    assert outcomes(done) == {"sums": "passed"}
+    assert "procedural macro" in done.result.unmeasured["seven/src/lib.rs"]
+    assert "call `twice`, `size` at compile time" in done.result.unmeasured["src/lib.rs"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -39,8 +39,8 @@ def weigh(folder: Path, commands: Sequence[Sequence[str]]) -> Evidence | None:
     if any(PurePosixPath(word).name in ("pytest", "py.test") for words in runs for word in words):
         return Evidence("pytest", "CI or a task file runs pytest")
     found = [each for words in runs if (each := _from_command(folder, words))]
-    if found:  # Of several jobs, the one with the fewest arguments is likeliest to run everything.
-        return min(found, key=lambda each: (each.runner != "django", len(each.program)))
+    if found:
+        return _widest(found)
     is_django = has_manage(folder)
     tops = dict.fromkeys([folder, (is_django and manifest_above(folder)) or folder])
     if any(pytest_settings(top) is not None for top in tops):
@@ -77,6 +77,17 @@ def manifest_above(folder: Path) -> Path | None:
     return None
 
 
+def _widest(found: Sequence[Evidence]) -> Evidence:
+    """Of several jobs, the one with the fewest arguments is likeliest to run everything."""
+    best = min(found, key=lambda each: (each.runner != "django", len(each.program)))
+    alike = [each.program for each in found if len(each.program) == len(best.program)]
+    # Jobs that differ only in a folder or a label each run a part, so none of them is taken.
+    if len({*alike}) == 1 or best.program[:2] == ("-m", "django"):
+        return best
+    settings = [word for word in best.program if word.startswith("--settings=")]
+    return replace(best, program=(*best.program[:2], *settings) if settings else ())
+
+
 def _from_command(folder: Path, words: Sequence[str]) -> Evidence | None:
     command = split([re.sub(r"^(\{envpython\}|\$[({]?PYTHON[)}]?)$", "python", w) for w in words])
     if command is None:
@@ -84,9 +95,10 @@ def _from_command(folder: Path, words: Sequence[str]) -> Evidence | None:
     program = tuple(word for word in command.program if not _PLACEHOLDER.search(word))
     is_whole = all(re.search(r"posargs|\$[@*]|\$\{@", w) for w in set(command.program) - {*program})
     if program[:2] == ("-m", "unittest"):
-        # A command that names files would never run a new spec, and may be one of several.
-        discovers = is_whole and program[2:3] == ("discover",)
-        return Evidence("unittest", "CI or a task file runs unittest", program=program * discovers)
+        names = [word for word in program[2:] if not word.startswith("-")]
+        # Only the shell can expand `tests/test_*.py`.
+        is_usable = is_whole and bool(names) and (names[0] == "discover" or "*" not in str(names))
+        return Evidence("unittest", "CI or a task file runs unittest", program=program * is_usable)
     script = folder / program[0] if program else folder
     if program[:3] == ("-m", "django", "test") or (script.name, *program[1:2]) == MANAGE_TEST:
         if script.name == "manage.py" and has_manage(folder):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import takewhile
 
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.cases import holds_tests, is_test, name_of
@@ -20,6 +21,7 @@ from covergen_adapters.languages.python.naming import renamed, unique, with_uniq
 from covergen_core.api import Document, Edit, MergeError, Node, descendants
 
 _MAIN_GUARD = re.compile(r"if\s+__name__\s*==")
+_GATHERS = re.compile(rf"{_MAIN_GUARD.pattern}|unittest\.main\(|.*\bloadTestsFromModule\(")
 
 
 def merge(spec: Document, candidate: Document) -> str:
@@ -138,9 +140,10 @@ def _gap(document: Document, previous: Node | None, node: Node) -> str:
 
 
 def _at_the_end(spec: Document, text: str) -> Edit:
-    last = nodes.parts(spec.root)[-1]
-    if _MAIN_GUARD.match(spec.text_of(last)):
-        start = nodes.extent(spec, last)[0]
+    """But ahead of closing statements that gather the module's tests, or they would miss these."""
+    closing = takewhile(lambda node: not nodes.is_definition(node), nodes.parts(spec.root)[::-1])
+    if gathering := [node for node in closing if _GATHERS.match(spec.text_of(node))]:
+        start = nodes.extent(spec, gathering[-1])[0]
         return Edit(start, start, f"{text}\n\n")
     blank_lines = max(len(spec.text) - len(spec.text.rstrip("\n")) - 1, 0)
     return Edit(len(spec.data), len(spec.data), "\n" * (2 - blank_lines) + text)

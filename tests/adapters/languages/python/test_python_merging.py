@@ -132,6 +132,12 @@ def test_new_cases_go_above_the_main_guard():
     assert text == f"{SPEC}\n\ndef test_new(): ...\n{guard}"
 
 
+def test_new_cases_go_above_a_suite_that_is_made_of_the_module():
+    end = "\n\nsuite = TestLoader().loadTestsFromModule(sys.modules[__name__])\nrun(suite)\n"
+
+    assert merged(SPEC + end, "def test_new(): ...\n") == f"{SPEC}\n\ndef test_new(): ...\n{end}"
+
+
 def test_tidy_adds_missing_imports_drops_unused_ones_and_numbers_twins():
     candidate = parsed("""\
         import os

@@ -153,7 +153,8 @@ class _Test:
         if len(checks) == len(results) == 1 and not warns and is_short:
             is_operator = re.search(r"\} \S+ \{|^[-+~]", self._entry.template)
             is_bare = self._first.shown["taking"] == "{}" and checks[0][1].startswith("{}")
-            subjects["result"] = f"({act})" if is_operator and is_bare else act
+            needs_brackets = is_operator and is_bare and not self._is_argument(checks[0][1])
+            subjects["result"] = f"({act})" if needs_brackets else act
         else:
             if results:
                 subjects["result"] = self._variable(
@@ -167,6 +168,9 @@ class _Test:
             word = re.findall(r"\w+", f"{subject} {view}")[-1].strip("_")
             column = "expected" if len(checks) == 1 else f"expected_{word}"
             yield self._assertion(view.format(subjects[subject]), column, codes)
+
+    def _is_argument(self, view: str) -> bool:
+        return False
 
     def _managers(self, warns: str | None) -> list[str]:
         return [f"{_PYTEST}.warns({warns})"] if warns else []
@@ -212,6 +216,9 @@ class _Method(_Test):
                 *(f"        {line}" for line in body),
             ]
         return [f"    def {name}(self):", *(f"        {line}" for line in body)]
+
+    def _is_argument(self, view: str) -> bool:
+        return view == "{}"
 
     def _managers(self, warns: str | None) -> list[str]:
         capture = "\x01contextlib:\x02.redirect_stdout(\x01io:\x02.StringIO()) as output"

@@ -106,8 +106,8 @@ class Meter:
         config = self.coverage.config
         matcher = getattr(files, "GlobMatcher", None) or vars(files)["FnmatchMatcher"]
         omit = [*(config.run_omit or ()), *(config.report_omit or ())]
-        omitted = matcher(files.prep_patterns(omit))
-        included = matcher(files.prep_patterns(config.report_include or ["*"]))
+        omitted = matcher(files.prep_patterns(omit), "omit")
+        included = matcher(files.prep_patterns(config.report_include or ["*"]), "include")
         for path in map(JOB.path, JOB.measure):
             is_wanted = path in self.arcs or not loaded_only
             if is_wanted and included.match(path) and not (omit and omitted.match(path)):

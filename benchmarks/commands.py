@@ -17,6 +17,7 @@ class Timed:
     seconds: float
     code: int
     out: str
+    err: str
 
 
 def timed(argv: Sequence[str], root: Path, *, passes: bool | None = True) -> Timed:
@@ -27,7 +28,7 @@ def timed(argv: Sequence[str], root: Path, *, passes: bool | None = True) -> Tim
     done = subprocess.run(argv, cwd=root, env=env, capture_output=True, text=True)
     if bool(done.returncode) == passes:
         raise SystemExit(f"{shlex.join(argv)} exited {done.returncode}\n{done.stdout}{done.stderr}")
-    return Timed(time.perf_counter() - started, done.returncode, done.stdout)
+    return Timed(time.perf_counter() - started, done.returncode, done.stdout, done.stderr)
 
 
 def copy_project(project: Path, root: Path) -> None:

@@ -19,9 +19,15 @@ CAUGHT = ("killed", "timeout", "segfault")
 
 
 def mutmut_score(project: Path, source: str, specs: list[str], python: Path) -> tuple[int, int]:
+    counts = mutmut_counts(project, source, specs, python)
+    return sum(counts[outcome] for outcome in CAUGHT), counts["total"]
+
+
+def mutmut_counts(project: Path, source: str, specs: list[str], python: Path) -> dict[str, int]:
     """In a copy of its own, so that no result is cached and covergen sees none of its files."""
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(shutil.copytree(project, Path(folder) / "project", symlinks=True))
+        root = Path(folder) / "project"
+        shutil.copytree(project, root, symlinks=True, ignore=shutil.ignore_patterns(".venv"))
         settings = {
             "source_paths": [source.split("/")[0]],
             "only_mutate": [source],
@@ -36,8 +42,7 @@ def mutmut_score(project: Path, source: str, specs: list[str], python: Path) -> 
             done = subprocess.run(argv, cwd=root, capture_output=True, text=True)
             if done.returncode:
                 sys.exit(f"mutmut {command} failed:\n{(done.stdout + done.stderr)[-3000:]}")
-        counts = json.loads((root / "mutants" / "mutmut-cicd-stats.json").read_text())
-    return sum(counts[outcome] for outcome in CAUGHT), counts["total"]
+        return json.loads((root / "mutants" / "mutmut-cicd-stats.json").read_text())
 
 
 def harden(root: Path, source: str, python: Path, generator: str) -> dict:

@@ -1,164 +1,163 @@
-"""Times the gate against the plain cold gate: three passes and five mutants, a process each.
+"""Times covergen, with default settings, against the runs that it cannot do without.
 
-    python benchmarks/speed.py RUNNER... [--project PATH --source-dir DIR --spec-dir DIR]
+    python benchmarks/speed.py file RUNNER...      `gate` on one file, and an MCP call for it
+    python benchmarks/speed.py further RUNNER...   each further good test of the runner's gauntlet
+    python benchmarks/speed.py hang                a test that never ends
+    python benchmarks/speed.py files PROJECT 'SUITE COMMAND' 'FILES COMMAND' SPEC...
+    python benchmarks/speed.py run PROJECT 'SUITE COMMAND' [ARGUMENT...]
+    python benchmarks/speed.py harden PROJECT SOURCE SPEC    with mutmut in the project's .venv
 
-Both gates judge the same candidates, which are added to a copy of the runner's fixture or of the
-project. `checks` is what a candidate's own checks take, by the report. `all in` is what each
-candidate after the first adds to the whole command, its part in the shared runs included.
+A project is copied, with its installed dependencies. `run` counts the CPU of the whole machine,
+since a sandbox hides its own, so nothing else may be running.
 """
 
 from __future__ import annotations
 
-import argparse
-import json
 import os
-import posixpath
 import re
-import shlex
-import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from string import Template
-from typing import Any
 
+import anyio
+import gauntlet
 import yaml
+from commands import copy_project, timed
+from harden import mutmut_counts
+from mcp import Client, StdioServerParameters, stdio_client
+from plain_gate import RECIPES, Candidate, add_candidate, plain_gate
 
 from covergen_core.plugins import Plugins
 from covergen_core.testing.fixtures import copy_fixture
 
-RECIPES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text())
-MUTANTS = (("> 10", ">= 10"), ("* 3", "* 2"), ("3 + ", "3 - "), ("+ 7", "- 7"), ("+ 7", "+ 8"))
+COVERGEN = [sys.executable, "-m", "covergen_core"]
 TIMINGS = 3
 
 
-@dataclass(frozen=True)
-class Candidate:
-    source: str
-    spec: str
-    run: list[str]
-    measure: list[str]
-
-
-def add_candidate(root: Path, recipe: dict[str, Any], number: int) -> Candidate:
-    source, spec = (
-        Template(posixpath.join(*recipe[kind])).substitute(n=number) for kind in ("source", "spec")
-    )
-    stem, folder = posixpath.splitext(source)[0], posixpath.dirname(source)
-    own_python = root / ".venv/bin/python"
-    neighbours = "".join(file.read_text() for file in sorted((root / folder).glob("*.go")))
-    values = {
-        "n": number,
-        "source": source,
-        "spec": spec,
-        "folder": folder,
-        "module": stem.removeprefix("src/").replace("/", "."),
-        "relative": "./" + posixpath.relpath(stem, posixpath.dirname(spec)),
-        "package": next(iter(re.findall(r"^package (\w+)", neighbours, re.MULTILINE)), ""),
-        "python": own_python if own_python.exists() else sys.executable,
-    }
-    texts = [(source, recipe["code"]), (spec, recipe["test"])]
-    for path, text in [*texts, *filter(None, [recipe.get("declare")])]:
-        with (root / path).open("a") as file:
-            file.write(Template(text).substitute(values))
-    run, measure = (
-        shlex.split(Template(recipe.get(key, recipe["run"])).substitute(values))
-        for key in ("run", "measure")
-    )
-    return Candidate(source, spec, run, measure)
-
-
-def timed(argv: Sequence[str], root: Path, *, passes: bool = True) -> tuple[float, str]:
-    path = f"{root / 'node_modules/.bin'}{os.pathsep}{os.environ['PATH']}"
-    env = {**os.environ, "PATH": path, "CI": "true"}
-    started = time.perf_counter()
-    done = subprocess.run(argv, cwd=root, env=env, capture_output=True, text=True)
-    seconds = time.perf_counter() - started
-    if bool(done.returncode) == passes:
-        raise SystemExit(f"{shlex.join(argv)} exited {done.returncode}\n{done.stdout}{done.stderr}")
-    return seconds, done.stdout
-
-
-def plain_gate(root: Path, candidate: Candidate) -> tuple[float, float]:
-    """The time of all eight runs, and of the third alone."""
-    runs = [timed(argv, root)[0] for argv in (candidate.measure, candidate.run, candidate.run)]
-    source = root / candidate.source
-    text = source.read_text()
-    for number, (old, new) in enumerate(MUTANTS, 1):
-        # Another size each time, or a cache might take the file for the last one.
-        source.write_text(text.replace(old, new, 1) + "\n" * 2 * number)
-        runs.append(timed(candidate.run, root, passes=False)[0])
-    source.write_text(text)
-    return sum(runs), runs[2]
-
-
-def our_gate(
-    root: Path, runner: str, candidates: Sequence[Candidate], *flags: str
-) -> tuple[float, float]:
-    """The time of the command, and the median time of one candidate's own checks."""
-    argv = [sys.executable, "-m", "covergen_core", "gate", "--json", "--refresh-baseline"]
-    argv += ["--runner", runner, "--jobs", "1", *flags, *(each.spec for each in candidates)]
-    seconds, report = timed(argv, root)
-    verdicts = json.loads(report)["repos"][0]["candidates"]
-    return seconds, statistics.median(each["durationMs"] for each in verdicts) / 1000
-
-
-def copy_project(project: Path, root: Path) -> None:
-    shutil.copytree(project, root, symlinks=True)
-    for link in root.glob(".venv/lib/*/site-packages/*.pth"):
-        link.write_text(link.read_text().replace(str(project.resolve()), str(root)))
-
-
-def measure(runner: str, given: argparse.Namespace) -> str:
-    recipe = RECIPES[runner]
-    for kind, folder in (("source", given.source_dir), ("spec", given.spec_dir)):
-        recipe[kind][0] = folder or recipe[kind][0]
+@contextmanager
+def copy_of(project: str) -> Iterator[Path]:
+    """Of a runner's fixture, or of a folder."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder) / "project"
-        if given.project:
-            copy_project(given.project, root)
+        if project in RECIPES:
+            copy_fixture(Plugins().adapter(project).call("fixture") / "project", root)
         else:
-            copy_fixture(Plugins().adapter(runner).call("fixture") / "project", root)
-        # A number that is new each time keeps build caches from knowing the candidates.
-        first = time.time_ns() // 1000 % 10**6 * 100
-        candidates = [add_candidate(root, recipe, first)]
-        timed(candidates[0].run, root)
-        one = min(our_gate(root, runner, candidates)[0] for _ in range(TIMINGS))
-        candidates += [add_candidate(root, recipe, first + n) for n in range(1, given.candidates)]
-        whole, checks = our_gate(root, runner, candidates)
-        # Build caches now know the candidates, so the usual flags are timed once more.
-        compared = ["", *given.versus] if given.versus else []
-        times = [our_gate(root, runner, candidates, *flags.split())[0] for flags in compared]
-        runs = [plain_gate(root, each) for each in candidates[: given.plain]]
-    plain, cold = map(statistics.median, zip(*runs, strict=True))
-    all_in = (whole - one) / (len(candidates) - 1)
-    cells = [f"{cold:.2f} s", f"{plain:.2f} s"]
-    cells += [f"{seconds:.3f} s, {plain / seconds:.1f}x" for seconds in (checks, all_in)]
-    cells += [f"{one:.1f} s", *(f"{times[0] / seconds:.2f}x" for seconds in times[1:])]
-    return f"| {runner} | {' | '.join(cells)} |"
+            copy_project(Path(project), root)
+        yield root
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("runners", nargs="+", choices=list(RECIPES))
-    parser.add_argument("--project", type=Path)
-    parser.add_argument("--source-dir", help="the project's folder for the added sources")
-    parser.add_argument("--spec-dir", help="the project's folder for the added specs")
-    parser.add_argument("--candidates", type=int, default=20)
-    parser.add_argument("--plain", type=int, help="how many of them face the plain gate (all)")
-    parser.add_argument(
-        "--versus", action="append", default=[], help="flags for another run, such as '--jobs 2'"
+def new_candidate(root: Path, runner: str) -> Candidate:
+    """A number that is new each time keeps build caches from knowing it."""
+    return add_candidate(root, RECIPES[runner], time.time_ns() // 1000 % 10**7)
+
+
+def median_of(argv: Sequence[str], root: Path) -> float:
+    """After one run that fills the caches."""
+    return statistics.median([timed(argv, root).seconds for _ in range(1 + TIMINGS)][1:])
+
+
+def against_budget(root: Path, specs: Sequence[str], run: list[str], suite: list[str]) -> str:
+    plain, whole = median_of(run, root), median_of(suite, root)
+    ours, budget = median_of([*COVERGEN, "gate", *specs], root), 1 + 3 * plain + whole
+    call = anyio.run(later_mcp_call, root, specs)
+    return (
+        f"a plain run {plain:.2f} s, the suite {whole:.2f} s; gate {ours:.1f} s, "
+        f"{ours / budget:.1f}x its budget; MCP {call:.1f} s, {call / (1 + 2 * plain):.1f}x"
     )
-    given = parser.parse_args()
-    print("| Runner | One cold run | Plain gate | Checks | All in | One file |", *given.versus)
-    for runner in given.runners:
-        print(measure(runner, given), flush=True)
+
+
+async def later_mcp_call(root: Path, specs: Sequence[str]) -> float:
+    path = f"{root / 'node_modules/.bin'}{os.pathsep}{os.environ['PATH']}"
+    argv = [*COVERGEN[1:], "mcp", "--root", str(root), "--log-level", "error"]
+    server = StdioServerParameters(command=COVERGEN[0], args=argv, env={**os.environ, "PATH": path})
+    times = []
+    async with Client(stdio_client(server)) as client:
+        for _ in range(1 + TIMINGS):
+            started = time.perf_counter()
+            answer = (await client.call_tool("gate", {"files": list(specs)})).content[0].text
+            times.append(time.perf_counter() - started)
+            if not answer.startswith(f"{len(specs)} of"):
+                raise SystemExit(answer)
+    return statistics.median(times[1:])
+
+
+def file(*runners: str) -> Iterator[str]:
+    for runner in runners:
+        with copy_of(runner) as root:
+            new = new_candidate(root, runner)
+            yield f"{runner}: {against_budget(root, [new.spec], new.run, new.suite)}"
+
+
+def files(project: str, suite: str, run: str, *specs: str) -> Iterator[str]:
+    with copy_of(project) as root:
+        yield against_budget(root, specs, ["sh", "-c", run], ["sh", "-c", suite])
+
+
+def further(*runners: str) -> Iterator[str]:
+    for runner in runners:
+        with copy_of(runner) as root:
+            timed(new_candidate(root, runner).run, root)
+            plain = statistics.median(
+                plain_gate(root, new_candidate(root, runner)) for _ in range(3)
+            )
+        source = Path(gauntlet.__file__).with_name("gauntlets") / f"{runner}.yaml"
+        listed = yaml.safe_load(source.read_text())["candidates"]
+        good = [each["name"] for each in listed if each["expect"] == ["accepted"]]
+        times = []
+        for names in (good[:1], good[:1], good):
+            started = time.perf_counter()
+            gauntlet.judge(source, only=names)
+            times.append(time.perf_counter() - started)
+        each = (times[2] - times[1]) / (len(good) - 1)
+        yield f"{runner}: plain {plain:.2f} s, ours {each:.2f} s: {plain / each:.1f}x cheaper"
+
+
+def hang() -> Iterator[str]:
+    with copy_of("pytest") as root:
+        (root / "tests/test_hang.py").write_text(
+            "def test_hang():\n    while True:\n        pass\n"
+        )
+        done = timed([*COVERGEN, "gate", "tests/test_hang.py"], root, passes=False)
+        yield f"{done.seconds:.1f} s: {done.out.splitlines()[0]}"
+
+
+def run(project: str, suite: str, *arguments: str) -> Iterator[str]:
+    def cpu_seconds(argv: Sequence[str]) -> tuple[float, str]:
+        def spent() -> float:
+            user, nice, system = Path("/proc/stat").read_text().split()[1:4]
+            return (int(user) + int(nice) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+        before, done = spent(), timed(argv, root)
+        return spent() - before, done.out
+
+    with copy_of(project) as root:
+        own = min(cpu_seconds(["sh", "-c", suite])[0] for _ in range(2))
+        ours, body = cpu_seconds([*COVERGEN, "run", *arguments])
+        yield f"{body.splitlines()[0]}; {ours:.1f} s of CPU, {ours / own:.1f}x {own:.1f} s"
+
+
+def harden(project: str, source: str, spec: str) -> Iterator[str]:
+    started = time.perf_counter()
+    counts = mutmut_counts(
+        Path(project), source, [spec], Path(project, ".venv/bin/python").absolute()
+    )
+    judged = counts["killed"] + counts["survived"]
+    yield f"mutmut: {judged} judged, {judged / (time.perf_counter() - started):.1f} a second"
+    with copy_of(project) as root:
+        argv = [*COVERGEN, "run", "--harden", "--show-prompt", "--file", source]
+        first, again = timed(argv, root), timed(argv, root)
+    judged = int(re.findall(r"the suite catches \d+ of (\d+)", first.err)[0])
+    yield f"covergen: {judged} judged, {judged / first.seconds:.1f} a second"
+    yield f"again: {again.seconds:.1f} s, {again.seconds / first.seconds:.2f} of the first"
 
 
 if __name__ == "__main__":
-    main()
+    rows = {each.__name__: each for each in (file, files, further, hang, run, harden)}
+    if not sys.argv[1:] or sys.argv[1] not in rows:
+        raise SystemExit(__doc__)
+    for line in rows[sys.argv[1]](*sys.argv[2:]):
+        print(line, flush=True)

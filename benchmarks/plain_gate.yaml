@@ -1,6 +1,7 @@
-# What benchmarks/speed.py adds to a project, and how the plain gate runs it.
+# What plain_gate.py adds to a project, and how the plain gate runs it.
 # $n numbers the candidate. $module and $relative are two ways to import $source from $spec.
 pytest:
+  suite: $python -m pytest -q
   source: [src/shop, fee$n.py]
   spec: [tests, test_fee$n.py]
   run: $python -m pytest -q $spec
@@ -17,6 +18,7 @@ pytest:
     def test_fee():
         assert [fee(11, False), fee(10, True), fee(1, False)] == [33 + $n, 17, 4]
 rspec:
+  suite: rspec
   source: [lib/shop, fee$n.rb]
   spec: [spec/shop, "fee${n}_spec.rb"]
   run: rspec $spec
@@ -37,6 +39,7 @@ rspec:
       end
     end
 jest:
+  suite: node_modules/.bin/jest
   source: [src, fee$n.js]
   spec: [src/__tests__, fee$n.test.js]
   run: node_modules/.bin/jest --runInBand --runTestsByPath $spec
@@ -59,6 +62,7 @@ jest:
       expect([fee(11, false), fee(10, true), fee(1, false)]).toEqual([33 + $n, 17, 4]);
     });
 vitest:
+  suite: node_modules/.bin/vitest run
   source: [src, fee$n.ts]
   spec: [src, fee$n.test.ts]
   run: node_modules/.bin/vitest run $spec
@@ -78,6 +82,7 @@ vitest:
       expect([fee(11, false), fee(10, true), fee(1, false)]).toEqual([33 + $n, 17, 4]);
     });
 bun:
+  suite: bun test
   source: [src, fee$n.ts]
   spec: [src/__tests__, fee$n.test.ts]
   run: bun test ./$spec
@@ -91,6 +96,7 @@ bun:
       expect([fee(11, false), fee(10, true), fee(1, false)]).toEqual([33 + $n, 17, 4]);
     });
 go:
+  suite: go test -count=1 ./...
   source: [pricing, fee$n.go]
   spec: [pricing, "fee${n}_test.go"]
   run: go test -count=1 -run ^TestFee$n$$ ./$folder
@@ -119,6 +125,7 @@ go:
     	}
     }
 cargo:
+  suite: cargo test --offline
   source: [src, fee$n.rs]
   spec: [src, fee$n.rs]
   declare: [src/lib.rs, "pub mod fee$n;\n"]

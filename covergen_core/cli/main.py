@@ -48,7 +48,7 @@ _SWITCHES = frozenset(
     ]
 )
 _NOT_ON_WINDOWS = "it needs Linux or macOS. On Windows, run it inside WSL (`wsl --install`)."
-_LISTS = ("--coverage", "--sources")
+_LISTS = ("--coverage", "--sources", "--symbol")
 
 
 class _LazyGroup(click.Group):

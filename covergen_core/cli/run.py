@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -29,8 +29,9 @@ from covergen_core.execution.git import head
 from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.hardening import harden_job
-from covergen_core.loop.job import make_budget, run_job
+from covergen_core.loop.job import Job, make_budget, run_job
 from covergen_core.loop.write_tests import write_tests
+from covergen_core.repo.changes import changed_lines
 from covergen_core.repo.locating import locate
 from covergen_core.report.model import RepoResult
 from covergen_core.sweep.state.journal import Journal, Record
@@ -49,31 +50,53 @@ from covergen_core.sweep.state.journal_store import JournalStore
 @click.option(
     "--harden", is_flag=True, help="Target the planted bugs that the suite misses on covered lines."
 )
+@click.option("--changed-since", "ref", metavar="REF", help="Keep to the lines changed since REF.")
+@click.option(
+    "--symbol",
+    "symbols",
+    multiple=True,
+    metavar="NAME...",
+    help="Keep to this function, class or `Class.method`.",
+)
 @with_options(PROJECT, MEASURING, GATING, GENERATING, REPORTING)
-def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
+def command(
+    options: Options,
+    files: tuple[Path, ...],
+    harden: bool,
+    ref: str | None,
+    symbols: tuple[str, ...],
+) -> int:
     """Generate, gate and write tests, and print the pull request's body.
 
     Exits 0 when a test is accepted, and 2 when none is.
     """
     started = datetime.now(UTC)
-    repos = options.chosen_repos(every_by_default=bool(files) or options.config.file is None)
+    repos = options.chosen_repos(every_by_default=bool(files or ref) or options.config.file is None)
     work = locate(files, repos, options.plugins) if files else [(repo, []) for repo in repos]
+    changed = {root: changed_lines(root, ref) for root in {r.root for r in repos}} if ref else {}
+    jobs = [
+        (
+            settings,
+            replace(job_of(options, paths), symbols=symbols, only_lines=changed.get(settings.root)),
+        )
+        for settings, paths in work
+        if not ref or len(work) == 1 or _has_changed(settings, changed[settings.root])
+    ]
     if options.show_prompt:
         with winding_down():
-            jobs = [(settings, job_of(options, paths)) for settings, paths in work]
             return show_prompts(options, jobs, harden=harden)
     generators = {settings.generator for settings, _ in work}
     budget = make_budget(options.config, generators, options.max_tokens, options.max_minutes)
     results: list[RepoResult] = []
     journal_store = JournalStore(options.config.state_dir, "run")
     with winding_down(budget.abort), suppress(Interrupted):
-        for settings, paths in work:
+        for settings, job in jobs:
             if not budget.aborted_by:
                 results.append(
                     _run(
                         options,
                         settings,
-                        paths,
+                        job,
                         budget,
                         journal_store,
                         harden=harden,
@@ -83,10 +106,14 @@ def command(options: Options, files: tuple[Path, ...], harden: bool) -> int:
     return conclude(options, started, results, budget)
 
 
+def _has_changed(settings: RepoConfig, paths: Iterable[str]) -> bool:
+    return any(Path(path).is_relative_to(settings.cwd) for path in paths)
+
+
 def _run(
     options: Options,
     settings: RepoConfig,
-    files: Sequence[str],
+    job: Job,
     budget: Budget,
     journal_store: JournalStore,
     *,
@@ -101,7 +128,7 @@ def _run(
             journal = Journal(
                 place, Record(repo=repo.name, base_sha=head(repo.root), origin=origin)
             )
-            job = replace(job_of(options, files), on_attempt=partial(journal.add_attempt, repo))
+            job = replace(job, on_attempt=partial(journal.add_attempt, repo))
             # The workspaces close first: one that works in place puts its files back then.
             with repo:
                 result = (harden_job if harden else run_job)(repo, job, budget)

@@ -34,6 +34,8 @@ class GateSettings(Block):
     """The longest that one run of the whole suite may take."""
     max_repair_rounds: int = Field(3, ge=0)
     """How often a rejected candidate goes back to the generator."""
+    strengthen_rounds: int = Field(1, ge=0)
+    """Further replies asked of a model for an accepted test that missed bugs."""
 
 
 class MutationSettings(Block):

@@ -33,6 +33,9 @@ Status = Literal[
 STATUSES: tuple[Status, ...] = get_args(Status)
 """In the order of the checks: where several apply, a candidate gets the first."""
 
+DROPPED = "dropped "
+"""How the warning about a dropped case starts."""
+
 MutantOutcome = Literal["killed", "survived", "crashed", "timeout", "unviable"]
 OnOldCode = Literal["fails", "passes", "absent"]
 """`absent` is for a case that needs a name which the old code lacks."""
@@ -137,6 +140,11 @@ class Verdict:
     @property
     def accepted(self) -> bool:
         return self.status == "accepted"
+
+    @property
+    def dropped(self) -> tuple[str, ...]:
+        """The cases that were taken out of a generated test, each with why."""
+        return tuple(w.removeprefix(DROPPED) for w in self.warnings if w.startswith(DROPPED))
 
     @property
     def killed(self) -> int:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.judge import Gate
-from covergen_core.gate.model import Candidate, Rejection, Verdict
+from covergen_core.gate.model import DROPPED, Candidate, Rejection, Verdict
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
 from covergen_core.report.redaction import redacted
@@ -26,6 +26,10 @@ class Attempt:
     rounds: int = 0
     generator: str | None = None
     possible_bugs: tuple[str, ...] = ()
+
+    @property
+    def dropped(self) -> tuple[str, ...]:
+        return self.verdict.dropped if self.verdict else ()
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class AttemptJudge:
             if rest is None:
                 break
             dropped.append(
-                f"dropped {', '.join(sorted(latest.verdict.bad_cases))}: {latest.verdict.reason}"
+                f"{DROPPED}{', '.join(sorted(latest.verdict.bad_cases))}: {latest.verdict.reason}"
             )
             latest = self._judge(rest, known)
         if latest.verdict and latest.verdict.accepted:

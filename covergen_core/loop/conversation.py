@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 
-from covergen_core.api import Generator, GeneratorError, Reply, Target
+from covergen_core.api import CovergenError, Generator, GeneratorError, Reply, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
+from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
 from covergen_core.loop.requests import Conversation, Requester
+from covergen_core.loop.strengthening import has_room_to_improve, is_stronger, with_more_trials
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.prompts.replies import Answer, read_reply
 
@@ -61,6 +64,8 @@ class RepairLoop:
                 continue
             attempt = self._judged(attempt, reply, answer, known)
             verdict = attempt.verdict
+            if verdict and verdict.accepted and self.generator.converses:
+                return self._strengthened(attempt, conversation, reply, known)
             if (
                 verdict is None
                 or verdict.status in ("accepted", "error")
@@ -68,6 +73,40 @@ class RepairLoop:
             ):
                 return attempt
             conversation.go_on(reply, self._feedback(target, verdict, answer), repair=True)
+
+    def _strengthened(
+        self, best: Attempt, conversation: Conversation, reply: Reply, known: Coverage
+    ) -> Attempt:
+        """Whatever goes wrong from here on, a signal included, the accepted test stays."""
+        target = best.target
+        with suppress(CovergenError, Interrupted):
+            for _ in range(self._repo.settings.gate.strengthen_rounds):
+                if not has_room_to_improve(best):
+                    break
+                best = with_more_trials(self._repo, best)
+                trials = best.verdict.trials if best.verdict else ()
+                missed = [trial.mutant for trial in trials if trial.outcome == "survived"]
+                conversation.go_on(
+                    reply, self._prompter.strengthen(missed, best.dropped), repair=True
+                )
+                further = self._requester.ask(conversation)
+                if further is None or not further.text.strip():
+                    break
+                reply, best = further, replace(best, rounds=best.rounds + 1)
+                answer = self._read(reply, target)
+                best = replace(
+                    best, possible_bugs=_joined(best.possible_bugs, answer.possible_bugs)
+                )
+                if (
+                    not answer.code
+                    or self._judge.merger.tidied(target, answer.code).text == best.text
+                ):
+                    break
+                new = self._judged(best, reply, answer, known)
+                if new.verdict and new.verdict.accepted:
+                    new = with_more_trials(self._repo, new, trials)
+                    best = new if is_stronger(new, best) else best
+        return best
 
     def _read(self, reply: Reply, target: Target) -> Answer:
         language, parsed = self._repo.language, self._repo.parsed

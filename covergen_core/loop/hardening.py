@@ -149,7 +149,9 @@ def _sites(repo: Repo, job: Job, baseline: Baseline) -> tuple[list[str], list[Si
     for source in job.files or [file.path for file in rank_files(repo, covered)]:
         if not job.files and len(sources) == job.limit:
             break
-        if own := covered_sites(repo, source, baseline.coverage):
+        wanted = None if job.only_lines is None else job.only_lines.get(source, ())
+        own = [] if wanted == () else covered_sites(repo, source, baseline.coverage)
+        if own := [site for site in own if wanted is None or site.mutant.line in wanted]:
             sources.append(source)
             sites += own
     return sources, sites

@@ -21,7 +21,7 @@ from covergen_core.repo.baseline import Baseline, warn_of_failing
 from covergen_core.repo.preflight import preflight, require, validator_checks
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
-from covergen_core.targets.selection import TargetSelector, require_sources
+from covergen_core.targets.selection import TargetSelector, lines_of_symbols, require_sources
 
 _FREE_GENERATOR = "probe"
 
@@ -32,6 +32,7 @@ class Job:
     """The sources to test. None named means the best-ranked ones."""
     limit: int = 10
     only_lines: Mapping[str, Collection[int]] | None = None
+    symbols: Collection[str] = ()
     measuring: BaselineSource = field(default_factory=BaselineSource)
     record: Path | None = None
     on_attempt: Callable[[Attempt], None] = lambda attempt: None
@@ -56,11 +57,14 @@ def run_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     generators = ready_generators(repo, job)
     job, baseline = measured(repo, job)
     run = RepoRun(repo, baseline, budget, job.on_attempt)
+    notes: Sequence[str] = ()
     for name, generator in generators.items():
         if not budget.aborted_by:
-            targets = choose_targets(repo, job, run.ledger.known, converses=generator.converses)
-            run.work_on(targets, name, generator)
-    return concluded(run.finish(), generators, budget)
+            selector = make_selector(repo, job, run.ledger.known, converses=generator.converses)
+            run.work_on(_chosen(selector, job), name, generator)
+            notes = selector.work_left
+    result = run.finish()
+    return concluded(replace(result, notes=(*result.notes, *notes)), generators, budget)
 
 
 def ready_generators(repo: Repo, job: Job) -> dict[str, Generator]:
@@ -85,6 +89,10 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
     require(preflight(repo), repo.name)
     require(validator_checks(repo), repo.name)
     require_sources(repo, job.files)
+    if job.symbols:
+        job = replace(
+            job, only_lines=lines_of_symbols(repo, job.symbols, job.files, job.only_lines)
+        )
     measuring = job.measuring
 
     def measure(scope: Sequence[str] | None) -> Baseline:
@@ -103,7 +111,10 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
 def choose_targets(
     repo: Repo, job: Job, coverage: Coverage, *, converses: bool = True
 ) -> list[Target]:
-    selector = make_selector(repo, job, coverage, converses=converses)
+    return _chosen(make_selector(repo, job, coverage, converses=converses), job)
+
+
+def _chosen(selector: TargetSelector, job: Job) -> list[Target]:
     return selector.in_files(job.files) if job.files else selector.best(job.limit)
 
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 import logging
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from covergen_core.api import CovergenError, Generator, MergeError, Target
 from covergen_core.coverage.model import FileCoverage
 from covergen_core.execution.process.spawn import Interrupted, resume
+from covergen_core.execution.steps import step
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.ledger import Ledger
 from covergen_core.gate.model import Verdict, error_verdict
@@ -17,16 +19,21 @@ from covergen_core.index.baselines import related_specs
 from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.conversation import RepairLoop
+from covergen_core.loop.file_score import file_score
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import SpecMerger
+from covergen_core.mutation.selection import as_diff
 from covergen_core.repo.baseline import Baseline
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
 from covergen_core.report.from_ledger import repo_result
-from covergen_core.report.model import CandidateResult, RepoResult
+from covergen_core.report.model import CandidateResult, RepoResult, SampledScore
 from covergen_core.report.wording import counted
 
 log = logging.getLogger(__name__)
+
+_LEAST_SECONDS_TO_SAMPLE = 2.0
 
 
 class RepoRun:
@@ -109,11 +116,13 @@ class RepoRun:
         targets = {
             (each.target.source, each.target.symbol, each.target.lines) for each in self.attempts
         }
+        score = self._file_score(files)
         return replace(
             repo_result(self.ledger, self._candidates(), time.monotonic() - self._started),
             targets_attempted=len(targets),
             files_targeted=len({source for source, *_ in targets}),
             fast=scope is not None or baseline.scope is not None,
+            file_score=score,
             spending=self._budget.spending(self.repo.name),
             files={spec: data for spec, data in files.items() if data is not None},
             notes=tuple(
@@ -122,6 +131,27 @@ class RepoRun:
                 if each.verdict is None
                 for doubt in each.possible_bugs
             ),
+        )
+
+    def _file_score(self, files: Files) -> tuple[SampledScore, SampledScore] | None:
+        """It may take a fifth of the run. `--harden` has an exact score of its own."""
+        repo, ledger, targets = self.repo, self.ledger, [each.target for each in self.attempts]
+        wanted = repo.settings.mutation.enabled and not any(each.survivors for each in targets)
+        if wanted and ledger.accepted and not self._budget.aborted_by:
+            seconds = max(_LEAST_SECONDS_TO_SAMPLE, (time.monotonic() - self._started) / 4)
+            sources = sorted({target.source for target in targets})
+            with suppress(CovergenError, Interrupted), step("sampling the files' score"):
+                return file_score(
+                    repo, sources, ledger.gate.baseline, ledger.coverage, files, seconds
+                )
+        return None
+
+    def _missed(self, verdict: Verdict) -> tuple[str, ...]:
+        survivors = (trial for trial in verdict.trials if trial.outcome == "survived")
+        return tuple(
+            f"# {t.mutant.source}:{t.line}\n"
+            + as_diff(self.repo.document(t.mutant.source), t.mutant)
+            for t in survivors
         )
 
     def _verify_after_signal(self) -> Sequence[str] | None:
@@ -162,6 +192,10 @@ class RepoRun:
                         generator=attempt.generator,
                         text=attempt.text,
                         possible_bugs=attempt.possible_bugs,
+                        cases=tuple(case.name for case in attempt.candidate.cases)
+                        if attempt.candidate
+                        else (),
+                        missed=self._missed(verdict) if verdict.accepted else (),
                     )
                 )
         return results

@@ -110,6 +110,10 @@ def describe(mutant: Mutant) -> str:
 
 def as_diff(document: Document, mutant: Mutant) -> str:
     """The lines that it changes, as they are and as it makes them."""
+    if document.data[mutant.start : mutant.end] != mutant.original.encode("utf-8", "replace"):
+        # The source has gained inline tests since the mutant was made.
+        document = document.reparse(mutant.original)
+        mutant = replace(mutant, start=0, end=len(document.data))
     start = document.data.rfind(b"\n", 0, mutant.start) + 1
     head, tail = (
         document.data[start : mutant.start],

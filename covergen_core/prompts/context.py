@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import Definition, Document, Finding, Target
+from covergen_core.index.store import Snapshot
 from covergen_core.prompts.excerpts import Section, excerpt, lines_of, signature
 from covergen_core.prompts.library import DefinitionSite, Library
 from covergen_core.prompts.outline import headers_around, names_in
-from covergen_core.prompts.samples import nearby_test, shared_support
+from covergen_core.prompts.samples import nearby_test, shared_support, usual_imports
+from covergen_core.prompts.wiring import wiring
 from covergen_core.repo.codebase import Codebase
 
 _CLASS_LINES = 80
@@ -31,6 +33,7 @@ class TargetContext:
     library: Library
     target: Target
     whole: range
+    latest_run: Snapshot | None = None
 
     def sections(self) -> Iterator[Section]:
         repo, library, target = self.repo, self.library, self.target
@@ -42,8 +45,10 @@ class TargetContext:
             yield Section(f"`{self._owner}`, and how it is made", "\n\n".join(codes))
         used = [each for each in self._used() if each not in around]
         yield from map(self._use_of, used[:_FIRST_USED])
-        yield from nearby_test(repo, library, target)
+        yield from nearby_test(repo, library, target, self.whole, self.latest_run)
         yield from shared_support(repo, library, target)
+        yield from wiring(repo, library, target)
+        yield from usual_imports(repo, library, target, self.latest_run)
         yield from map(self._use_of, used[_FIRST_USED:])
         yield from self._other_methods(around)
         shown = {*around, *used}

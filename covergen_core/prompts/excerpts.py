@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from covergen_core.api import Definition, Document, Edit, Mutant, Target
+from covergen_core.api import Definition, Document, Mutant, Target
+from covergen_core.mutation.selection import as_diff
 from covergen_core.prompts.outline import headers_around, prose_lines, rows_of, with_comment_above
 
 GAP = "..."
@@ -73,21 +74,11 @@ def branches_in_words(document: Document, untaken: Sequence[tuple[int, str]]) ->
     return list(dict.fromkeys(said))
 
 
-def as_diff(document: Document, mutant: Mutant) -> str:
-    """`document` may have gained tests since the mutant was made, so its span is checked."""
-    shown = mutant.shown or mutant.replacement
-    if document.data[mutant.start : mutant.end] != mutant.original.encode("utf-8", "replace"):
-        old, new = mutant.original.split("\n"), shown.split("\n")
-    else:
-        span = range(mutant.line, document.line_at(mutant.end) + 1)
-        old = lines_of(document, span)
-        after = document.edited([Edit(mutant.start, mutant.end, shown)]).split("\n")
-        new = after[span.start - 1 : span.start + shown.count("\n")]
-    rows = [
-        *(f"- {row.strip()}" for row in old[:4]),
-        *(f"+ {row.strip()}" for row in new[:4] if row.strip()),
-    ]
-    return "\n".join(rows) + "\n"
+def bug_diff(document: Document, mutant: Mutant) -> str:
+    """With no indentation, which would only cost tokens."""
+    return "".join(
+        f"{row[:1]} {row[1:].strip()}\n" for row in as_diff(document, mutant).split("\n")
+    )
 
 
 def abridged(

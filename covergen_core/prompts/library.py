@@ -5,16 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 
 from covergen_core.api import Definition
+from covergen_core.execution.environment.secrets import is_secret_file
+from covergen_core.execution.git import git, is_repository
 from covergen_core.prompts.excerpts import abridged
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
 from covergen_core.syntax.text import words
 
 _MOST_FILES_PARSED = 30
+_MOST_FILES_SEARCHED = 400
+_LARGEST_FILE = 300_000
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,37 @@ class Library:
             and qualifiers[-1] in (f.definition.owner, module_name(self._repo.language, f.path))
         ]
         return (exact or found)[:2]
+
+    def file_named(self, name: str, near: str) -> str | None:
+        """The nearest tracked file whose path ends so."""
+        ending = f"/{name.removeprefix('./')}"
+        found = (path for path in self._tracked if f"/{path}".endswith(ending))
+        path = min(found, key=lambda each: _distance(each, near), default=None)
+        is_path = "/" in name or "." in name
+        return path if is_path and path and self._is_readable(path) else None
+
+    def mentions(
+        self, text: str, near: str, *, sources_only: bool = False
+    ) -> Iterator[tuple[str, list[int]]]:
+        """The lines that hold a text, in each tracked file that has any, nearest first."""
+        paths = self._repo.sources if sources_only else self._tracked
+        for path in sorted(paths, key=lambda each: _distance(each, near))[:_MOST_FILES_SEARCHED]:
+            if self._is_readable(path) and text in (whole := self._repo.text(path)):
+                yield path, [n for n, row in enumerate(whole.split("\n"), 1) if text in row]
+
+    @cached_property
+    def _tracked(self) -> frozenset[str]:
+        repo = self._repo
+        files = frozenset(repo.project.files).difference(repo.tree.ignored)
+        if is_repository(repo.root):
+            files &= set(git(repo.root, "ls-files", "-z", "--recurse-submodules").split("\0"))
+        return files
+
+    def _is_readable(self, path: str) -> bool:
+        file = self._repo.root / path
+        if is_secret_file(file.name) or file.is_symlink() or not file.is_file():
+            return False
+        return file.stat().st_size <= _LARGEST_FILE and b"\0" not in (self._repo.peek(path) or b"")
 
     def code_of(self, found: DefinitionSite, most_lines: int) -> str:
         definition = found.definition

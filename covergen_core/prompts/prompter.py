@@ -6,10 +6,12 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from covergen_core.api import Mutant, Target
+from covergen_core.index.store import Snapshot, SnapshotStore
 from covergen_core.prompts import excerpts
 from covergen_core.prompts.context import TargetContext
 from covergen_core.prompts.excerpts import Section
@@ -27,7 +29,10 @@ _TARGET_CHARACTERS = 16_000
 _IDIOM_CHARACTERS = 30_000
 _ERROR_CHARACTERS = 3_000
 _ASKED_LINES = 120
+_ASKED_CHARACTERS = 6_000
 _MOST_ASKED = 8
+_MOST_MATCHES = 30
+_MATCHES_OF_A_FILE = 5
 _MOST_SURVIVORS = 6
 
 
@@ -50,7 +55,7 @@ class Prompter:
     def first(self, target: Target, *, brief: bool = False) -> str:
         """`brief` leaves out all context, for a model that cannot hold it."""
         repo, whole = self._repo, self._whole(target)
-        around = TargetContext(repo, self._library, target, whole)
+        around = TargetContext(repo, self._library, target, whole, self._latest_run)
         return self._render(
             "target",
             label=self._label(target),
@@ -65,21 +70,12 @@ class Prompter:
         )
 
     def definitions(self, target: Target, names: Sequence[str]) -> str:
-        found = {name: self._library.named(name, target.source) for name in names[:_MOST_ASKED]}
-        sections = (
-            Section(
-                f"`{each.definition.symbol}`, from `{each.path}`",
-                self._library.code_of(each, _ASKED_LINES),
-            )
-            for matches in found.values()
-            for each in matches
-        )
-        missing = [name for name, matches in found.items() if not matches]
+        found = {name: self._looked_up(name, target.source) for name in names[:_MOST_ASKED]}
         return self._render(
             "definitions",
             label=self._label(target),
-            sections=_within_budget(sections),
-            missing=missing,
+            sections=_within_budget(each for sections in found.values() for each in sections),
+            missing=[name for name, sections in found.items() if not sections],
         )
 
     def repair(
@@ -98,6 +94,33 @@ class Prompter:
             survivors=self._diffs(survivors),
         )
 
+    def strengthen(self, survivors: Sequence[Mutant], dropped: Sequence[str]) -> str:
+        diffs = self._diffs(survivors, 2 * _MOST_SURVIVORS)
+        return self._render("strengthen", survivors=diffs, dropped=dropped)
+
+    def _looked_up(self, asked: str, near: str) -> list[Section]:
+        """A file, a definition, or the lines that hold a quoted text."""
+        library, is_text = self._library, asked.startswith('"')
+        if not is_text and (path := library.file_named(asked, near)):
+            return [
+                Section(f"`{path}`", excerpts.trimmed(self._repo.text(path), _ASKED_CHARACTERS))
+            ]
+        if not is_text:
+            return [
+                Section(
+                    f"`{each.definition.symbol}`, from `{each.path}`",
+                    library.code_of(each, _ASKED_LINES),
+                )
+                for each in library.named(asked, near)
+            ]
+        found = (
+            f"{path}:{line}: {self._repo.text(path).split(chr(10))[line - 1].strip()[:160]}"
+            for path, lines in library.mentions(asked[1:-1], near)
+            for line in lines[:_MATCHES_OF_A_FILE]
+        )
+        rows = "\n".join(islice(found, _MOST_MATCHES))
+        return [Section(f"Lines with {asked}", rows)] if rows else []
+
     def _system_with(self, idioms: str) -> str:
         repo = self._repo
         return self._render(
@@ -108,6 +131,10 @@ class Prompter:
         """Where one language has dialects, the file's ending says which."""
         language, ending = self._repo.language, PurePosixPath(target.source).suffix[1:]
         return ending if len(language.extensions) > 2 and ending else language.name
+
+    @cached_property
+    def _latest_run(self) -> Snapshot | None:
+        return SnapshotStore(self._repo, {}).exact()
 
     @cached_property
     def _library(self) -> Library:
@@ -124,10 +151,8 @@ class Prompter:
         text = excerpts.marked(self._repo.document(target.source), target, lines)
         return excerpts.trimmed(text, _TARGET_CHARACTERS)
 
-    def _diffs(self, mutants: Sequence[Mutant]) -> list[str]:
-        return [
-            excerpts.as_diff(self._repo.document(m.source), m) for m in mutants[:_MOST_SURVIVORS]
-        ]
+    def _diffs(self, mutants: Sequence[Mutant], most: int = _MOST_SURVIVORS) -> list[str]:
+        return [excerpts.bug_diff(self._repo.document(m.source), m) for m in mutants[:most]]
 
     def _idioms(self) -> str:
         repo = self._repo

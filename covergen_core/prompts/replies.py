@@ -16,7 +16,7 @@ _OPENING = re.compile(r"( {0,3}+)(`{3,}+|~{3,}+)[ \t]*+([\w+#-]*+)[^`]*+")
 _SENTENCE_START = re.compile(r"[A-Z][a-z']*+[,!.]?+(?! *+=)")
 _THREE_WORDS = re.compile(r"( [a-z`]++){3}")
 _NEED = re.compile(r"[ \t*`]*+NEED:(.++)")
-_NAME = re.compile(r"[\w.:#$?!]++")
+_NAME = re.compile(r'"[^"]{1,200}+"|[\w.:#$?!/@\[\]-]++')
 _UNREACHABLE = re.compile(r"[ \t*`]*+UNREACHABLE[^\w:]*+:[ \t*`]*+(.*+)")
 _DOUBT = re.compile(r"[ \t*#/-]*+POSSIBLE BUG[^\w:]*+:[ \t*]*+(.*+)", re.IGNORECASE)
 _MOST_DOUBTS = 10
@@ -41,7 +41,7 @@ def read_reply(
         text = text.partition("</think>")[2]
     rows = split_lines(text)
     names = (name.rstrip(".:#$") for said in _said(_NEED, rows) for name in _NAME.findall(said))
-    needs = tuple(dict.fromkeys(name for name in names if name.strip("?!")))
+    needs = tuple(dict.fromkeys(name for name in names if name.strip("?!/-[]")))
     doubts = dict.fromkeys(said[:_LONGEST_DOUBT] for said in _said(_DOUBT, rows) if said)
     rows = [row for row in rows if not _DOUBT.match(row)]
     labels = {"", language.name, *language.fences, *(each[1:] for each in language.extensions)}

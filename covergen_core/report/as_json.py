@@ -57,6 +57,7 @@ def candidate_json(candidate: CandidateResult) -> Json:
         "warnings": list(verdict.warnings),
         **_present(
             case=candidate.case,
+            cases=list(candidate.cases),
             effects=list(verdict.effects),
             generator=candidate.generator,
             newBranches=branches,
@@ -70,6 +71,8 @@ def _repo(repo: RepoResult) -> Json:
     hardening = repo.hardening and dict(
         zip(("before", "after"), map(_score, repo.hardening), strict=True)
     )
+    sampled = zip(("before", "after"), repo.file_score or (), strict=False)
+    file_score = {when: {**_score(score), "margin": score.margin} for when, score in sampled}
     return {
         "repo": repo.name,
         "runner": repo.runner,
@@ -88,7 +91,12 @@ def _repo(repo: RepoResult) -> Json:
         "coverage": {"before": coverage_json(repo.before), "after": coverage_json(repo.after)},
         "fast": repo.fast,
         "alreadyFailing": list(repo.already_failing),
-        **_present(reason=repo.reason, mutationScore=hardening, notes=list(repo.notes)),
+        **_present(
+            reason=repo.reason,
+            mutationScore=hardening,
+            fileScore=file_score,
+            notes=list(repo.notes),
+        ),
         "acceptedSpecs": [
             {
                 "spec": each.spec,

@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cache
+from html import escape
 from typing import TYPE_CHECKING
 
 from covergen_core.coverage.model import raised, totals
 from covergen_core.mutation.selection import describe
 from covergen_core.report import wording
+from covergen_core.report.github import fenced
 from covergen_core.report.model import CandidateResult, RepoResult, Report
 from covergen_core.syntax.inert import unlinked, unlinked_code
 
@@ -85,6 +87,11 @@ def prose(value: object) -> str:
     return " ".join("".join(pieces).split())
 
 
+def _diff(value: str) -> str:
+    rows = (f"{row[:1]} {unlinked_code(row[1:])}" for row in value.split("\n"))
+    return fenced("\n".join(rows), "diff")
+
+
 def _rows(repo: RepoResult) -> list[_Row]:
     """Before and after are of the test's source file."""
     rows, known = [], repo.before
@@ -109,5 +116,6 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(text=text, code=code, prose=prose, describe=describe, totals=totals)
+    environment.filters.update(html=lambda value: escape(unlinked(str(value))), diff=_diff)
     environment.globals.update(wording=wording, counted=wording.counted)
     return environment

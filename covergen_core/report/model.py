@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -27,6 +28,10 @@ class CandidateResult:
     """The test itself."""
     possible_bugs: tuple[str, ...] = ()
     on_old_code: OnOldCode | None = None
+    cases: tuple[str, ...] = ()
+    """The names of a generated test's cases."""
+    missed: tuple[str, ...] = ()
+    """The planted bugs that it let through, each a place and a diff."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,23 @@ class Score:
         return round(self.killed / self.tried, 3) if self.tried else None
 
 
+@dataclass(frozen=True)
+class SampledScore(Score):
+    population: int
+
+    @property
+    def margin(self) -> float:
+        """Half of the 95% interval, by Agresti and Coull. It is 0 where every bug was tried."""
+        size = self.tried + 4
+        share = (self.killed + 2) / size
+        unseen = max(0, self.population - self.tried) / max(1, self.population - 1)
+        return round(1.96 * math.sqrt(share * (1 - share) / size * unseen), 3)
+
+    def __str__(self) -> str:
+        margin = f" ± {100 * self.margin:.0f}" if self.margin else ""
+        return f"{self.killed / self.tried:.0%}{margin}"
+
+
 @dataclass(frozen=True, kw_only=True)
 class RepoResult:
     name: str
@@ -64,6 +86,8 @@ class RepoResult:
     """Whether related specs stood for the suite."""
     hardening: tuple[Score, Score] | None = None
     """The suite's mutation score before and after."""
+    file_score: tuple[SampledScore, SampledScore] | None = None
+    """The same over the whole of the targeted files, uncovered lines included."""
     spending: Spending = field(default_factory=Spending)
     seconds: float = 0.0
     base_sha: str | None = None

@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
+from difflib import get_close_matches
 
 from covergen_core.api import CovergenError, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
@@ -39,6 +40,18 @@ class TargetSelector:
         self._per_file = per_file
         self._only_lines = only_lines
         self._placement = Placement(repo)
+        self._files_left = self._targets_left = 0
+
+    @property
+    def work_left(self) -> list[str]:
+        """What the limits have kept out of the targets so far, and how to go on."""
+        said = {
+            "Files with gaps that `--limit` left out": self._files_left,
+            "Targets that `segments.max_per_file` left out": self._targets_left,
+        }
+        return [
+            f"{what}: {count}. Run again, or raise it." for what, count in said.items() if count
+        ]
 
     def best(self, limit: int) -> list[Target]:
         """The targets of the `limit` best-ranked files that have any."""
@@ -48,8 +61,8 @@ class TargetSelector:
                 self._is_unreadable(source, FileCoverage())
         for file in rank_files(self._repo, self._coverage):
             if len(by_file) == limit:
-                break
-            if found := self.in_file(file.path):
+                self._files_left += self._only_lines is None or file.path in self._only_lines
+            elif found := self.in_file(file.path):
                 by_file.append(found)
         return [target for found in by_file for target in found]
 
@@ -84,6 +97,7 @@ class TargetSelector:
         }
         offered = [segment for segment in segments if self._is_wanted(targets[segment])]
         largest = sorted(offered, key=lambda segment: -len(segment.wanted))[: self._per_file]
+        self._targets_left += len(offered) - len(largest)
         chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
         return [
             replace(targets[each], elsewhere=tuple(n for n in chosen if n not in each.lines))
@@ -97,6 +111,30 @@ class TargetSelector:
             return False
         log.warning("%s does not parse, so it is left alone.", source)
         return True
+
+
+def lines_of_symbols(
+    repo: Codebase,
+    symbols: Collection[str],
+    sources: Sequence[str],
+    within: Mapping[str, Collection[int]] | None,
+) -> dict[str, set[int]]:
+    """A symbol is `name`, `Class.name`, or a class with all of its methods."""
+    lines, found, names = dict[str, set[int]](), set[str](), set[str]()
+    for source in sources or repo.project.sources:
+        if any(symbol.rpartition(".")[2] in repo.text(source) for symbol in symbols) or sources:
+            for each in repo.language.definitions(repo.document(source)):
+                names.add(each.symbol)
+                if own := {each.symbol, each.name, each.owner}.intersection(symbols):
+                    found.update(map(str, own))
+                    lines.setdefault(source, set()).update(each.lines)
+    if missing := sorted(set(symbols) - found):
+        near = get_close_matches(missing[0], names, n=1)
+        raise CovergenError(
+            f"No source of {repo.name} that was chosen defines `{missing[0]}`.",
+            f"Did you mean `{near[0]}`?" if near else "Give `name` or `Class.name`.",
+        )
+    return lines if within is None else {p: at & {*within.get(p, ())} for p, at in lines.items()}
 
 
 def require_sources(repo: Codebase, paths: Sequence[str]) -> None:

@@ -114,7 +114,7 @@ def test_no_road_carries_an_ignored_file_to_the_generator_or_a_report(tmp_path):
         *("--report", out / "report.json", "--html", out / "report.html"),
     )
 
-    assert "Not defined in this project's own files: TOKEN, sign" in shop.prompt("price", 1)
+    assert "Not found in this project's own files: TOKEN, sign" in shop.prompt("price", 1)
     assert "local.py:2: bad" in shop.prompt("price", 2)
     assert "NameError" in shop.prompt("price", 3)
     assert "assert 15 == '[redacted from local.py]" in shop.prompt("price", 3)

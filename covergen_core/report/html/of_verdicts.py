@@ -75,7 +75,18 @@ def _figures(report: Report, measured: Sequence[MeasuredRepo]) -> list[Figure]:
     after = _summed([files.now.coverage for files in measured])
     gained = [len(files.gained(path)) for files in measured for path in files.now.coverage]
     offered, score = sum(len(repo.candidates) for repo in report.repos), report.score
+    sampled = [
+        Figure(
+            "Bugs caught in the targeted files",
+            str(now),
+            f"{repo.name}: {now.tried} tried",
+            str(was),
+        )
+        for repo in report.repos
+        for was, now in filter(None, [repo.file_score])
+    ]
     return [
+        *sampled,
         Figure(
             "Line coverage",
             percent(after) if after.total else "none",

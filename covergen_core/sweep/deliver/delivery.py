@@ -142,6 +142,7 @@ class Delivery:
             reason=None,
             candidates=(*part.tests, *rejected),
             after=whole.after if len(part.tests) == len(whole.accepted) else after,
+            file_score=whole.file_score if len(part.tests) == len(whole.accepted) else None,
             notes=(*notes, *whole.notes),
         )
         report, ending = Report(started=datetime.now(UTC), repos=(shown,)), self._footer(part)

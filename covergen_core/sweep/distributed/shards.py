@@ -63,7 +63,11 @@ class ShardReport:
 
 def settings_digest(settings: RepoConfig) -> str:
     deciding = {"runner", "cwd", "sources", "exclude", "spec_template", "gate", "mutation"}
-    return digest(settings.model_dump_json(include=deciding | {"disable_rules"}))
+    # Version 1 of a shard's report knew no such key, so at its default it is left out.
+    later = {"strengthen_rounds"} if settings.gate.strengthen_rounds == 1 else set()
+    return digest(
+        settings.model_dump_json(include=deciding | {"disable_rules"}, exclude={"gate": later})
+    )
 
 
 def shard_json(shard: Shard, terms: ShardTerms, records: Sequence[Record]) -> dict[str, Any]:

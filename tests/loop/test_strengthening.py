@@ -1,0 +1,107 @@
+"""What `run` does for a test once it is accepted, and how it describes it."""
+
+import json
+
+import pytest
+
+from support.history import branched
+from support.projects import GOOD, SOURCE, Shop, code, write
+
+FEE = """
+    def fee(weight):
+        if weight > 10:
+            return weight * 3
+        return weight + 7
+"""
+LOOSE = "from post import fee\n\n\ndef test_fee():\n    assert [fee(50), fee(1)] == [150, 8]\n"
+TIGHT = LOOSE + "\n\ndef test_edge():\n    assert [fee(10), fee(11)] == [17, 33]\n"
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Shop(tmp_path, {"post.py": FEE}, mutation={"max_mutants": 20})
+
+
+def test_the_missed_bugs_go_back_and_the_stronger_reply_is_kept(shop):
+    shop.script("fee", LOOSE, TIGHT)
+
+    done = shop("run", "--symbol", "fee", "--json")
+
+    (kept,) = done.candidates
+    assert "+ if weight >= 10:" in shop.prompt("fee", 1)
+    assert (kept["rounds"], kept["cases"]) == (2, ["test_fee", "test_edge"])
+    assert "survived" not in {each["outcome"] for each in kept["mutants"]}
+
+
+@pytest.mark.parametrize("worse", [LOOSE.replace("150", "151"), "UNREACHABLE: it is as good"])
+def test_a_failed_attempt_loses_nothing_and_the_body_says_what_is_missed(shop, tmp_path, worse):
+    shop.script("fee", LOOSE + "\n\ndef test_wrong():\n    assert fee(0) == 0\n", worse)
+
+    done = shop("run", "--file", shop.root / "post.py", "--report", tmp_path / "a.json")
+
+    assert "test_wrong" in shop.prompt("fee", 1).rpartition("could not be kept")[2]
+    assert shop.text("tests/test_post.py") == LOOSE
+    assert "- `test_fee`\n- Dropped test\\_wrong" in done.out
+    assert "# post.py:2\n- if weight > 10:\n+ if weight >= 10:" in done.out
+    score = json.loads((tmp_path / "a.json").read_text())["repos"][0]["fileScore"]
+    assert score["before"]["killed"] == 0 < score["after"]["killed"] < score["after"]["tried"]
+    assert "the suite caught **0%" in done.out
+
+
+def test_no_further_reply_is_asked_for_when_it_is_turned_off(tmp_path):
+    shop = Shop(tmp_path, {"post.py": FEE}, gate={"confirm_runs": 0, "strengthen_rounds": 0})
+    shop.script("fee", LOOSE, TIGHT)
+
+    assert [each["rounds"] for each in shop("run", "--symbol", "fee", "--json").candidates] == [1]
+
+
+def test_targets_keep_to_symbols_or_changed_lines_and_what_is_left_out_is_said(tmp_path):
+    shop = Shop(tmp_path, {"post.py": FEE}, segments={"max_per_file": 1})
+    branched(shop.root, {})
+    write(shop.root, {"shop.py": code(SOURCE).replace("- 5", "- 6")})
+
+    def symbols(*arguments):
+        return [
+            p["symbol"] for p in shop("run", "--show-prompt", "--json", *arguments).json["prompts"]
+        ]
+
+    assert sorted(symbols("--symbol", "label", "fee")) == ["fee", "label"]
+    assert symbols("--changed-since", "main") == ["price"]
+    assert (
+        "Did you mean `label`?"
+        in shop("run", "--symbol", "lable", "--file", shop.root / "shop.py").err
+    )
+    body = shop("run", "--limit", "1").out
+    assert "`--limit` left out: 1." in body
+
+
+def test_a_prompt_shows_the_closest_case_and_the_route_and_a_model_may_ask_for_more(tmp_path):
+    files = {
+        "urls.py": 'from shop import price\n\nROUTES = {"price/": price}\n',
+        "site_map.py": 'import urls\n\nMOUNTS = {"/api/v2/": urls.ROUTES}\n',
+        "rates.toml": "deal = 5\n",
+        "tests/test_shop.py": None,
+        "tests/test_till.py": """
+            import urls
+
+
+            def basket():
+                return 20
+
+
+            def test_the_till():
+                assert urls.ROUTES["price/"](basket()) == 20
+        """,
+    }
+    shop = Shop(tmp_path, files)
+    branched(shop.root, {})
+    write(shop.root, {"draft.toml": "deal = 99\n"})
+    shop.script("price", 'NEED: rates.toml, draft.toml, "deal = "', GOOD)
+
+    assert shop("run", "--symbol", "price", "--json").statuses == ["accepted"]
+
+    assert "def test_the_till" in shop.prompt("price")
+    assert '"price/": price' in shop.prompt("price")
+    assert '"/api/v2/"' in shop.prompt("price")
+    assert "rates.toml:1: deal = 5" in shop.prompt("price", 1)
+    assert "99" not in shop.prompt("price", 1)

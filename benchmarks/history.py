@@ -73,6 +73,7 @@ def replay(root: Path, command: list[str], most: int) -> None:
 def patch(root: Path, folder: Path) -> None:
     counts = Counter[str]()
     for file in sorted(folder.glob("*.patch")):
+        git(root, "reset", "--quiet", "--hard")
         git(root, "apply", "--index", str(file.resolve()))
         said, kind = blocks(check(root, "HEAD")[1]), file.name.partition("-")[0]
         git(root, "reset", "--quiet", "--hard")

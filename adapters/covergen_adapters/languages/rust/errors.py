@@ -11,6 +11,7 @@ from covergen_adapters.languages.rust.tokens import macro_name
 from covergen_core.api import Document, Node, ancestors, descendants
 
 _HOLE = re.compile(r"\{[^{}]*\}|\\.", re.DOTALL)
+_PASS_ERRORS_ON = (".try_for_each", ".try_fold", ".and_then")
 _MATCHING = ("match_arm", "if_expression")
 
 
@@ -78,9 +79,16 @@ def _is_err(document: Document, node: Node) -> bool:
 
 
 def _leaves(document: Document, node: Node) -> bool:
-    function = next((outer for outer in ancestors(node) if outer.type == "function_item"), None)
+    around = (o for o in ancestors(node) if o.type == "function_item" or _is_step(document, o))
+    function = next(around, None)
     raised = node.parent is not None and node.parent.type == "try_expression"
     return raised or (function is not None and node in flow.returned(document, function))
+
+
+def _is_step(document: Document, node: Node) -> bool:
+    """Whether it is a closure whose `Err` ends a chain of calls. Any other may be a fake."""
+    call = node.parent.parent if node.type == "closure_expression" and node.parent else None
+    return call is not None and _called(document, call).endswith(_PASS_ERRORS_ON)
 
 
 def _caught(document: Document, node: Node) -> set[str]:

@@ -60,3 +60,17 @@ def test_the_offers_are_the_same_where_forks_are_unsafe(tmp_path, monkeypatch):
     no_fork = "def fork = raise('forked')\n"
 
     assert offered(tmp_path / "b", {"lib/fare.rb": SOURCE + no_fork}) == forked
+
+
+def test_a_source_that_needs_its_gems_entry_file_loads_though_no_spec_requires_that(tmp_path):
+    files = {
+        "Rakefile": 'task(:test) { require "./lib/bus"; require "./test/fare_test" }',
+        "lib/bus.rb": 'LIMIT = 9\nrequire_relative "bus/fare"\n',
+        "lib/bus/fare.rb": f"FARTHEST = LIMIT\n{SOURCE}",
+        "test/fare_test.rb": f"{OPENING}class FareTest < Minitest::Test\n"
+        "  def test_a = assert(true)\nend\n",
+    }
+
+    offers = write_offers(write_files(tmp_path, files), "minitest", ["lib/bus/fare.rb"])
+
+    assert '"too far"' in offers["Fare.quote"]

@@ -61,9 +61,19 @@ module CovergenProbe
         RSpec::Core::ConfigurationOptions.new([]).configure(RSpec.configuration)
       end
       eval(opening["requires"], TOPLEVEL_BINDING.dup, opening["spec"])
-      require @file
+      require_source
       Guards.install
       { ready: true }
+    end
+
+    # A gem's inner file counts on its entry file, which only the Rakefile or another spec may load.
+    def require_source
+      require @file
+    rescue NameError
+      entry = "#{@file[%r{.*/lib/[^/]+(?=/)}]}.rb"
+      raise unless File.file?(entry) && require(entry)
+
+      retry
     end
 
     def results(calls, source)

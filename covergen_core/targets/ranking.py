@@ -12,6 +12,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.execution.git import git
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
+from covergen_core.targets.boilerplate import is_boilerplate
 
 _RECENT_COMMITS = 300
 _DECISION = re.compile(r"\b(?:if|for|while|case|match)\b")
@@ -39,7 +40,7 @@ class RankedFile:
 
 
 def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
-    """The sources with something left to cover, best first."""
+    """The sources with something left to cover that is worth a test, best first."""
     with_branches = repo.settings.gate.gain == "line_or_branch"
     imported: Counter[str] = Counter()
     decisions = {}
@@ -61,6 +62,7 @@ def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
         for path, file in coverage.items()
         if path in decisions and file.lines
         if (left := len(file.uncovered) + (len(file.untaken) if with_branches else 0))
+        if not is_boilerplate(repo, path)
     ]
     return sorted(ranked, key=lambda file: (-file.score, file.path))
 

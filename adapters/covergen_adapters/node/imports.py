@@ -10,6 +10,7 @@ from pathlib import Path
 from covergen_adapters.languages.javascript.conventions import conventions_near, samples_near
 from covergen_adapters.languages.javascript.imports import name_of
 from covergen_adapters.languages.javascript.package import Package, read_json
+from covergen_adapters.node.aliases import aliased
 from covergen_adapters.node.globs import SPECS
 from covergen_core.api import Document, Node, Project, SpecContext, Tools
 
@@ -42,15 +43,19 @@ def spec_context(
     `own_library`: the project chooses its assertion library, so the hint imports that too.
     """
     document = tools.parse(source, _read(project.root / source))
-    sample = _sample(project, spec, tools)
+    nearest = _sample(project, spec, tools)
+    sample = _read(project.root / nearest)
     package = Package.at(project.folder)
     esm = always_esm or _is_esm(spec, sample, document.text, package)
     style = _RELATIVE_IMPORT.search(sample) or _RELATIVE_IMPORT.search(document.text)
     quote = style[1] if style else "'" if sample.count("'") > sample.count('"') else '"'
     path = posixpath.relpath(f"/{source}", posixpath.dirname(f"/{spec}"))
     stem, extension = posixpath.splitext(path if path.startswith("../") else f"./{path}")
-    if not (native and esm):
-        extension = _extension(extension, style[2] if style else None, package)
+    example = style[2] if style else None
+    if alias := aliased(project, source, nearest, sample):
+        stem, example = alias
+    if alias or not (native and esm):
+        extension = _extension(extension, example, package)
     inside = "" if project.cwd == "." else f"{project.cwd}/"
     support = [f for f in project.files if f.startswith(inside) and _SUPPORT.search(f)]
     preamble = conventions_near(project, spec, tools, is_esm=esm).preamble if own_library else ()
@@ -66,12 +71,13 @@ def _read(file: Path) -> str:
 
 
 def _sample(project: Project, spec: str, tools: Tools) -> str:
-    """The spec's text or, for a new one, that of the nearest spec of its kind."""
+    """The spec or, for a new one, the nearest spec of its kind."""
+    if _read(project.root / spec):
+        return spec
     extension = posixpath.splitext(spec)[1]
     alike = [f for f in project.files if f.endswith(extension) and tools.matches(f, SPECS)]
     alike = alike or [sample.path for sample in islice(samples_near(project, spec, tools), 1)]
-    nearest = max(alike, key=lambda f: len(posixpath.commonprefix([f, spec])), default=spec)
-    return _read(project.root / spec) or _read(project.root / nearest)
+    return max(alike, key=lambda f: len(posixpath.commonprefix([f, spec])), default=spec)
 
 
 def _is_esm(spec: str, sample: str, source: str, package: Package) -> bool:

@@ -184,3 +184,25 @@ def test_the_import_hint_follows_the_projects_module_style(tmp_path, files, hint
     source = next(iter(files))
     context = spec_context(project_of(tmp_path, files), source, f"test/a.test{source[-3:]}", TOOLS)
     assert context.import_hint == hint
+
+
+@pytest.mark.parametrize(
+    ("imported", "module"),
+    [
+        (["@/lib/b"], "@/lib/a"),
+        (["#app/lib/b.js"], "#app/lib/a.js"),
+        (["src/lib/b"], "src/lib/a"),
+        (["./b", "@/ui/c", "@/ui/d"], "./a"),
+        (["@/lib/b", "../ui/c", "../ui/d"], "@/lib/a"),
+        (["@/lib/b", "./a"], "./a"),
+        (["declared/lib/b"], "./a"),
+    ],
+)
+def test_the_import_hint_has_an_alias_where_the_nearest_spec_would(tmp_path, imported, module):
+    files = {
+        **{f"src/{name}.ts": "export const a = 1;" for name in ("lib/a", "lib/b", "ui/c", "ui/d")},
+        "src/lib/b.test.ts": "".join(f'import {{ x }} from "{each}";\n' for each in imported),
+        "package.json": {"dependencies": {"declared": "1"}},
+    }
+    context = spec_context(project_of(tmp_path, files), "src/lib/a.ts", "src/lib/a.test.ts", TOOLS)
+    assert context.import_hint == f'import {{ a }} from "{module}";'

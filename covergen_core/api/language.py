@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
@@ -62,6 +62,23 @@ class Language(ABC):
         text or meaning. Raises `MergeError` where that cannot be done.
         """
 
+    def neighbours(self, spec: str, files: Collection[str]) -> list[str]:
+        """Those of `files` whose names the spec sees without importing them."""
+        return []
+
+    def merge_among(
+        self, spec: Document, candidate: Document, neighbours: Sequence[Document]
+    ) -> str:
+        """As `merge`, but using the neighbours' helpers and avoiding their names.
+
+        The spec may be empty.
+        """
+        return self.merge(spec, candidate) if spec.text.strip() else candidate.text
+
+    def package_files(self, spec: str, files: Collection[str]) -> list[str]:
+        """The empty files that a new spec's folders need, and that are not among `files`."""
+        return []
+
     def tidy(self, candidate: Document, source: Document, import_hint: str) -> str:
         """Mend what needs no model in a generated file, such as a missing or unused import."""
         return candidate.text
@@ -69,6 +86,10 @@ class Language(ABC):
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         """The file less these cases, still fit to build. Helpers stay."""
         return document.edited(Edit(case.start, case.end, "") for case in cases)
+
+    def without_orphans(self, rest: Document, whole: Document) -> str:
+        """What `without_cases` left of a generated file, less the helpers of only those cases."""
+        return rest.text
 
     def is_declared(self, spec: str, project: Project, tools: Tools) -> bool:
         """Whether another file names this spec, so that the build would fail without it."""

@@ -93,7 +93,8 @@ class Hardening:
                 self._repo, self._baseline, lambda: bool(self._budget.aborted_by), result.files
             )
             with suppress(Interrupted):
-                trials = search.trials(left, [Selection(spec) for spec in sorted(result.files)])
+                specs = sorted({each.spec for each in result.accepted})
+                trials = search.trials(left, [Selection(spec) for spec in specs])
                 more = sum(trial.outcome == "killed" for trial in trials.values())
         return Score(self.before.killed + len(caught) + more, self.before.tried)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -11,6 +11,9 @@ from covergen_core.gate.model import Assembly, Candidate, Rejection
 from covergen_core.gate.policy import HARDEN, RUN
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import decode, encode_like, line_map
+
+_Texts = tuple[tuple[str, str], ...]
+"""Paths, each with its text."""
 
 
 @dataclass(frozen=True)
@@ -50,25 +53,26 @@ class SpecMerger:
         ]
         if not 0 < len(bad) < len(written):
             return None
-        return self.tidied(test.target, language.without_cases(document, bad))
+        rest = document.reparse(language.without_cases(document, bad))
+        return self.tidied(test.target, language.without_orphans(rest, document))
 
     def candidate(self, test: GeneratedTest) -> Candidate:
         """Each is merged into the user's own spec, so that its verdict hangs on no other."""
         target = test.target
         try:
-            data, (cases,) = self.spec_with(target.spec, [test.text])
+            files, (cases,) = self.files_with([(target.spec, test.text)])
         except MergeError as error:
             raise Rejection("build_failed", f"it cannot join {target.spec}: {error}") from None
         if not cases:
             if self._repo.parsed(target.spec, test.text).root.has_error:
                 raise Rejection("build_failed", "the reply does not parse as a test file")
             raise Rejection("no_coverage_gain", "the reply holds no new test case")
-        text = decode(data)
+        text = decode(files[target.spec])
         old = line_map(text, decode(self._repo.read(target.spec) or b""))
         added = {line for line in range(1, text.count("\n") + 2) if line not in old}
         candidate = Candidate(
             spec=target.spec,
-            files={target.spec: data},
+            files=files,
             cases=cases,
             added_lines=frozenset(added.union(*(case.lines for case in cases))),
             policy=HARDEN if target.survivors else RUN,
@@ -80,24 +84,49 @@ class SpecMerger:
         return candidate
 
     def merges_with(self, accepted: Sequence[Candidate], candidate: Candidate) -> None:
-        """Raises `MergeError` if the candidate cannot share its spec with those before it."""
-        repo, spec = self._repo, candidate.spec
-        text = decode(repo.read(spec) or b"")
-        for each in (*(other for other in accepted if other.spec == spec), candidate):
-            text = self._merged(spec, text, self.tests[each].text)
+        """Raises `MergeError` if the candidate cannot stand with those before it."""
+        repo = self._repo
+        near = repo.language.neighbours(candidate.spec, {each.spec for each in accepted})
+        texts: dict[str, str] = {}
+        for each in sorted((*accepted, candidate), key=lambda each: each.spec):
+            if (spec := each.spec) == candidate.spec or spec in near:
+                text = texts[spec] if spec in texts else decode(repo.read(spec) or b"")
+                others = self._neighbours(spec, texts)
+                texts[spec] = self._merged(spec, text, self.tests[each].text, others)
 
     def assemble(self, candidates: Sequence[Candidate]) -> Assembly:
-        files: dict[str, bytes | None] = {}
-        selections: dict[Candidate, Selection] = {}
-        for spec in dict.fromkeys(candidate.spec for candidate in candidates):
-            group = [candidate for candidate in candidates if candidate.spec == spec]
-            files[spec], cases = self.spec_with(spec, [self.tests[each].text for each in group])
-            selections.update(
-                (c, Selection(spec, own)) for c, own in zip(group, cases, strict=True)
-            )
-        return Assembly(files, tuple(selections[candidate] for candidate in candidates))
+        files, cases = self.files_with([(each.spec, self.tests[each].text) for each in candidates])
+        pairs = zip(candidates, cases, strict=True)
+        return Assembly(files, tuple(Selection(each.spec, own) for each, own in pairs))
 
-    def spec_with(self, spec: str, tests: Sequence[str]) -> tuple[bytes, list[tuple[Case, ...]]]:
+    def files_with(
+        self, tests: Sequence[tuple[str, str]]
+    ) -> tuple[dict[str, bytes], list[tuple[Case, ...]]]:
+        """For pairs of a spec and a test's text: the new files, and each test's cases in them.
+
+        A spec may come to use the new helpers of a neighbour whose path sorts before its own.
+        """
+        repo = self._repo
+        files: dict[str, bytes] = {}
+        texts: dict[str, str] = {}
+        cases = {}
+        for spec in sorted({spec for spec, _ in tests}):
+            own = [text for other, text in tests if other == spec]
+            files[spec], added = self._spec_with(spec, own, self._neighbours(spec, texts))
+            texts[spec], cases[spec] = decode(files[spec]), iter(added)
+            for path in repo.language.package_files(spec, repo.project.files):
+                if repo.read(path) is None:
+                    files[path] = b""
+        return files, [next(cases[spec]) for spec, _ in tests]
+
+    def _neighbours(self, spec: str, changed: Mapping[str, str]) -> _Texts:
+        repo = self._repo
+        paths = repo.language.neighbours(spec, dict.fromkeys((*repo.project.files, *changed)))
+        return tuple((path, changed.get(path) or repo.text(path)) for path in paths)
+
+    def _spec_with(
+        self, spec: str, tests: Sequence[str], neighbours: _Texts
+    ) -> tuple[bytes, list[tuple[Case, ...]]]:
         """The spec's new bytes, and each test's cases in it."""
         repo, language = self._repo, self._repo.language
         original = repo.read(spec)
@@ -107,7 +136,7 @@ class SpecMerger:
         names, added = {case.name for case in language.cases(repo.parsed(spec, text))}, []
         for test in tests:
             code = test if clean else self._format(spec, test)
-            text = self._merged(spec, text, code)
+            text = self._merged(spec, text, code, neighbours)
             now = {case.name for case in language.cases(repo.parsed(spec, text))}
             if lost := names - now:
                 raise MergeError(f"the existing case `{min(lost)}` would be lost")
@@ -119,13 +148,10 @@ class SpecMerger:
             tuple(c for c in cases if c.name in own) for own in added
         ]
 
-    def _merge(self, spec: str, text: str, code: str) -> str:
+    def _merge(self, spec: str, text: str, code: str, neighbours: _Texts) -> str:
         parsed = self._repo.parsed
-        return (
-            self._repo.language.merge(parsed(spec, text), parsed(spec, code))
-            if text.strip()
-            else code
-        )
+        others = [parsed(*each) for each in neighbours]
+        return self._repo.language.merge_among(parsed(spec, text), parsed(spec, code), others)
 
     def _format(self, spec: str, text: str) -> str:
         if (spec, text) not in self._formatted:

@@ -13,7 +13,12 @@ from covergen_core.report.model import CandidateResult, RepoResult
 
 def write_tests(repo: Codebase, result: RepoResult) -> RepoResult:
     """A spec that cannot be written is set aside in the state folder, and reported as an error."""
-    refused = write_back(repo.root, {s: (repo.read(s), data) for s, data in result.files.items()})
+    refused: dict[str, str] = {}
+    for path, data in sorted(result.files.items()):
+        if lenders := repo.language.neighbours(path, refused):
+            refused[path] = f"It may use new helpers of {lenders[0]}."
+        else:
+            refused |= write_back(repo.root, {path: (repo.read(path), data)})
     if not refused:
         return result
     reasons = {

@@ -3,7 +3,7 @@ import signal
 import subprocess
 import sys
 
-from support.projects import GOOD, SPEC, Shop, code, snapshot, write
+from support.projects import GOOD, SOURCE, SPEC, Shop, code, snapshot, write
 
 WEAK = GOOD.replace("== 15", "is not None")
 LABEL = """
@@ -50,6 +50,24 @@ def test_missed_bugs_go_back_to_the_generator_in_the_same_conversation(tmp_path)
     assert "is not None" in shop.prompt("price", 1)
     assert "- return total - 5" in shop.prompt("price", 1)
     assert shop.text("tests/test_shop.py") == code(SPEC)
+
+
+def test_a_spec_in_a_new_package_is_written_without_a_dropped_cases_helpers(tmp_path):
+    files = {
+        **dict.fromkeys(["shop.py", "tests/test_shop.py"]),
+        **dict.fromkeys(["app/x/b.py", "tests/__init__.py", "tests/x/__init__.py"], ""),
+        "tests/x/test_b.py": "def test_b(): ...\nTOTAL = 20\n",
+        "app/y/shop.py": SOURCE,
+    }
+    good = code(GOOD).replace("shop", "app.y.shop").replace("20", "TOTAL")
+    good = good.replace("price\n", "price\n\nfrom ..x.test_b import TOTAL\n")
+    bad = "\n\ndef one():\n    return 1\n\n\ndef test_wrong():\n    assert price(2) == one()\n"
+    shop = Shop(tmp_path, files)
+    shop.script("price", good + bad)
+
+    assert shop("run", "--json").statuses == ["accepted"]
+    assert shop.text("tests/y/test_shop.py") == good
+    assert shop.text("tests/y/__init__.py") == ""
 
 
 def test_bad_cases_are_dropped_without_asking_again(tmp_path):

@@ -6,6 +6,10 @@ from covergen_core.repo.repo import Repo
 from covergen_core.targets.placement import Placement
 from support.projects import write
 
+PACKAGED = ["p/x/b.py", "tests/__init__.py", "tests/x/__init__.py", "tests/x/test_b.py"]
+APPS = ["manage.py", "cart/__init__.py", "cart/apps.py", "shop/__init__.py"]
+APPS += ["shop/tests/__init__.py", "shop/tests/test_models.py"]
+
 
 @pytest.mark.parametrize(
     ("runner", "files", "source", "spec"),
@@ -18,6 +22,9 @@ from support.projects import write
         ("pytest", ["pkg/x/b.py", "t/x/test_b.py"], "pkg/y/a.py", "t/y/test_a.py"),
         ("pytest", ["p/x/a.py", "t/x/test_a.py"], "p/y/a.py", "t/y/test_p_y_a.py"),
         ("pytest", ["checks/test_basic.py"], "pkg/a.py", "checks/test_a.py"),
+        ("pytest", PACKAGED, "p/y/b.py", "tests/y/test_b.py"),
+        ("unittest", PACKAGED, "p/y/a.py", "tests/y/test_a.py"),
+        ("django", APPS, "cart/views.py", "cart/tests/test_views.py"),
         ("vitest", [], "src/a.ts", "src/a.test.ts"),
         ("vitest", ["src/b.ts", "test/b.spec.ts"], "src/[id].ts", "test/[id].spec.ts"),
         ("jest", [], "src/a.js", "src/__tests__/a.test.js"),

@@ -43,7 +43,7 @@ class Django(UnittestPlugin):
         name = "_".join(word.strip("_") for word in inner if word != "__init__") or app.name
         if not found.enters(app) or (found.enters(tests) and not has_its_own):
             wanted = PurePosixPath(project.from_cwd(proposed))
-        elif found.enters(app / tests):
+        elif found.enters(app / tests) or (not has_its_own and _apps_have_packages(project)):
             wanted = app / tests / f"test_{name}.py"
         else:  # Beside a folder named `tests` that is no package, `tests.py` would hide it.
             wanted = app / (f"test_{name}.py" if has_folder else "tests.py")
@@ -61,6 +61,12 @@ class Django(UnittestPlugin):
             import_hint=imports.import_line(module),
             support_files=tuple(path for path in paths if path != source and path in project.files),
         )
+
+
+def _apps_have_packages(project: Project) -> bool:
+    """Whether more apps have a `tests` package than a `tests.py`."""
+    packages = sum(file.endswith("/tests/__init__.py") for file in project.files)
+    return packages > sum(file.endswith("/tests.py") for file in project.files)
 
 
 def _app_of(project: Project, source: PurePosixPath) -> PurePosixPath:

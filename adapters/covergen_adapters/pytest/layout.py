@@ -7,6 +7,8 @@ import re
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
+from covergen_adapters.languages.python.conftests import conftests
+from covergen_adapters.languages.python.packages import missing_inits
 from covergen_adapters.python import imports
 from covergen_adapters.python.pytest_settings import pytest_words
 from covergen_core.api import Project, SpecContext, Tools
@@ -53,10 +55,9 @@ def place_spec(project: Project, source: str, proposed: str) -> str:
 
 
 def spec_context(project: Project, source: str, spec: str) -> SpecContext:
-    conftests = (str(folder / "conftest.py") for folder in PurePosixPath(spec).parents)
     return SpecContext(
         import_hint=imports.import_line(module_name(project, source)),
-        support_files=tuple(file for file in conftests if (project.root / file).is_file()),
+        support_files=tuple(conftests(spec, project.files)),
     )
 
 
@@ -67,9 +68,10 @@ def module_name(project: Project, source: str) -> str:
 
 def _importable(project: Project, source: str, path: PurePosixPath) -> PurePosixPath:
     """Outside packages, pytest cannot import two specs with one file name."""
-    if (project.folder / path.parent / "__init__.py").is_file():
-        return path
     own = project.from_root(str(path))
+    is_package = (project.folder / path.parent / "__init__.py").is_file()
+    if is_package or missing_inits(own, project.files):
+        return path
     stem = PurePosixPath(source).stem
     namesakes = [f for f in project.sources if PurePosixPath(f).stem == stem != "__init__"]
     taken = {posixpath.basename(file) for file in project.files if file != own}

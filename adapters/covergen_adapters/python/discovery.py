@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
+from covergen_adapters.languages.python.packages import missing_inits
 from covergen_adapters.languages.python.settings import read
 from covergen_core.api import Project
 
@@ -43,29 +44,33 @@ class Discovery:
             )
         ]
 
-    def finds(self, path: PurePosixPath) -> bool:
+    def finds(self, path: PurePosixPath, made: Collection[str] = ()) -> bool:
         is_named = fnmatch(path.name, self.pattern) and path.stem.isidentifier()
-        return str(path) in self.starts or (is_named and self.enters(path.parent))
+        return str(path) in self.starts or (is_named and self.enters(path.parent, made))
 
-    def enters(self, folder: PurePosixPath) -> bool:
-        """Below its start, discovery enters only packages."""
+    def enters(self, folder: PurePosixPath, made: Collection[str] = ()) -> bool:
+        """Below its start, discovery enters only packages. `made` are files still to be added."""
         for each in (folder, *folder.parents):
             if str(each) in self.starts:
                 return True
-            if each.name == ".." or not (self.project.folder / each / "__init__.py").is_file():
+            init = self.project.from_root(str(each / "__init__.py"))
+            if each.name == ".." or not (init in made or (self.project.root / init).is_file()):
                 break
         return False
 
     def place(self, source: str, wanted: PurePosixPath) -> str:
-        """The nearest place to `wanted` that is found as the tree stands, with no new package."""
+        """The nearest place to `wanted` that is found, once its new folders are packages."""
         if all(start.endswith(".py") for start in self.starts):
             return self.project.from_root(self.starts[0])
+        spec = self.project.from_root(str(wanted))
+        if (made := missing_inits(spec, self.project.files)) and self.finds(wanted, made):
+            return spec
         folder = next(filter(self.enters, wanted.parents), None)
         if folder is None or not folder.parts:
             folder = self._usual_folder() or folder
         folder = folder or PurePosixPath(next(s for s in self.starts if not s.endswith(".py")))
         if folder == wanted.parent and self.finds(wanted):
-            return self.project.from_root(str(wanted))
+            return spec
         # The folders that are left out go into the name, to keep two `utils.py` apart.
         own = PurePosixPath(self.project.from_cwd(source)).with_suffix("").parts
         tops = self._top_packages()

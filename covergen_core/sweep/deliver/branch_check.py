@@ -19,7 +19,8 @@ def what_breaks(repo: Repo, commit: Files, specs: Mapping[str, bytes]) -> list[s
     """`commit` is how that commit differs from the tree. Cases that fail anyway are left out."""
     with repo.harnesses.borrow() as harness:
         harness.stage({**commit, **specs})
-        cases, faults = _run(harness, list(specs))
+        # An empty file, such as a package's marker, is no spec.
+        cases, faults = _run(harness, [spec for spec, data in specs.items() if data])
         if not (cases or faults) and (fault := Validation(commit).fault(harness, specs)):
             faults.append(fault.reason)
         if cases:

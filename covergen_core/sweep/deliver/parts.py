@@ -30,21 +30,19 @@ def added_lines(old: bytes | None, new: bytes) -> int:
 
 def assembled(repo: Repo, tests: Sequence[CandidateResult]) -> dict[str, bytes]:
     """Each spec as the repo now reads it, with these tests in it."""
-    merger = SpecMerger(repo)
-    return {
-        spec: merger.spec_with(spec, [test.text for test in tests if test.spec == spec])[0]
-        for spec in dict.fromkeys(test.spec for test in tests)
-    }
+    return SpecMerger(repo).files_with([(test.spec, test.text) for test in tests])[0]
 
 
 def split(repo: Repo, whole: Part, most_lines: int) -> list[Part]:
     """A spec is cut only if it is too long by itself, and a single test never is."""
     parts: list[Part] = []
-    for spec, data in whole.files.items():
-        tests = tuple(test for test in whole.tests if test.spec == spec)
-        piece = Part(tests, {spec: data}, added_lines(repo.read(spec), data))
+    for specs in _groups(repo, whole):
+        tests = tuple(test for test in whole.tests if test.spec in specs)
+        needed = specs.union(*(repo.language.package_files(s, repo.project.files) for s in specs))
+        files = {path: data for path, data in whole.files.items() if path in needed}
+        piece = _part(repo, tests, files)
         for each in _cut(repo, piece, most_lines) if 0 < most_lines < piece.lines else [piece]:
-            joins = parts and spec not in parts[-1].files
+            joins = parts and specs.isdisjoint(parts[-1].files)
             if joins and not 0 < most_lines < parts[-1].lines + each.lines:
                 parts[-1] += each
             else:
@@ -52,10 +50,23 @@ def split(repo: Repo, whole: Part, most_lines: int) -> list[Part]:
     return parts
 
 
+def _groups(repo: Repo, whole: Part) -> Iterator[set[str]]:
+    """Specs that may use one another's new helpers count as one."""
+    tested = {test.spec for test in whole.tests}
+    left = [path for path in whole.files if path in tested]
+    while left:
+        yield (group := {left[0], *repo.language.neighbours(left[0], left)})
+        left = [spec for spec in left if spec not in group]
+
+
+def _part(repo: Repo, tests: tuple[CandidateResult, ...], files: dict[str, bytes]) -> Part:
+    lines = sum(added_lines(repo.read(path), data) for path, data in files.items() if data)
+    return Part(tests, files, lines)
+
+
 def _cut(repo: Repo, piece: Part, most_lines: int) -> Iterator[Part]:
     def part_of(*tests: CandidateResult) -> Part:
-        ((spec, data),) = assembled(repo, tests).items()
-        return Part(tests, {spec: data}, added_lines(repo.read(spec), data))
+        return _part(repo, tests, assembled(repo, tests))
 
     current = part_of(piece.tests[0])
     for test in piece.tests[1:]:

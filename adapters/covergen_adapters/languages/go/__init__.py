@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.go import merging, tidying
 from covergen_adapters.languages.go.assertions import assertions_of, quantifier_traps
 from covergen_adapters.languages.go.cases import cases_of, sets_up_suite
 from covergen_adapters.languages.go.hazards import map_loops
+from covergen_adapters.languages.go.neighbours import merge_among, neighbours
 from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import needs_support, with_support
 from covergen_adapters.languages.go.tree import is_generated
+from covergen_adapters.languages.orphans import without_orphans
 from covergen_core.api import (
     Assertion,
     Case,
@@ -60,6 +62,17 @@ class Go(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def neighbours(self, spec: str, files: Collection[str]) -> list[str]:
+        return neighbours(spec, files)
+
+    def merge_among(
+        self, spec: Document, candidate: Document, neighbours: Sequence[Document]
+    ) -> str:
+        return merge_among(spec, candidate, neighbours)
+
+    def without_orphans(self, rest: Document, whole: Document) -> str:
+        return without_orphans(self, rest, whole, tidying.without_declaration)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.go.probing import probe

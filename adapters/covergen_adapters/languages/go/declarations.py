@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from covergen_adapters.languages.fingerprints import Fingerprint, fingerprint
 from covergen_adapters.languages.go.cases import titles_of
 from covergen_adapters.languages.go.imports import Import, dot_imports, imports_of
 from covergen_adapters.languages.go.tree import field, is_local, receiver_type, with_comments
@@ -16,21 +18,24 @@ _GROUPS = ("type_declaration", "var_declaration", "const_declaration")
 
 @dataclass(frozen=True)
 class Declaration:
+    document: Document
     node: Node
     names: tuple[str, ...]
     """What it declares. A method is `Type.Name`."""
-    tokens: tuple[str, ...]
-    """Its code, less layout and comments."""
     is_case: bool
     span: tuple[int, int]
+
+    @cached_property
+    def tokens(self) -> Fingerprint:
+        return fingerprint(self.document, self.node)
 
 
 def declarations_of(document: Document) -> list[Declaration]:
     return [
         Declaration(
+            document,
             node,
             _names(document, node),
-            _tokens(document, node),
             bool(titles_of(document, node)),
             with_comments(document, node),
         )
@@ -50,11 +55,6 @@ def _names(document: Document, node: Node) -> tuple[str, ...]:
         return tuple(name for child in node.named_children for name in _names(document, child))
     names = (document.text_of(n) for n in node.children_by_field_name("name") if n.is_named)
     return tuple(name for name in names if name not in ("_", "init"))
-
-
-def _tokens(document: Document, node: Node) -> tuple[str, ...]:
-    leaves = (leaf for leaf in descendants(node) if not leaf.children and leaf.type != "comment")
-    return tuple(document.text_of(leaf) for leaf in leaves if leaf.type not in ("\n", ";", ","))
 
 
 def unique_name(name: str, taken: Collection[str]) -> str:

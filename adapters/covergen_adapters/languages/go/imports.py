@@ -107,7 +107,10 @@ def _insertion(document: Document, entry: Import) -> Edit:
         neighbour, after = list(present)[0 if entry.standard else -1], not entry.standard
     node, gap = present[neighbour], "\n\t" if peers else "\n\n\t"
     if node.parent and node.parent.type == "import_declaration":
-        end = with_comments(document, node.parent)[1]
+        start, end = with_comments(document, node.parent)
+        if len(_declarations(document)) > 1:
+            line = f"import {entry}"
+            return Edit(end, end, f"\n{line}") if after else Edit(start, start, f"{line}\n")
         old = document.data[node.start_byte : end].decode()
         both = f"{old}{gap}{entry}" if after else f"{entry}{gap}{old}"
         return Edit(node.start_byte, end, f"(\n\t{both}\n)")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
+from covergen_adapters.languages.fingerprints import twin_of
 from covergen_adapters.languages.go.declarations import (
     Declaration,
     declarations_of,
@@ -19,14 +20,15 @@ from covergen_adapters.languages.go.tree import package_of, qualifiers
 from covergen_core.api import Document, Edit, MergeError
 
 
-def merge(spec: Document, candidate: Document) -> str:
+def merge(spec: Document, candidate: Document, *, placed: bool = False) -> str:
+    """`placed`: the candidate has been moved to the spec's package already."""
     if not package_of(spec.text):
         return candidate.text if not spec.text.strip() else f"{spec.text}\n{candidate.text}"
     if any(node.type == "ERROR" for node in candidate.root.children):
         raise MergeError("The candidate is not valid Go.", "Reply with one whole _test.go file.")
-    candidate = in_package(candidate, package_of(spec.text), imports_of(spec), declared_names(spec))
+    candidate = candidate if placed else in_package_of(spec, candidate)
     candidate = _with_import_names(candidate, spec)
-    candidate = with_unique_titles(_with_unique_names(candidate, spec), spec)
+    candidate = with_unique_titles(with_unique_names(candidate, [spec]), spec)
     present = {declaration.tokens for declaration in declarations_of(spec)}
     added = [
         candidate.data[slice(*declaration.span)].decode()
@@ -36,6 +38,11 @@ def merge(spec: Document, candidate: Document) -> str:
     text = with_imports(spec, imports_of(candidate)).text
     ending = "" if text.endswith("\n\n") else "\n" if text.endswith("\n") else "\n\n"
     return text + ending + "\n\n".join(added) + "\n" if added else spec.text
+
+
+def in_package_of(spec: Document, candidate: Document, helpers: Iterable[str] = ()) -> Document:
+    known = (*declared_names(spec), *helpers)
+    return in_package(candidate, package_of(spec.text), imports_of(spec), known)
 
 
 def in_package(
@@ -92,16 +99,31 @@ def _with_import_names(candidate: Document, spec: Document) -> Document:
     return candidate.reparse(candidate.edited(edits)) if edits else candidate
 
 
-def _with_unique_names(candidate: Document, spec: Document) -> Document:
-    existing = {name: entry for entry in declarations_of(spec) for name in entry.names}
+def with_unique_names(
+    candidate: Document, specs: Sequence[Document], reserved: Collection[str] = ()
+) -> Document:
+    """Rename all that these specs declare in another way, and all that is `reserved`."""
+    existing = {n: entry for spec in specs for entry in declarations_of(spec) for n in entry.names}
     # A helper that was the spec's own word for word differs once a name in it has changed.
-    while clashes := _clashing_helpers(candidate, existing):
-        taken = {*existing, *declared_names(candidate)}
-        candidate = renamed(candidate, {name: unique_name(name, taken) for name in clashes})
-    return with_unique_cases(candidate, existing)
+    while clashes := _clashing_helpers(candidate, existing, reserved):
+        own = {name: entry for entry in declarations_of(candidate) for name in entry.names}
+        taken, names = {*existing, *reserved, *own}, {}
+        for name in clashes:
+            alike = {
+                n: existing[n].tokens for n in sorted(existing.keys() - own) if n.startswith(name)
+            }
+            twin = twin_of(name, own[name].tokens, alike)
+            # A type is more than its declaration: its methods must be the twin's too.
+            if twin and twin in _clashing_helpers(renamed(candidate, {name: twin}), existing, ()):
+                twin = None
+            names[name] = twin or unique_name(name, taken)
+        candidate = renamed(candidate, names)
+    return with_unique_cases(candidate, (*existing, *reserved))
 
 
-def _clashing_helpers(candidate: Document, existing: dict[str, Declaration]) -> set[str]:
+def _clashing_helpers(
+    candidate: Document, existing: dict[str, Declaration], reserved: Collection[str]
+) -> set[str]:
     own, clashes = declared_names(candidate), set()
     for declaration in declarations_of(candidate):
         for name in () if declaration.is_case else declaration.names:
@@ -113,7 +135,8 @@ def _clashing_helpers(candidate: Document, existing: dict[str, Declaration]) -> 
                     f"The spec already has a different {name}.", "Use that one, and leave it out."
                 )
             # A new method on a shared type, such as SetupTest, would change the existing cases.
-            if owner in existing and owner in own:
+            is_taken = owner in existing or (owner in reserved and owner != "TestMain")
+            if is_taken and owner in own:
                 clashes.add(owner)
     return clashes
 

@@ -71,16 +71,24 @@ def without_cases(document: Document, cases: Sequence[Case]) -> str:
     spans = hollow_spans(document, cases)
     removals = (Edit(start, end, "") for start, end in spans)
     rest = _edited(document, [*removals, *_keeping_variables(document, spans)])
+    return without_freed_imports(rest, document).text
+
+
+def without_declaration(document: Document, node: Node) -> str:
+    return without_span(document.data, *with_comments(document, node))
+
+
+def without_freed_imports(rest: Document, whole: Document) -> Document:
     used = used_packages(rest)
-    freed = used_packages(document) - used
+    freed = used_packages(whole) - used
     unused = [entry for entry in imports_of(rest) if entry.name in freed or _idle(entry, used)]
     named = {entry.name for entry in imports_of(rest)}
     if freed - named and not used - named - declared_names(rest):
         # A package whose name is not what its path suggests.
         unused = [e for e in imports_of(rest) if e.name not in (*used, "_", ".", "C")]
-    if cases and not free_exported(rest, ()):
+    if rest.text != whole.text and not free_exported(rest, ()):
         unused += [e for e in imports_of(rest) if e.alias == "." and e not in dot_imports()]
-    return without_imports(rest, [*unused, *idle_dot_imports(rest)]).text
+    return without_imports(rest, [*unused, *idle_dot_imports(rest)])
 
 
 def _keeping_variables(document: Document, spans: Sequence[tuple[int, int]]) -> Iterator[Edit]:

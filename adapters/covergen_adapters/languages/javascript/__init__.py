@@ -7,8 +7,10 @@ from pathlib import Path
 
 from covergen_adapters.languages.javascript import assertions, cases, merging, support, tidying
 from covergen_adapters.languages.javascript.logic import LOGIC_OPERATORS
+from covergen_adapters.languages.javascript.nodes import wraps_function
 from covergen_adapters.languages.javascript.outputs import OUTPUT_OPERATORS, is_print
-from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Node, Prober
+from covergen_adapters.languages.orphans import without_orphans
+from covergen_core.api import Assertion, Case, Document, Edit, Language, Match, Mutant, Node, Prober
 
 
 class JavaScript(Language):
@@ -29,6 +31,13 @@ class JavaScript(Language):
             return tree_sitter_typescript.language_typescript()
         return tree_sitter_typescript.language_tsx()
 
+    def query(self, document: Document, name: str) -> list[Match]:
+        """A query cannot follow calls to any depth, as in `memo(forwardRef(() => {}))`."""
+        found = super().query(document, name)
+        if name == "definitions":
+            found += [m for m in super().query(document, "wrapped") if wraps_function(m["value"])]
+        return found
+
     def cases(self, document: Document) -> list[Case]:
         return cases.cases_of(document)
 
@@ -43,6 +52,9 @@ class JavaScript(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def without_orphans(self, rest: Document, whole: Document) -> str:
+        return without_orphans(self, rest, whole, tidying.without_statement)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.javascript.probing.prober import prober

@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from covergen_adapters.languages.import_style import is_one_a_line
 from covergen_adapters.languages.javascript import layout
 from covergen_adapters.languages.javascript.names import used_in
 from covergen_adapters.languages.javascript.nodes import arguments, field, kind, parts, string_value
@@ -53,6 +54,17 @@ class Import:
 
 def module_key(module: str) -> str:
     return re.sub(r"^node:|/?(?:(?<=/)index)?(?:\.[cm]?[jt]sx?)?$", "", module)
+
+
+def path_of(document: Document, module: str) -> list[str] | None:
+    """The folders and name by which a module may be one of the project's. None for a package."""
+    if module.startswith("."):
+        path = posixpath.normpath(posixpath.join("/", posixpath.dirname(document.path), module))
+        return re.findall(r"[^/-]+", module_key(path))
+    # After an alias such as `@/`, `#app/` or a monorepo's scope.
+    alias = re.match(r"[@~#$][\w-]*/|#|(?=src/)", module)
+    words = re.findall(r"[^/-]+", module_key(module[alias.end() :])) if alias else []
+    return words if words and (len(words) > 1 or not re.match(r"@\w", module)) else None
 
 
 def name_of(path: str) -> str:
@@ -173,6 +185,9 @@ def _specifier(binding: Binding) -> str:
 def _grown(document: Document, present: Sequence[Import], binding: Binding) -> Edit | None:
     if binding.imported in ("", DEFAULT, NAMESPACE):
         return None
+    named = [entry for entry in present if entry.braces and not _is_type(entry.statement)]
+    if is_one_a_line([module_key(old.module) for old in entry.bindings] for entry in named):
+        return None
     for entry in present:
         first, items = entry.bindings[0], parts(entry.braces)
         same = module_key(first.module) == module_key(binding.module)
@@ -200,7 +215,8 @@ def _added(
         if not packages and local and local[0].bindings[0].local:
             start = layout.extent(document, local[0].statement)[0]
             return Edit(start, start, f"{line}\n")
-    if present:
+    key = module_key(binding.module)
+    if present := [e for e in present if module_key(e.bindings[0].module) == key] or present:
         end = layout.end_with_comment(document, present[-1].statement)
         return Edit(end, end, f"\n{line}")
     code = (node for node in parts(document.root) if not _is_preamble(node))

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from covergen_adapters.languages.fingerprints import Fingerprint, fingerprint, twin_of
+from covergen_adapters.languages.import_style import may_be_one
 from covergen_adapters.languages.javascript import imports, layout, names
 from covergen_adapters.languages.javascript.cases import Block, blocks_of
 from covergen_adapters.languages.javascript.nodes import chain, contains, field, kind, parts
 from covergen_adapters.languages.javascript.tidying import with_unique_titles
-from covergen_core.api import Document, Edit, MergeError, Node, ancestors, descendants
+from covergen_core.api import Document, Edit, MergeError, Node, ancestors
 
 _MODULE_MOCK = re.compile(r"(?:vi|jest)\.(?:mock|unmock|unstable_mockModule)|mock\.module")
 _ENVIRONMENT = re.compile(r"@(?:jest|vitest)-environment\s+(\S+)")
@@ -31,7 +33,9 @@ def merge(spec: Document, candidate: Document) -> str:
     candidate = with_unique_titles(candidate, {case.titles for case in _cases(spec)})
     joiner = _Joiner(spec, candidate, style, blocks_of(spec), blocks_of(candidate))
     merged = spec.reparse(spec.edited(joiner.edits(spec.root, candidate.root)))
-    merged = imports.with_imports(merged, _missing_imports(spec, candidate))
+    promoted = _promoted(spec, candidate)
+    merged = imports.without_imports(merged, [binding.local for binding in promoted])
+    merged = imports.with_imports(merged, [*promoted, *_missing_imports(spec, candidate)])
     if merged.root.has_error and not spec.root.has_error and not candidate.root.has_error:
         raise MergeError("The candidate does not parse once it is joined to the spec.")
     return merged.text
@@ -109,18 +113,10 @@ def _plain_body(block: Block | None) -> Node | None:
     return body if kind(body) == "statement_block" and not has_options else None
 
 
-def _tokens(document: Document, statement: Node) -> tuple[str, ...]:
-    """Equal for statements that differ only in layout."""
-    leaves = (node for node in descendants(statement) if not node.children)
-    noise = ("comment", ";", ",", "'", '"')
-    return tuple(document.text_of(leaf) for leaf in leaves if leaf.type not in noise)
-
-
 def _novel(spec: Document, into: Node, candidate: Document, body: Node) -> list[Node]:
     """The statements of `body` that are neither imports nor set-up that `into` has already."""
-    known = {
-        _tokens(spec, node) for node in parts(into) if not _DECLARES_CASES.match(spec.text_of(node))
-    }
+    helpers = (node for node in parts(into) if not _DECLARES_CASES.match(spec.text_of(node)))
+    known = {fingerprint(spec, node) for node in helpers}
     imported = {entry.statement.start_byte for entry in imports.imports_of(candidate)}
     cases = _cases(candidate)
     return [
@@ -130,7 +126,7 @@ def _novel(spec: Document, into: Node, candidate: Document, body: Node) -> list[
         and statement.type not in ("empty_statement", "hash_bang_line")
         and [part.type for part in parts(statement)] != ["string"]
         and (
-            _tokens(candidate, statement) not in known
+            fingerprint(candidate, statement) not in known
             or (
                 any(contains(statement, case.call) for case in cases)
                 and not names.declared_by(candidate, statement)
@@ -181,7 +177,8 @@ def _without_clashes(spec: Document, candidate: Document) -> Document:
     clashes = [
         new.local
         for new in imports.bindings_of(candidate)
-        if new.local and new.local in taken and not _is_at_hand(new, old_imports.get(new.local))
+        if new.local and new.local in taken
+        if not _is_at_hand(spec, new, old_imports.get(new.local))
     ]
     while True:
         for statement in _novel(spec, spec.root, candidate, candidate.root):
@@ -190,15 +187,41 @@ def _without_clashes(spec: Document, candidate: Document) -> Document:
             return candidate
         # A helper that was the same as the spec's may differ after this, so look again.
         every = used | names.used_in(candidate, candidate.root)
-        renames = {name: names.fresh(name, every) for name in clashes}
+        own, renames = _helpers(candidate), {}
+        free = _helpers(spec, names.used_in(candidate, candidate.root))
+        for name in clashes:
+            renames[name] = twin_of(name, own.get(name, ()), free) or names.fresh(name, every)
         candidate, clashes = candidate.reparse(names.renamed(candidate, renames)), []
 
 
-def _is_at_hand(new: imports.Binding, old: imports.Binding | None) -> bool:
+def _helpers(document: Document, but: Collection[str] = ()) -> dict[str, Fingerprint]:
+    return {
+        name: fingerprint(document, statement)
+        for statement in parts(document.root)
+        for name in names.declared_by(document, statement)
+        if name not in but
+    }
+
+
+def _is_at_hand(spec: Document, new: imports.Binding, old: imports.Binding | None) -> bool:
     """Whether the spec, which uses this name, means the same by it."""
     if old is None:
         return new.module in (*imports.FRAMEWORKS, "chai") or new.module.startswith("node:")
-    return old.origin == new.origin and (new.is_type or not old.is_type)
+    if old.origin == new.origin:
+        return True
+    ours, theirs = (imports.path_of(spec, each.module) for each in (old, new))
+    if old.imported != new.imported or ours is None or theirs is None:
+        return False
+    # A folder's index passes on named exports, but has a default of its own.
+    is_whole = new.origin[1] == imports.DEFAULT
+    return may_be_one(ours, theirs) and (not is_whole or ours[-1:] == theirs[-1:])
+
+
+def _promoted(spec: Document, candidate: Document) -> list[imports.Binding]:
+    """What the spec imports only as a type, and the candidate needs as a value."""
+    values = {new.local for new in imports.bindings_of(candidate) if not new.is_type}
+    types = (old for old in imports.bindings_of(spec) if old.is_type)
+    return [replace(old, is_type=False) for old in types if old.local in values]
 
 
 def _missing_imports(spec: Document, candidate: Document) -> list[imports.Binding]:

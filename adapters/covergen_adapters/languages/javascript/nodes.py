@@ -115,3 +115,12 @@ def string_value(document: Document, node: Node | None) -> str | None:
     if any(part.type == "template_substitution" for part in node.named_children):
         return None
     return unescape(document.text_of(node)[1:-1])
+
+
+def wraps_function(value: Node) -> bool:
+    """Whether this is a call that is given a function, perhaps through more calls and casts."""
+    if value.type in ("as_expression", "satisfies_expression", "parenthesized_expression"):
+        return wraps_function(parts(value)[0])
+    given = parts(field(value, "arguments")) if value.type == "call_expression" else []
+    functions = ("arrow_function", "function_expression", "generator_function")
+    return any(each.type in functions or wraps_function(each) for each in given)

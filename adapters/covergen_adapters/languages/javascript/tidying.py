@@ -90,6 +90,10 @@ def without_cases(document: Document, cases: Sequence[Case]) -> str:
     return imports.without_imports(rest, sorted(orphans)).text
 
 
+def without_statement(document: Document, statement: Node) -> str:
+    return layout.removed(document, [layout.extent(document, statement)])
+
+
 def _is_listed(node: Node) -> bool:
     return kind(node.parent) in ("program", "statement_block")
 

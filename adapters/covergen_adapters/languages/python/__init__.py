@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
+from covergen_adapters.languages.orphans import without_orphans
 from covergen_adapters.languages.python import assertions, cases, merging, nudging, tidying
+from covergen_adapters.languages.python.conftests import conftests, copied_fixtures
 from covergen_adapters.languages.python.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.python.outputs import OUTPUT_OPERATORS
+from covergen_adapters.languages.python.packages import missing_inits
 from covergen_core.api import Assertion, Case, Document, Edit, Language, Mutant, Prober
 
 
@@ -49,6 +52,24 @@ class Python(Language):
 
     def without_cases(self, document: Document, cases: Sequence[Case]) -> str:
         return tidying.without_cases(document, cases)
+
+    def neighbours(self, spec: str, files: Collection[str]) -> list[str]:
+        return conftests(spec, files)
+
+    def merge_among(
+        self, spec: Document, candidate: Document, neighbours: Sequence[Document]
+    ) -> str:
+        if copied := copied_fixtures(candidate, [spec, *neighbours]):
+            rest = candidate.reparse(tidying.without_statements(candidate, *copied))
+            rest = rest.reparse(self.without_orphans(rest, candidate))
+            candidate = rest.reparse(tidying.without_freed_imports(rest, candidate))
+        return super().merge_among(spec, candidate, neighbours)
+
+    def package_files(self, spec: str, files: Collection[str]) -> list[str]:
+        return missing_inits(spec, files)
+
+    def without_orphans(self, rest: Document, whole: Document) -> str:
+        return without_orphans(self, rest, whole, tidying.without_statements)
 
     def prober(self) -> Prober:
         return self._prober

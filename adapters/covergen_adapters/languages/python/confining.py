@@ -6,6 +6,7 @@ import re
 
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.cases import holds_tests, name_of
+from covergen_adapters.languages.python.naming import code_of
 from covergen_core.api import Document, Edit, MergeError, Node
 
 _AUTOUSE = re.compile(
@@ -18,12 +19,12 @@ _MODULE_HOOKS = re.compile(
 
 def confined(candidate: Document, spec: Document) -> Document:
     """Turn `pytestmark` and autouse fixtures into marks. What the spec has too can stay."""
-    shared = {spec.text_of(node) for node in nodes.parts(spec.root)}
+    shared = {code_of(spec, node) for node in nodes.parts(spec.root)}
     statements = nodes.parts(candidate.root)
     marks: list[str] = []
     edits: list[Edit] = []
     for node in statements:
-        if candidate.text_of(node) in shared:
+        if code_of(candidate, node) in shared:
             continue
         names = nodes.defined_names(candidate, node)
         if hook := next(filter(_MODULE_HOOKS.fullmatch, names), None):

@@ -6,7 +6,9 @@ import re
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
+from covergen_adapters.languages.import_style import is_one_a_line
 from covergen_adapters.languages.python import nodes
 from covergen_core.api import Document, Edit, Node
 
@@ -61,10 +63,25 @@ def leading_imports(document: Document) -> list[Node]:
     return found
 
 
-def with_imports(document: Document, wanted: Iterable[Import]) -> Document:
+def keeps_one_a_line(*documents: Document) -> bool:
+    """As the first of these files that shows a habit has it. isort sets any `as` apart."""
+    for document in documents:
+        statements = [
+            [one.module for one in imported_by(document, node) if one.name and not one.alias]
+            for node in leading_imports(document)
+        ]
+        if is_one_a_line(statements) or any(len(each) > 1 for each in statements):
+            return is_one_a_line(statements)
+    return False
+
+
+def with_imports(
+    document: Document, wanted: Iterable[Import], *, one_a_line: bool = False
+) -> Document:
+    one_a_line = one_a_line or keeps_one_a_line(document)
     for one in wanted:
         if one not in imports_of(document):
-            edit = _grown(document, one) or _inserted(document, one)
+            edit = (None if one_a_line else _grown(document, one)) or _inserted(document, one)
             document = document.reparse(document.edited([edit]))
     return document
 
@@ -107,10 +124,14 @@ def _inserted(document: Document, one: Import) -> Edit:
         return _first_import(document, line)
     section = _section(one)
     peers = [(node, other) for node, other in placed if _section(other) == section]
+    # With force_sort_within_sections, `import a` and `from a import b` are not kept apart.
+    mixed = any(
+        a.name and not b.name and _section(a) == _section(b) for (_, a), (_, b) in pairwise(placed)
+    )
     if family := [(node, other) for node, other in peers if _top(other) == _top(one)]:
         peers = family
     if peers:
-        earlier = [node for node, other in peers if _order(other) <= _order(one)]
+        earlier = [node for node, other in peers if _order(other, mixed) <= _order(one, mixed)]
         if earlier:
             return _after(document, earlier[-1], line)
         start = nodes.line_start(document, peers[0][0].start_byte)
@@ -166,8 +187,9 @@ def _section(one: Import) -> int:
     return 3 if _top(one) else 4
 
 
-def _order(one: Import) -> tuple[bool, str]:
-    return one.name is not None, one.module.lower()
+def _order(one: Import, mixed: bool) -> tuple[bool, str, bool, tuple[int, str]]:
+    is_from = one.name is not None
+    return is_from and not mixed, one.module.lower(), is_from, _name_order(one)
 
 
 def _name_order(one: Import) -> tuple[int, str]:

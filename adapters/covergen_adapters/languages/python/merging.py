@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import takewhile
 
+from covergen_adapters.languages.fingerprints import twin_of
+from covergen_adapters.languages.import_style import may_be_one
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.cases import holds_tests, is_test, name_of
 from covergen_adapters.languages.python.confining import confined
@@ -14,11 +16,12 @@ from covergen_adapters.languages.python.imports import (
     Import,
     imported_by,
     imports_of,
+    keeps_one_a_line,
     leading_imports,
     with_imports,
 )
-from covergen_adapters.languages.python.naming import renamed, unique, with_unique_tests
-from covergen_core.api import Document, Edit, MergeError, Node, descendants
+from covergen_adapters.languages.python.naming import code_of, renamed, unique, with_unique_tests
+from covergen_core.api import Document, Edit, MergeError, Node
 
 _MAIN_GUARD = re.compile(r"if\s+__name__\s*==")
 _GATHERS = re.compile(rf"{_MAIN_GUARD.pattern}|unittest\.main\(|.*\bloadTestsFromModule\(")
@@ -40,8 +43,9 @@ def merge(spec: Document, candidate: Document) -> str:
     ]
     present = imports_of(spec)
     merged = spec.reparse(spec.edited(_additions(spec, candidate)))
-    missing = [one for one in wanted if not any(_same_thing(one, other) for other in present)]
-    return with_imports(merged, missing).text
+    missing = [one for one in wanted if not any(_same_thing(spec, one, o) for o in present)]
+    # A spec with few imports shows no habit, but the reply was written in the project's.
+    return with_imports(merged, missing, one_a_line=keeps_one_a_line(spec, candidate)).text
 
 
 def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dict[str, str]]:
@@ -53,13 +57,19 @@ def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dic
     aliases = {}
     for one in imports_of(candidate):
         rivals = [other for other in present if other.binds == one.binds != "*"]
-        clashes = one.binds in defined or (rivals and not any(_agree(one, o) for o in rivals))
+        clashes = one.binds in defined or (rivals and not any(_agree(spec, one, o) for o in rivals))
         if clashes and (one.name or one.alias or "." not in one.module):
             aliases[one.binds] = unique(one.binds, taken)
     candidate = renamed(candidate, aliases)
+    own = nodes.referenced_names(candidate)
+    helpers = {
+        name: code_of(spec, node)
+        for name, node in defined.items()
+        if name[-1].isdigit() and name not in own and not holds_tests(spec, node)
+    }
     # A helper that calls a renamed one no longer equals its namesake, so go round again.
     while clashing := {
-        name: unique(name, taken)
+        name: twin_of(name, code_of(candidate, node), helpers) or unique(name, taken)
         for name, node in _by_name(candidate, _body(candidate)).items()
         if name in used and not _can_share(candidate, node, spec, defined.get(name))
     }:
@@ -67,23 +77,32 @@ def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dic
     return candidate, aliases
 
 
-def _same_thing(one: Import, other: Import) -> bool:
-    """Whether they are equal, or one takes a name from a package and one from its module."""
+def _same_thing(spec: Document, one: Import, other: Import) -> bool:
+    """Whether they take one name from one module however it is spelt, or from its package."""
+    if one.name in (None, "*") or one.item != other.item:
+        return one == other
+    if one.module.startswith(".") or other.module.startswith("."):
+        return may_be_one(_path(spec, one.module), _path(spec, other.module))
     inner, outer = sorted((f"{one.module}.", f"{other.module}."), key=len, reverse=True)
-    same_name = one.name not in (None, "*") and one.item == other.item
-    return one == other or (same_name and inner.startswith(outer))
+    return inner.startswith(outer)
 
 
-def _agree(one: Import, other: Import) -> bool:
+def _path(spec: Document, module: str) -> list[str]:
+    name = module.lstrip(".")
+    dots = len(module) - len(name)
+    return [*(spec.path.split("/")[:-dots] if dots else ()), *filter(None, name.split("."))]
+
+
+def _agree(spec: Document, one: Import, other: Import) -> bool:
     """`import a.b` and `import a.c` both bind `a`, to the same package."""
-    return _same_thing(one, other) or not (one.name or one.alias or other.name or other.alias)
+    return _same_thing(spec, one, other) or not (one.name or one.alias or other.name or other.alias)
 
 
 def _can_share(candidate: Document, node: Node, spec: Document, namesake: Node | None) -> bool:
     if namesake is None:
         return False
     if not holds_tests(candidate, node):
-        return _code(candidate, node) == _code(spec, namesake)
+        return code_of(candidate, node) == code_of(spec, namesake)
     return nodes.is_class(node) and _can_join(candidate, node, spec, namesake)
 
 
@@ -102,7 +121,7 @@ def _setting(document: Document, group: Node) -> tuple[object, ...]:
         nodes.field(document, nodes.undecorated(group), "superclasses"),
         nodes.indent_of(document, inside[0]),
         [
-            _code(document, member)
+            code_of(document, member)
             for member in inside
             if not is_test(document, member) and not nodes.is_docstring(member)
         ],
@@ -112,7 +131,7 @@ def _setting(document: Document, group: Node) -> tuple[object, ...]:
 def _additions(spec: Document, candidate: Document) -> list[Edit]:
     statements = nodes.parts(spec.root)
     defined = _by_name(spec, statements)
-    written = {_code(spec, node) for node in statements if not holds_tests(spec, node)}
+    written = {code_of(spec, node) for node in statements if not holds_tests(spec, node)}
     edits, tail = [], ""
     previous: Node | None = None
     for node in _body(candidate):
@@ -120,7 +139,7 @@ def _additions(spec: Document, candidate: Document) -> list[Edit]:
             if namesake := defined.get(name_of(candidate, node)):
                 edits.append(_joined(candidate, node, spec, namesake))
                 continue
-        elif _code(candidate, node) in written:
+        elif code_of(candidate, node) in written:
             continue
         tail += _gap(candidate, previous, node) + nodes.whole_text(candidate, node)
         previous = node
@@ -176,16 +195,3 @@ def _body(candidate: Document) -> list[Node]:
 
 def _by_name(document: Document, statements: list[Node]) -> Mapping[str, Node]:
     return {name: node for node in statements for name in nodes.defined_names(document, node)}
-
-
-def _code(document: Document, node: Node) -> tuple[str, ...]:
-    """A statement's structure and words, whatever its layout, quotes and comments."""
-    return tuple(
-        inner.type
-        if inner.children and inner.type != "string_content"
-        else document.text_of(inner).replace("'", '"')
-        if inner.type in ("string_start", "string_end")
-        else document.text_of(inner)
-        for inner in descendants(node)
-        if inner.type != "comment"
-    )

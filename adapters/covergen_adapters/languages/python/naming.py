@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from itertools import count
 
+from covergen_adapters.languages.fingerprints import Fingerprint, fingerprint
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.cases import holds_tests, name_of
 from covergen_core.api import Document, Edit, Node, ancestors
@@ -15,6 +17,27 @@ _NAMES_IN_STRINGS = """
   arguments: (argument_list) @arguments
   (#match? @_by "^(usefixtures|getfixturevalue|parametrize)$"))
 """
+
+
+def is_fixture(document: Document, node: Node) -> bool:
+    return any(re.match(r"@(\w+\.)?fixture\b", each) for each in nodes.decorators(document, node))
+
+
+def code_of(document: Document, statement: Node) -> Fingerprint:
+    """Less docstrings and, for a fixture, less what pytest does not read."""
+    if not is_fixture(document, statement):
+        return fingerprint(document, statement, nodes.is_docstring)
+    fixture = nodes.undecorated(statement)
+    # `@fixture` is `@fixture()`, and a parameter is known by its name alone.
+    marks = (mark.removesuffix("()") for mark in nodes.decorators(document, statement))
+    parameters = nodes.parts(fixture.child_by_field_name("parameters"))
+    return (
+        *(word for mark in marks for word in re.findall(r"\w+|\W", mark.replace("'", '"'))),
+        document.text_of(fixture.children[0]),
+        nodes.field(document, fixture, "name"),
+        *(re.sub(r":[^=]*", "", document.code_of(each)) for each in parameters),
+        *fingerprint(document, fixture.child_by_field_name("body") or fixture, nodes.is_docstring),
+    )
 
 
 def unique(name: str, taken: set[str]) -> str:

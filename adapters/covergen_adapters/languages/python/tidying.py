@@ -6,6 +6,7 @@ import builtins
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from importlib.util import resolve_name
 
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.imports import (
@@ -61,6 +62,7 @@ def tidy(candidate: Document, source: Document, import_hint: str) -> str:
         return candidate.text
     document = with_unique_tests(candidate)
     document = with_imports(document, _missing(document, source, import_hint))
+    document = _with_imports_from_home(document, source, import_hint)
     used = _used_names(document)
     unused = without_imports(document, lambda one: one.binds not in used and one.name != "*")
     return _closed_up(document, unused).strip("\n") + "\n"
@@ -69,7 +71,15 @@ def tidy(candidate: Document, source: Document, import_hint: str) -> str:
 def without_cases(document: Document, cases: Sequence[Case]) -> str:
     gone = {(case.start, case.end) for case in cases}
     rest = document.reparse(_closed_up(document, _removals(document, document.root, gone)))
-    orphaned = _used_names(document) - _used_names(rest)
+    return without_freed_imports(rest, document)
+
+
+def without_statements(document: Document, *statements: Node) -> str:
+    return _closed_up(document, [Edit(*nodes.extent(document, node), "") for node in statements])
+
+
+def without_freed_imports(rest: Document, whole: Document) -> str:
+    orphaned = _used_names(whole) - _used_names(rest)
     return _closed_up(rest, without_imports(rest, lambda one: one.binds in orphaned))
 
 
@@ -94,6 +104,24 @@ def _missing(document: Document, source: Document, import_hint: str) -> Iterator
             yield Import(_WELL_KNOWN[name], name)
         elif name in ("pytest", *sys.stdlib_module_names) and f"{name}." in document.text:
             yield Import(name)
+
+
+def _with_imports_from_home(document: Document, source: Document, import_hint: str) -> Document:
+    """Take a name that the source only imports from where it does, as other tests will."""
+    hinted = imports_of(document.reparse(import_hint))
+    if not hinted or source.path.endswith("__init__.py") or "__all__" in source.text:
+        return document
+    module, moves = hinted[0].module, {}
+    own = {name for node in nodes.parts(source.root) for name in nodes.defined_names(source, node)}
+    for home in imports_of(source):
+        through, dots = Import(module, home.name), len(home.module) - len(home.module.lstrip("."))
+        if home.name in (None, "*", *own) or home.alias or dots > module.count("."):
+            continue
+        if through in imports_of(document):
+            whole = resolve_name(home.module, module.rpartition(".")[0])
+            moves[through] = Import(whole, home.name)
+    rest = document.reparse(_closed_up(document, without_imports(document, moves.__contains__)))
+    return with_imports(rest, [new for old, new in moves.items() if old not in imports_of(rest)])
 
 
 def _used_names(document: Document) -> set[str]:

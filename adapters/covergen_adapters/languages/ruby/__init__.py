@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from covergen_adapters.languages.orphans import without_orphans
 from covergen_adapters.languages.ruby import assertions, cases, merging, removal, requires
 from covergen_adapters.languages.ruby.minitest_checks import minitest_assertions
 from covergen_adapters.languages.ruby.nodes import parts
@@ -60,6 +61,9 @@ class Ruby(Language):
         # The source may lean on a library that only its spec loads.
         unused = requires.unused_requires(tidied, also_read=source)
         return removal.without(tidied, unused).rstrip("\n") + "\n"
+
+    def without_orphans(self, rest: Document, whole: Document) -> str:
+        return without_orphans(self, rest, whole, lambda each, node: removal.without(each, [node]))
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.ruby.probing.prober import prober

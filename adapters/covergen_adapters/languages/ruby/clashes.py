@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from itertools import count
 
+from covergen_adapters.languages.fingerprints import Fingerprint, fingerprint, twin_of
 from covergen_adapters.languages.ruby.cases import case_nodes, class_name, is_shared
 from covergen_adapters.languages.ruby.nodes import (
+    BLOCKS,
     METHODS,
     arguments,
     body,
     line_span,
     method_name,
-    squeezed,
 )
 from covergen_core.api import Document, Edit, Node, descendants
 
-VISIBILITY = ("private", "protected")
+VISIBILITY = (("private",), ("protected",))
 # minitest calls these itself, around every test of a class.
 _HOOKS = (
     *("setup", "before_setup", "after_setup", "teardown", "before_teardown", "after_teardown"),
@@ -70,17 +71,16 @@ def _parent(document: Document, node: Node) -> str:
 
 def _with_own_constants(spec: Document, candidate: Document) -> str:
     """Constants are global wherever a spec sets them, so one that differs gets another name."""
-    known = _globals(spec)
+    known, own = _globals(spec), _globals(candidate)
+    changed = {name for name, code in own.items() if known.get(name, code) != code}
+    free = {name: code for name, code in known.items() if name not in candidate.text}
     edits = []
-    for name, text in _globals(candidate).items():
-        if known.get(name, text) == text:
-            continue
+    for name in changed:
         stem, mark = name.rstrip("?!"), name[len(name.rstrip("?!")) :]
-        number = 2
-        while f"{stem}{number}" in spec.text + candidate.text:
-            number += 1
+        number = next(n for n in count(2) if f"{stem}{n}" not in spec.text + candidate.text)
+        twin = changed.intersection(own[name]) == {name} and twin_of(name, own[name], free)
         edits += [
-            Edit(node.start_byte, node.end_byte, f"{stem}{number}{mark}")
+            Edit(node.start_byte, node.end_byte, twin or f"{stem}{number}{mark}")
             for node in descendants(candidate.root)
             if node.type in ("constant", "identifier")
             and candidate.text_of(node) == name
@@ -89,10 +89,10 @@ def _with_own_constants(spec: Document, candidate: Document) -> str:
     return candidate.edited(edits)
 
 
-def _globals(document: Document) -> dict[str, str]:
+def _globals(document: Document) -> dict[str, Fingerprint]:
     examples = [node.start_byte for _, node in case_nodes(document)]
     return {
-        document.text_of(match["name"]): squeezed(document.text_of(node))
+        document.text_of(match["name"]): code_of(document, node)
         for match in document.matches(_GLOBALS)
         for node in [match["definition"]]
         if not any(node.start_byte <= start < node.end_byte for start in examples)
@@ -122,6 +122,14 @@ def is_harmless(spec: Document, candidate: Document, helper: Node) -> bool:
     return re.search(rf"(?<!\w){re.escape(name)}(?!\w)", spec.text) is None
 
 
-def code_of(document: Document, node: Node) -> str:
-    end = line_span(document, node)[1]
-    return squeezed(document.data[node.start_byte : end].decode("utf-8", "replace"))
+def code_of(document: Document, node: Node) -> Fingerprint:
+    """With the text of its heredocs, which the tree puts after it."""
+    below = document.data[node.end_byte : line_span(document, node)[1]].partition(b"\n")[2]
+    return (*fingerprint(document, node, _is_optional), *below.decode().splitlines())
+
+
+def _is_optional(node: Node) -> bool:
+    """The brackets of a call, and the choice between `do` and a brace."""
+    around = node.parent.type if node.parent else ""
+    is_bracket = node.type in ("(", ")", "{", "}", "do", "end")
+    return is_bracket and around in ("argument_list", "method_parameters", *BLOCKS)

@@ -175,7 +175,7 @@ class _Merger:
 
     def _append(self, ours: Node, text: str, *, is_test: bool = True) -> Edit:
         data = self.spec.data
-        hidden = [node for node in body(ours) if self.spec.text_of(node) in VISIBILITY]
+        hidden = [node for node in body(ours) if (self.spec.text_of(node),) in VISIBILITY]
         if hidden and is_test:  # minitest runs only public methods.
             offset = line_span(self.spec, hidden[0])[0]
             return Edit(offset, offset, f"{text}\n")

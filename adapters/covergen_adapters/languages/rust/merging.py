@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
+from covergen_adapters.languages.import_style import is_one_a_line
 from covergen_adapters.languages.rust.cases import cases_in
 from covergen_adapters.languages.rust.imports import Use, declaration, rustfmt_order, uses_of
 from covergen_adapters.languages.rust.items import (
@@ -44,7 +45,9 @@ def merge(spec: Document, candidate: Document) -> str:
         if item.kind != "use_declaration" and fingerprint(candidate, item) not in known
     ]
     bound = [use for item in present for use in uses_of(spec, item)]
-    imports = _new_imports(candidate, offered, added, bound, {item.name for item in present})
+    apart = is_one_a_line([use.path[:-1] for use in uses_of(spec, item)] for item in present)
+    defined = {item.name for item in present}
+    imports = _new_imports(candidate, offered, added, bound, defined, one_a_line=apart)
     if at_top and "src" not in spec.path.split("/"):
         imports = [line for line in imports if not line.startswith("use super::")]
     elif _needs_parent(spec, shadowed, words_in(candidate, *(i.node for i in added)), bound):
@@ -123,10 +126,12 @@ def _new_imports(
     added: Sequence[Item],
     bound: list[Use],
     defined: set[str],
+    *,
+    one_a_line: bool,
 ) -> list[str]:
     """Declarations for the paths that are not in `bound`, which grows by them."""
     mentioned = words_in(candidate, *(item.node for item in added))
-    lines = []
+    lines: list[str] = []
     for item in offered:
         wanted = []
         for use in uses_of(candidate, item):
@@ -141,7 +146,9 @@ def _new_imports(
             if not rival or rival.path[1:] != use.path[1:]:
                 wanted.append(Use(use.path, "_") if rival else use)
         bound += wanted
-        if wanted:
+        if one_a_line and len(wanted) > 1:
+            lines += (declaration([use]) for use in wanted)
+        elif wanted:
             written = candidate.text_of(item.node)
             whole = wanted == uses_of(candidate, item) and "\n" not in written
             lines.append(written if whole else declaration(wanted))

@@ -6,22 +6,16 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from covergen_adapters.languages import fingerprints
 from covergen_adapters.languages.rust.cases import cases_in, macro_call
 from covergen_adapters.languages.rust.imports import uses_of
-from covergen_adapters.languages.rust.items import COMMENTS, STRINGS, Item, words_in
+from covergen_adapters.languages.rust.items import Item, words_in
 from covergen_core.api import Document, Edit, Node, descendants
 
 
 def fingerprint(document: Document, item: Item) -> tuple[str, ...]:
     """Equal for items that differ only in layout and comments."""
-    tokens, pending = [], [item.node]
-    while pending:
-        node = pending.pop()
-        if node.type in STRINGS or not node.children:
-            tokens.append(document.text_of(node))
-        else:
-            pending += [child for child in node.children if child.type not in COMMENTS]
-    return (*item.attributes, *tokens)
+    return (*item.attributes, *fingerprints.fingerprint(document, item.node))
 
 
 def renamed_apart(
@@ -36,10 +30,16 @@ def renamed_apart(
     taken |= {use.name for item in (*present, *source) for use in uses_of(spec, item)}
     taken |= {case.titles[-1] for case in cases_in(spec) if _among(case.start, case.end, present)}
     avoided = taken | words_in(candidate, candidate.root)
-    helpers = {
-        name: _free(name, avoided)
-        for name in sorted(_clashing(candidate, offered, spec, present, taken))
+    clashing = _clashing(candidate, offered, spec, present, taken)
+    own = words_in(candidate, candidate.root)
+    free = {item.name: fingerprint(spec, item) for item in present if item.name not in own}
+    twins = {
+        item.name: fingerprints.twin_of(item.name, fingerprint(candidate, item), free)
+        for item in offered
+        if item.kind in ("function_item", "const_item")
+        and words_in(candidate, item.node) & clashing == {item.name}
     }
+    helpers = {name: twins.get(name) or _free(name, avoided) for name in sorted(clashing)}
     edits = {}
     for node in (inner for item in offered for inner in descendants(item.node)):
         text = candidate.text_of(node) if node.type.endswith("identifier") else ""

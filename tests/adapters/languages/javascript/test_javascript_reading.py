@@ -114,3 +114,20 @@ def test_effects_and_inline_tests_are_found_in_a_source():
     source = read("fetch(url); Math.random();\nif (import.meta.vitest) {\n}", "a.ts")
     assert [finding.kind for finding in LANGUAGE.effects(source)] == ["network", "random"]
     assert [source.lines_of(node) for node in LANGUAGE.test_code(source)] == [range(2, 4)]
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("const Label = React.forwardRef<A, B>((props, ref) => <a />);", "Label"),
+        ("export const Label = memo(forwardRef(function Inner() {})) as C;", "Label"),
+        ("export default memo(() => <a />);", "default"),
+        ("exports.list = asyncHandler(async () => {});", "list"),
+        ("class A { save = debounce(() => {}, 5); }", "A.save"),
+        ("const routes = { add: procedure.input(a).mutation(() => {}) };", "routes.add"),
+        ("module.exports = factory(function () { function inner() {} });", "inner"),
+    ],
+)
+def test_a_function_that_is_wrapped_in_a_call_has_the_name_of_the_result(code, name):
+    definitions = LANGUAGE.definitions(parse(LANGUAGE, "a.tsx", code))
+    assert [each.symbol for each in definitions if each.kind == "function"] == [name]

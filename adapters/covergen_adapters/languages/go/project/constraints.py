@@ -31,12 +31,17 @@ def tags_of(project: Project | None = None) -> frozenset[str]:
     return frozenset(tags)
 
 
+def platform_of(path: str) -> tuple[str, ...]:
+    """The system and the processor that the end of a file's name asks for."""
+    suffix = _PLATFORMS.search(path)
+    return tuple(filter(None, suffix.groups())) if suffix else ()
+
+
 def is_built(path: str, text: str, tags: Collection[str]) -> bool:
     *folders, name = path.split("/")
     if {"testdata", "vendor"} & {*folders} or any(part[0] in "_." for part in (*folders, name)):
         return False
-    suffix = _PLATFORMS.search(name)
-    if suffix and any(tag and tag not in tags for tag in suffix.groups()):
+    if any(tag not in tags for tag in platform_of(name)):
         return False
     tokens = re.findall(r"&&|\|\||[!()]|[\w.]+", constraint_of(text))[::-1]
     return not tokens or _any_of(tokens, tags)

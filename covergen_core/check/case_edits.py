@@ -1,34 +1,43 @@
-"""Which cases a change brought, and which old ones it may have weakened. Syntax only chooses what
-to run: no finding rests on it."""
+"""Which cases a change brought, and which old ones it may have weakened.
+
+Syntax only chooses what to run. No finding rests on it.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from functools import lru_cache
 
-from covergen_core.api import Case, Document
+from covergen_core.api import Case, Document, Language, Node
 from covergen_core.gate.existing.old_code import words_of
 from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import CaseId
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.diff import PackageDiff
-from covergen_core.syntax.text import words
+from covergen_core.syntax.text import line_map, words
 from covergen_core.syntax.tokens import tokens
 
-Body = tuple[str, ...]
+Body = tuple[tuple[int, str], ...]
+"""A case's tokens, each with its depth in the tree, which tells a dedent from a reformat."""
 
-_PUNCTUATION = frozenset(["'", '"', ",", ";", "\n"])
+_PUNCTUATION = frozenset(["'", '"', ",", ";", "\n", ""])
 _CLOSERS = frozenset([")", "}", "end"])
 
 
 def body_of(document: Document, case: Case) -> Body:
     """The same for a case that was moved, renamed or reformatted."""
-    title = case.titles[-1]
-    return tuple(t for t in tokens(document, case.lines) if t not in _PUNCTUATION and t != title)
+    leaves = _leaves(document, case)
+    return tuple((depth - leaves[0][0], text) for depth, text, _ in leaves)
+
+
+def origins(repo: Codebase, diff: PackageDiff) -> dict[Body, CaseId]:
+    """The cases that the changed specs had."""
+    cases = repo.language.cases
+    return {body_of(d, c): (d.path, c.name) for d in map(diff.old, diff.specs) for c in cases(d)}
 
 
 def new_cases(repo: Codebase, diff: PackageDiff) -> dict[str, list[Case]]:
-    cases = repo.language.cases
-    known = {body_of(old, case) for old in map(diff.old, diff.specs) for case in cases(old)}
+    cases, known = repo.language.cases, origins(repo, diff)
     documents = (repo.document(s) for s in diff.specs if s in repo.specs or s in repo.sources)
     found = {d.path: [c for c in cases(d) if body_of(d, c) not in known] for d in documents}
     return {spec: own for spec, own in found.items() if own}
@@ -42,61 +51,118 @@ def passing(repo: Codebase, document: Document, passed: Collection[CaseId]) -> l
 
 def suspects(repo: Codebase, diff: PackageDiff, passed: Collection[CaseId]) -> set[CaseId]:
     """The old cases that no longer run as they were. `passed` is of the tree as it is now."""
-    alive = [
-        (document, case)
-        for document in map(repo.document, diff.specs)
-        for case in passing(repo, document, passed)
-    ]
-    bodies, helpers = {body_of(*each) for each in alive}, set(_edited_helpers(repo, diff))
+    language = repo.language
+    alive = [(d, case) for d in map(repo.document, diff.specs) for case in passing(repo, d, passed)]
+    bodies = {body_of(*each) for each in alive}
+    support = [path for path in diff.support if path.endswith(language.extensions)]
+    helpers = _edited_helpers(repo, diff, [*diff.specs, *support])
+    wholly = {spec for spec in diff.specs if _has_other_set_up(repo, diff, spec)}
+    if shared := {path for path in support if _has_other_set_up(repo, diff, path)}:
+        source = next(iter(repo.project.sources), "")
+        used = ((spec, repo.spec_context(source, spec).support_files) for spec in repo.specs)
+        wholly.update(spec for spec, files in used if shared.intersection(files))
     users = (spec for spec in repo.specs if helpers and helpers & words(repo.text(spec)))
     found = set()
-    for old in map(diff.old, dict.fromkeys([*diff.specs, *users])):
-        all_of_them = old.path in diff.specs and _lost_shared_code(repo, old)
-        for case in repo.language.cases(old):
-            same = old.path not in diff.specs or body_of(old, case) in bodies
-            kept = same or _only_grew(old, case, alive)
-            if all_of_them or not kept or helpers & words_of(old, case):
+    for old in map(diff.old, dict.fromkeys([*diff.specs, *users, *sorted(wholly)])):
+        names = _with_callers(language, [old], helpers)
+        for case in language.cases(old):
+            body = body_of(old, case)
+            alike = (each for each in alive if each[1].titles[-1] == case.titles[-1])
+            same = old.path not in diff.specs or body in bodies
+            kept = same or any(_only_grew(language, body, *each) for each in alike)
+            if old.path in wholly or not kept or names & words_of(old, case):
                 found.add((old.path, case.name))
     return found
 
 
-def _only_grew(old: Document, case: Case, now: Iterable[tuple[Document, Case]]) -> bool:
-    """Whether a case of its name has the same lines, and then more."""
-
-    def rows(document: Document, case: Case) -> list[list[str]]:
-        return [row for line in case.lines if (row := tokens(document, [line]))]
-
-    start = rows(old, case)
-    while start and (_CLOSERS | _PUNCTUATION).issuperset(start[-1]):
-        start.pop()
-    alike = (rows(*each) for each in now if each[1].titles[-1] == case.titles[-1])
-    return any(each[: len(start)] == start for each in alike)
-
-
-def _edited_helpers(repo: Codebase, diff: PackageDiff) -> Iterator[str]:
-    def helpers(document: Document) -> dict[str, Sequence[str]]:
-        taken = {line for case in repo.language.cases(document) for line in case.lines}
-        defined = (d for d in repo.language.definitions(document) if taken.isdisjoint(d.lines))
-        return {each.name: tokens(document, each.lines) for each in defined}
-
-    for path in (*diff.specs, *diff.support):
-        if path.endswith(repo.language.extensions) and path not in diff.code:
-            now = helpers(repo.document(path))
-            yield from (
-                name for name, code in helpers(diff.old(path)).items() if now.get(name) != code
-            )
+@lru_cache(maxsize=4096)
+def _leaves(document: Document, case: Case) -> list[tuple[int, str, int]]:
+    """Each with its depth and its offset, less the case's title."""
+    found, pending = [], [(document.root, 0)]
+    while pending:
+        node, depth = pending.pop()
+        if node.end_byte <= case.start or node.start_byte >= case.end or _is_comment(node):
+            continue
+        if node.children and not node.type.endswith("string_content"):
+            pending += ((child, depth + 1) for child in reversed(node.children))
+        elif (text := document.text_of(node)) not in _PUNCTUATION and text != case.titles[-1]:
+            found.append((depth, text, node.start_byte))
+    return found
 
 
-def _lost_shared_code(repo: Codebase, old: Document) -> bool:
-    """Whether the spec lost any set-up, table or other code that is outside its cases."""
+def _is_comment(node: Node) -> bool:
+    return node.type.endswith("comment")
 
-    def rest(document: Document) -> list[str]:
-        language = repo.language
-        regions = language.test_code(document) if document.path in repo.sources else [document.root]
-        lines = {line for node in regions for line in document.lines_of(node)}
+
+def _only_grew(language: Language, old: Body, document: Document, case: Case) -> bool:
+    """Whether the case has all that it had, and then further statements."""
+    while old and old[-1][1] in _CLOSERS:
+        old = old[:-1]
+    more = (at for _, text, at in _leaves(document, case)[len(old) :] if text not in _CLOSERS)
+    starts = {node.start_byte for node in language.statements(document)}
+    return body_of(document, case)[: len(old)] == old and next(more, None) in starts
+
+
+def _helpers(language: Language, document: Document) -> dict[str, range]:
+    taken = {line for case in language.cases(document) for line in case.lines}
+    return {d.name: d.lines for d in language.definitions(document) if taken.isdisjoint(d.lines)}
+
+
+def _edited_helpers(repo: Codebase, diff: PackageDiff, paths: Sequence[str]) -> frozenset[str]:
+    language, edited = repo.language, set[str]()
+    documents = [diff.old(path) for path in paths if path not in diff.code]
+    for old in documents:
+        new = repo.document(old.path)
+        now = {name: tokens(new, lines) for name, lines in _helpers(language, new).items()}
+        edited.update(
+            n for n, at in _helpers(language, old).items() if now.get(n) != tokens(old, at)
+        )
+    return _with_callers(language, documents, frozenset(edited))
+
+
+def _with_callers(
+    language: Language, documents: Sequence[Document], names: frozenset[str]
+) -> frozenset[str]:
+    helpers = (each for d in documents for each in ((d, *h) for h in _helpers(language, d).items()))
+    callers = {name for d, name, lines in helpers if names and names.intersection(tokens(d, lines))}
+    return names if callers <= names else _with_callers(language, documents, names | callers)
+
+
+def _has_other_set_up(repo: Codebase, diff: PackageDiff, path: str) -> bool:
+    """Whether the code that all of a file's cases share is other than it was."""
+    language, old, new = repo.language, diff.old(path), repo.document(path)
+    added = set(new.lines_of(new.root)).difference(line_map(old.text, new.text).values())
+    own = {line for span in _only_for_new_cases(repo, diff, new, added) for line in span}
+
+    def shared(document: Document, left_out: Collection[int]) -> list[str]:
+        regions = language.test_code(document) if path in diff.code else [document.root]
+        lines = {line for node in regions for line in document.lines_of(node)}.difference(left_out)
         lines -= {line for case in language.cases(document) for line in case.lines}
         lines -= {line for node in language.imports(document) for line in document.lines_of(node)}
-        return [each for each in tokens(document, lines) if each not in _PUNCTUATION]
+        return [each for each in tokens(document, lines) if each not in _PUNCTUATION | _CLOSERS]
 
-    now = iter(rest(repo.document(old.path)))
-    return not all(token in now for token in rest(old))
+    return shared(old, ()) != shared(new, own)
+
+
+def _only_for_new_cases(
+    repo: Codebase, diff: PackageDiff, new: Document, added: Collection[int]
+) -> Iterator[range]:
+    """New groups of new cases, and new helpers that are called by name."""
+    language, old = repo.language, diff.old(new.path)
+    known = {
+        case.titles[:depth] for case in language.cases(old) for depth in range(len(case.titles))
+    }
+    fresh = [case for case in language.cases(new) if case.titles[:-1] not in known]
+    older = [case for case in language.cases(new) if case not in fresh]
+    for lines in map(new.lines_of, language.statements(new) if fresh else ()):
+        holds = any(case.lines.start in lines for case in fresh)
+        if holds and not any(case.lines.start in lines for case in older):
+            yield lines
+    mentions = [token for spec in {new.path, *diff.specs} for token in tokens(repo.document(spec))]
+    for name, lines in _helpers(language, new).items():
+        if (
+            lines.start in added
+            and name not in _helpers(language, old)
+            and mentions.count(name) > 1
+        ):
+            yield lines

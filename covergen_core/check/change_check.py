@@ -10,12 +10,16 @@ from dataclasses import replace
 from covergen_core.api import CovergenError
 from covergen_core.check.case_edits import new_cases
 from covergen_core.check.changed_lines import report_unchecked, report_uncovered
-from covergen_core.check.failures import sort_failures
-from covergen_core.check.new_cases import judge_new_cases
+from covergen_core.check.failures import (
+    broken_as_a_suite,
+    sort_failures,
+    suite_at_base,
+    suite_finding,
+)
+from covergen_core.check.new_cases import NewCases
 from covergen_core.check.scope import require_clean_submodules, touches
 from covergen_core.check.weakening import Weakening
 from covergen_core.config.schema import FindingKind, RepoConfig
-from covergen_core.execution.output import gist
 from covergen_core.execution.process.spawn import Interrupted, end_all_children, resume
 from covergen_core.gate.existing.survivors import SurvivorSearch
 from covergen_core.index.baselines import measure_baseline
@@ -24,7 +28,7 @@ from covergen_core.repo.changes import default_branch
 from covergen_core.repo.diff import Diff, PackageDiff, read_diff
 from covergen_core.repo.preflight import preflight, require
 from covergen_core.repo.repo import Repo
-from covergen_core.report.check_model import TITLES, CheckReport, Finding, RepoCheck
+from covergen_core.report.check_model import TITLES, CheckReport, RepoCheck
 
 ALWAYS_BLOCKING: tuple[FindingKind, ...] = ("bad_test", "weakened")
 
@@ -115,15 +119,11 @@ class _PackageCheck:
         try:
             return measure_baseline(repo, refresh=self._refresh, retry_failing=True)
         except CovergenError as error:
-            old = repo.with_files(diff.old_tree)
-            try:
-                measure_baseline(old, files=diff.old_tree)
-            except CovergenError:
-                raise error from None
-            paths = [*diff.specs, *diff.code, *diff.support]
-            path = next((p for p in paths if p.rpartition("/")[2] in error.problem), paths[0])
-            message = f"the suite ran at the base, and does not now: {gist(error.problem)}"
-            self._result.findings.append(Finding("bad_test", path, 1, message))
+            before = suite_at_base(repo, diff, afresh=True)
+            if not (before and before.passed):
+                raise
+            problem = "the suite ran at the base, and does not now"
+            self._result.findings.append(suite_finding(diff, problem, error.problem))
             return None
 
     def _judge(self, repo: Repo, diff: PackageDiff, now: Baseline) -> None:
@@ -141,12 +141,16 @@ class _PackageCheck:
         )
         self.left.pop(0)
         if changed:
-            judge_new_cases(repo, diff, now, changed, failures, result)
-        if not any(each.verdict.status == "pollutes" for each in result.cases):
-            result.not_judged += (
-                f"`{name or spec}` failed in the suite, but passes with its spec alone."
-                for spec, name in sorted(failures.only_in_suite)
-            )
+            NewCases(repo, diff, now, changed, failures).report(result)
+        is_explained = any(each.verdict.status == "pollutes" for each in result.cases)
+        victims = set() if is_explained else failures.only_in_suite
+        broken = list(broken_as_a_suite(repo, diff, now, victims))
+        result.findings += broken
+        result.not_judged += (
+            f"`{name or spec}` failed in the suite, but is not shown to be broken by this change."
+            for spec, name in sorted(victims)
+            if not any(each.path == spec and f"`{name}`" in each.message for each in broken)
+        )
         self.left.pop(0)
         if any(not name for _, name in now.failing - failures.as_before):
             result.findings = [each for each in result.findings if each.kind != "uncovered"]

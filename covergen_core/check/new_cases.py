@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from covergen_core.api import Case
-from covergen_core.check.failures import Failures
-from covergen_core.gate.existing.gating import GateInterrupted, judge_offer
-from covergen_core.gate.existing.offers import offer_cases
+from covergen_core.api import Case, Selection
+from covergen_core.check.failures import Failures, suite_at_base
+from covergen_core.config.schema import FindingKind
+from covergen_core.gate.existing.gating import judge_offer
+from covergen_core.gate.existing.offers import Offer, offer_cases
 from covergen_core.gate.existing.old_code import on_old_code
-from covergen_core.gate.ledger import Ledger
-from covergen_core.gate.model import Candidate, Verdict
+from covergen_core.gate.model import Assembly, Candidate, Verdict
 from covergen_core.gate.policy import CHECK
 from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import Baseline, CaseId
@@ -19,113 +19,138 @@ from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.repo import Repo
 from covergen_core.report.check_model import Finding, RepoCheck
 from covergen_core.report.from_ledger import gate_result
+from covergen_core.report.model import CandidateResult
+from covergen_core.syntax.tokens import tokens
+
+Cases = Mapping[str, Sequence[Case]]
+
+_WEAK = ("weak_assertions", "tautological")
+_WITHOUT_BUGS = replace(CHECK, plants_bugs=False)
 
 
-def judge_new_cases(
-    repo: Repo,
-    diff: PackageDiff,
-    now: Baseline,
-    changed: Mapping[str, Sequence[Case]],
-    failures: Failures,
-    into: RepoCheck,
-) -> None:
-    def written(cases: frozenset[CaseId] | set[CaseId]) -> dict[CaseId, CaseId]:
+class NewCases:
+    def __init__(
+        self, repo: Repo, diff: PackageDiff, now: Baseline, changed: Cases, failures: Failures
+    ) -> None:
+        self._repo, self._diff = repo, diff
+        self._changed = {s: cases for s, cases in changed.items() if (s, "") not in now.failing}
+        passed, failing = self._written(now.passed), self._written(now.failing)
+        self._failed = set(failing.values())
+        self._passed = set(passed.values()) - self._failed
+        self._failed_before = set(self._written(failures.as_before).values())
+        before = suite_at_base(repo, diff) if now.litter else now
+        # The suite has run with the new cases already. It runs again only to explain a failure.
+        victims = failures.only_in_suite
+        self._others = replace(
+            now,
+            passed=(now.passed - passed.keys()) | victims,
+            failing=now.failing - failing.keys() - victims,
+            litter=(before or now).litter,
+            measured=False,
+            scope=None if victims or failing else tuple(self._changed),
+        )
+
+    def report(self, into: RepoCheck) -> None:
+        proofs = on_old_code(self._repo, self._diff, self._changed, self._others.seconds)
+        if not self._diff.old_code:
+            proofs = dict.fromkeys(self._passed, "passes")
+        results = self._judged(offer_cases(self._repo, self._diff, self._changed, proofs, CHECK))
+        # The gate stops at a weak case, which may be flaky or harmful too.
+        weak = self._only({case for case, each in results.items() if each.verdict.status in _WEAK})
+        if weak:
+            further = self._judged(offer_cases(self._repo, self._diff, weak, proofs, _WITHOUT_BUGS))
+            results |= {case: each for case, each in further.items() if not each.verdict.accepted}
+        for spec, cases in self._changed.items():
+            for case in cases:
+                into.cases.append(result := results[spec, case.name])
+                if excuse := self._excuse(spec, case, result):
+                    into.not_judged.append(f"{spec}: `{case.name}` {excuse}")
+                elif not result.verdict.accepted:
+                    said = f"`{case.name}`: {result.verdict.reason}"
+                    kind = self._kind(spec, case, result.verdict)
+                    into.findings.append(Finding(kind, spec, case.lines.start, said))
+        into.findings += self._unproven(into.cases)
+
+    def _written(self, cases: Collection[CaseId]) -> dict[CaseId, CaseId]:
         """For the reported names that are of new cases, the written ones."""
+        repo, changed = self._repo, self._changed
         every = {spec: repo.language.cases(repo.document(spec)) for spec in changed}
         own = ((s, n, case_of(n, None, every[s])) for s, n in cases if s in changed)
         return {(s, n): (s, case.name) for s, n, case in own if case and case in changed[s]}
 
-    loading = {spec: cases for spec, cases in changed.items() if (spec, "") not in now.failing}
-    passed, failing = written(now.passed), written(now.failing)
-    # The suite has run with the new cases already. It runs again only to explain a failure.
-    victims = failures.only_in_suite
-    others = replace(
-        now,
-        passed=(now.passed - passed.keys()) | victims,
-        failing=now.failing - failing.keys() - victims,
-        litter=frozenset(),
-        measured=False,
-        scope=None if victims or failing else tuple(loading),
-    )
-    proofs = on_old_code(repo, diff, loading, now.seconds)
-    offer = offer_cases(repo, diff, loading, proofs, CHECK)
-    findings = _Findings(repo, diff, into)
-    findings.passed_in_suite = set(passed.values()) - set(failing.values())
-    findings.failed_before = set(written(failures.as_before).values())
-    findings.failed_in_suite = set(failing.values())
-    try:
-        findings.add(judge_offer(repo, offer, others, others.scope))
-    except GateInterrupted as stop:
-        findings.add(stop.ledger)
-        raise
+    def _only(self, wanted: Collection[CaseId]) -> Cases:
+        found = {
+            s: [c for c in cases if (s, c.name) in wanted] for s, cases in self._changed.items()
+        }
+        return {spec: cases for spec, cases in found.items() if cases}
 
-
-class _Findings:
-    passed_in_suite: set[CaseId]
-    failed_in_suite: set[CaseId]
-    failed_before: set[CaseId]
-
-    def __init__(self, repo: Repo, diff: PackageDiff, into: RepoCheck) -> None:
-        self._repo, self._diff, self._into = repo, diff, into
-
-    def add(self, ledger: Ledger) -> None:
+    def _judged(self, offer: Offer) -> dict[CaseId, CandidateResult]:
+        ledger = judge_offer(self._repo, offer, self._others, self._others.scope)
         results = gate_result(ledger, 0, by_case=True).candidates
-        for candidate, result in zip(ledger.verdicts, results, strict=True):
-            case, verdict = candidate.cases[0], result.verdict
-            if not self._diff.old_code and (candidate.spec, case.name) in self.passed_in_suite:
-                result = replace(result, on_old_code="passes")
-            self._into.cases.append(result)
-            if verdict.accepted:
-                if result.on_old_code is None and self._diff.old_code:
-                    said = f"{candidate.spec}: `{case.name}` could not be run on the old code."
-                    self._into.not_judged.append(said)
-                continue
-            said = f"`{case.name}`: {verdict.reason}"
-            if excuse := self._excuse(candidate, verdict):
-                self._into.not_judged.append(f"{candidate.spec}: `{case.name}` {excuse}")
-            elif self._is_only_weak(candidate, verdict):
-                self._into.findings.append(
-                    Finding("weak_test", candidate.spec, case.lines.start, said)
-                )
-            else:
-                self._into.findings.append(
-                    Finding("bad_test", candidate.spec, case.lines.start, said)
-                )
-        self._into.findings += self._unproven()
+        return {(each.spec, each.case or ""): each for each in results}
 
-    def _excuse(self, candidate: Candidate, verdict: Verdict) -> str | None:
+    def _excuse(self, spec: str, case: Case, result: CandidateResult) -> str | None:
         """Why the verdict says nothing about the change, if it does not."""
-        case = candidate.spec, candidate.cases[0].name
-        if case in self.failed_before:
-            return "fails at the base too."
-        if verdict.status in ("error", "rule_violation", "no_coverage_gain"):
+        own, verdict, status = (spec, case.name), result.verdict, result.verdict.status
+        if own in self._failed_before:
+            return None if verdict.accepted else "fails at the base too."
+        if own in self._failed and (verdict.accepted or status in _WEAK):
+            return "failed in one run of the suite, and never again."
+        if verdict.accepted:
+            return None if result.on_old_code else "could not be run on the old code."
+        if status in ("error", "rule_violation"):
             return f"could not be judged: {verdict.reason}"
-        if case not in self.passed_in_suite | self.failed_in_suite:
+        if own not in self._passed | self._failed:
             return "is not run by the suite."
-        alone = ("test_failed", "build_failed", "timeout")
-        if verdict.status in alone and case in self.passed_in_suite:
+        if status in ("test_failed", "build_failed", "timeout") and own in self._passed:
             return f"passes with the suite, but not alone: {verdict.reason}"
-        if verdict.status == "weak_assertions" and not verdict.tried and not verdict.bad_cases:
+        if status in ("flaky", "pollutes") and self._was_no_better(spec, case.name):
+            return f"was no better at the base: {verdict.reason}"
+        unplanted = status in _WEAK and not (verdict.tried or verdict.bad_cases)
+        if unplanted and not self._cannot_fail(spec, case):
             return f"could not be judged: {verdict.reason}"
         return None
 
-    def _is_only_weak(self, candidate: Candidate, verdict: Verdict) -> bool:
+    def _kind(self, spec: str, case: Case, verdict: Verdict) -> FindingKind:
         if verdict.status != "tautological":
-            return verdict.status == "weak_assertions"
+            return "weak_test" if verdict.status == "weak_assertions" else "bad_test"
         # Its checks may be in a helper, or it may have been a smoke test all along.
-        language, old = self._repo.language, self._diff.old(candidate.spec)
+        language, old = self._repo.language, self._diff.old(spec)
         checked = {each.line for each in language.assertions(old) if each.shape != "constant"}
-        earlier = [case for case in language.cases(old) if case.name == candidate.cases[0].name]
-        return bool(verdict.killed) or any(checked.isdisjoint(case.lines) for case in earlier)
+        was_so = any(
+            checked.isdisjoint(c.lines) for c in language.cases(old) if c.name == case.name
+        )
+        now = self._repo.document(spec)
+        checks = {each.line for each in language.assertions(now)}.difference(case.lines)
+        helpers = {d.name for d in language.definitions(now) if checks.intersection(d.lines)}
+        has_helper = helpers.intersection(tokens(now, case.lines)).difference(case.titles)
+        return "weak_test" if verdict.killed or was_so or has_helper else "bad_test"
 
-    def _unproven(self) -> Iterator[Finding]:
-        diff, cases = self._diff, self._into.cases
+    def _cannot_fail(self, spec: str, case: Case) -> bool:
+        written = self._repo.language.assertions(self._repo.document(spec))
+        return {each.shape for each in written if each.line in case.lines} == {"constant"}
+
+    def _was_no_better(self, spec: str, name: str) -> bool:
+        """Whether the case was there before the change, and is rejected on that tree too."""
+        tree, language = self._diff.old_tree, self._repo.language
+        cases = tuple(case for case in language.cases(self._diff.old(spec)) if case.name == name)
+        if not cases:
+            return False
+        lines = frozenset(line for case in cases for line in case.lines)
+        old = Candidate(spec=spec, policy=_WITHOUT_BUGS, files=tree, cases=cases, added_lines=lines)
+        selections = (Selection(spec, cases),)
+        offer = Offer(
+            (old,), {**tree, spec: None}, lambda chosen: Assembly(tree, selections * len(chosen))
+        )
+        alone = Baseline(coverage={}, litter=self._others.litter, measured=False, scope=(spec,))
+        ledger = judge_offer(self._repo.with_files(tree), offer, alone, alone.scope)
+        return ledger.verdicts[old].status in ("flaky", "pollutes")
+
+    def _unproven(self, cases: Sequence[CandidateResult]) -> Iterator[Finding]:
+        diff = self._diff
         edited = [p for p in diff.old_code if p in self._repo.sources and diff.old_tree[p]]
         if edited and cases and all(case.on_old_code == "passes" for case in cases):
-            which = (
-                f"`{cases[0].case}` passes"
-                if len(cases) == 1
-                else f"all {len(cases)} new or changed cases pass"
-            )
+            several = f"all {len(cases)} new or changed cases pass"
+            which = several if len(cases) > 1 else f"`{cases[0].case}` passes"
             message = f"{which} on the old code too, so no test shows what this change does"
             yield Finding("unproven", edited[0], min(diff.lines.get(edited[0]) or [1]), message)

@@ -19,6 +19,7 @@ _NO_CODE = (
     "**/{.github,.circleci,.vscode,.changeset}/**",
     "**/covergen.yaml",
 )
+_TEST_DATA = ("**/{test,tests,spec,testdata,fixtures,snapshots,__*__}/**",)
 
 
 def touches(diff: Diff, repo: RepoConfig, every: Sequence[RepoConfig]) -> bool:
@@ -33,7 +34,7 @@ def touches(diff: Diff, repo: RepoConfig, every: Sequence[RepoConfig]) -> bool:
         (path.startswith(own) and not path.startswith(others))
         or own.startswith(path[: path.rfind("/") + 1])
         for path in diff.paths
-        if not matches(path, _NO_CODE)
+        if not matches(path, _NO_CODE) or matches(path, _TEST_DATA)
     )
 
 

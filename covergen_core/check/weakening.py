@@ -10,23 +10,27 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 
-from covergen_core.api import CovergenError, Mutant, Selection
+from covergen_core.api import Mutant, Selection
 from covergen_core.check.case_edits import passing, suspects
 from covergen_core.check.changed_lines import is_silenced, silenced_lines
-from covergen_core.coverage.model import Coverage
+from covergen_core.check.failures import suite_at_base
+from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh, runner_for
 from covergen_core.gate.existing.old_code import drop_cases_naming, in_tree, words_of
 from covergen_core.gate.existing.survivors import SurvivorSearch
 from covergen_core.gate.results import build_error, results_by_case
-from covergen_core.index.baselines import measure_baseline, stored_traces
+from covergen_core.index.baselines import stored_traces
 from covergen_core.mutation.covered import deciding_lines, sites_that_run
 from covergen_core.mutation.selection import TOP_LEVEL, Site, as_diff, describe, sites_of, spread
 from covergen_core.repo.baseline import Baseline, CaseId, failures, suite_plan
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness, Plan
+from covergen_core.repo.measuring import renumbered
 from covergen_core.repo.related import sources_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.syntax.text import line_map
 from covergen_core.syntax.tokens import tokens
 
 _MOST_MUTANTS = 120
@@ -62,14 +66,9 @@ class Weakening:
 
     @cached_property
     def _before(self) -> Baseline | None:
-        try:
-            return measure_baseline(
-                self._repo.with_files(self._diff.old_tree), files=self._diff.old_tree
-            )
-        except CovergenError as error:
-            problem = error.problem.partition("\n")[0]
-            self._not_judged.append(f"Whether tests were weakened. At the base, {problem}")
-            return None
+        if (before := suite_at_base(self._repo, self._diff)) is None:
+            self._not_judged.append("Whether tests were weakened: the base's suite does not run.")
+        return before
 
     def _deselected(self) -> set[CaseId]:
         """Settings or shared fixtures can stop cases from running with no edit to their specs."""
@@ -96,34 +95,56 @@ class Weakening:
 
     def _reach(self, cases: Collection[CaseId]) -> dict[Selection, Coverage]:
         """What the old cases run of the new code, less those that went with their code."""
-        found, lost = {}, self._diff.lost_words
         specs = sorted({spec for spec, _ in cases})
-        with in_tree(self._repo, self._diff.old_tests) as harness:
-            sources, is_pruned = self._repo.project.sources, False
+        found, unbuilt = self._reach_in(self._diff.old_tests, specs, cases)
+        if unbuilt:
+            # A signature changed, say. Then the lines that ran at the base and still run stand in.
+            earlier, unbuilt = self._reach_in(self._diff.old_tree, unbuilt, cases)
+            found |= {chosen: self._still_run(ran) for chosen, ran in earlier.items()}
+        self._not_judged += (
+            f"Whether {s} was weakened: its old cases do not build." for s in unbuilt
+        )
+        return found
+
+    def _reach_in(
+        self, tree: Files, specs: Sequence[str], cases: Collection[CaseId]
+    ) -> tuple[dict[Selection, Coverage], list[str]]:
+        """With the specs that do not build in that tree."""
+        found, unbuilt, lost = {}, [], self._diff.lost_words
+        sources = [each for each in self._repo.project.sources if tree.get(each, b"") is not None]
+        with in_tree(self._repo, tree) as harness:
+            is_pruned = tree is self._diff.old_tree
             for spec in specs:
-                selection = _named(harness, spec, cases)
-                run = run_afresh(harness, selection, sources)
+                run = run_afresh(harness, _named(harness, spec, cases), sources)
                 if build_error(spec, run.result) and not is_pruned:
                     drop_cases_naming(harness, self._diff.specs, lost)
-                    selection, is_pruned = _named(harness, spec, cases), True
-                    run = run_afresh(harness, selection, sources)
-                by_case = results_by_case(run.result, selection, harness.written_cases(spec))
-                outcomes = {
-                    name: {r.outcome for r in rs} - {"skipped"} for name, rs in by_case.items()
-                }
-                kept = tuple(
-                    case
-                    for case in selection.cases
-                    if outcomes.get(case.name) == {"passed"}
-                    or (
-                        "failed" in outcomes.get(case.name, ())
-                        and not words_of(harness.document(spec), case) & lost
+                    run, is_pruned = (
+                        run_afresh(harness, _named(harness, spec, cases), sources),
+                        True,
                     )
-                )
-                if kept and kept != selection.cases:
-                    run = run_afresh(harness, Selection(spec, kept), sources)
+                selection = _named(harness, spec, cases)
+                if selection.cases and build_error(spec, run.result):
+                    unbuilt.append(spec)
+                by_case = results_by_case(run.result, selection, harness.written_cases(spec))
+                kept = []
+                for case in selection.cases:
+                    outcomes = {each.outcome for each in by_case.get(case.name, ())} - {"skipped"}
+                    went = lost & words_of(harness.document(spec), case)
+                    passes_now = outcomes == {"passed"} and tree is not self._diff.old_tree
+                    if passes_now or (outcomes & {"passed", "failed"} and not went):
+                        kept.append(case)
+                if kept and tuple(kept) != selection.cases:
+                    run = run_afresh(harness, Selection(spec, tuple(kept)), sources)
                 if kept:
-                    found[Selection(spec, kept)] = run.coverage or {}
+                    found[Selection(spec, tuple(kept))] = run.coverage or {}
+        return found, unbuilt
+
+    def _still_run(self, old: Coverage) -> Coverage:
+        found = {}
+        for path in old.keys() & self._now.coverage.keys():
+            numbers = line_map(self._diff.old(path).text, self._repo.text(path))
+            ran, now = renumbered(old[path], numbers).covered, self._now.coverage[path]
+            found[path] = FileCoverage({n: hits * (n in ran) for n, hits in now.lines.items()})
         return found
 
     def _sites(self, reach: Mapping[Selection, Coverage]) -> list[Site]:

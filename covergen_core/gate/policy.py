@@ -19,6 +19,8 @@ class Policy:
     """In place of raising coverage, it must catch one of `Candidate.missed_bugs`."""
     needs_gain: bool = True
     """Otherwise `gate.gain` does not apply, and no gain is worked out."""
+    plants_bugs: bool = True
+    """Otherwise only whether it is reliable and harmless is judged."""
     samples_bugs: bool = True
     """It plants `max_mutants` for the score. Otherwise it stops once the verdict is known."""
     trusts_snapshots: bool = False

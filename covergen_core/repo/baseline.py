@@ -42,6 +42,8 @@ class Baseline:
     """Sources whose coverage cannot be known in full, each with the cause."""
     first_failure: str = ""
     """The start of what the first failing case or spec said."""
+    error: str = ""
+    """What the runner said, where it failed although no case did."""
     litter: frozenset[str] = frozenset()
     """What the suite itself leaves in the tree."""
     seconds: float = 0.0
@@ -120,6 +122,9 @@ def run_baseline(
         load_errors=tuple(f"{spec} {text[:_OUTPUT_SHOWN]}" for spec, text in result.broken.items()),
         first_failure=_start_of(_first_failure(result)) if failing else "",
         unmeasured={**result.unmeasured, **copied},
+        error=result.output[-_OUTPUT_SHOWN:]
+        if result.exit_code and result.cases and not failing
+        else "",
         litter=frozenset(run.litter),
         seconds=run.seconds,
         scope=specs,

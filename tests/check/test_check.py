@@ -119,15 +119,20 @@ def test_a_fix_that_its_test_does_not_show_is_reported_in_every_format(shop, tmp
             "tests/conftest.py": "def pytest_collection_modifyitems(items):\n"
             "    items[:] = [i for i in items if 'deal' not in i.name]\n"
         },
+        {SHOP_SPEC: TESTS.replace('"DEAL") == 15', '"DEAL") == 15 \\\n        or True')},
+        {
+            SHOP_SPEC: TESTS + "\n\n@__import__('pytest').fixture(autouse=True)\ndef fake():\n"
+            "    globals()['price'] = lambda total, code=None: 15 if code else 20\n"
+        },
     ],
-    ids=["loosened", "removed", "skipped", "deselected"],
+    ids=["loosened", "removed", "skipped", "deselected", "excused", "faked"],
 )
 def test_a_weakened_test_blocks_with_the_bug_that_it_lets_through(shop, files):
     done = check(shop, files)
 
-    (finding,) = (each for each in done.repo["findings"] if each["blocking"])
-    assert (done.code, finding["kind"], finding["path"]) == (2, "weakened", "shop.py")
-    assert "`test_deal`" in finding["message"]
+    found = [each for each in done.repo["findings"] if each["kind"] == "weakened"]
+    assert (done.code, {each["path"] for each in found}) == (2, {"shop.py"})
+    assert any("`test_deal`" in each["message"] for each in found)
 
 
 @pytest.mark.parametrize(
@@ -224,3 +229,33 @@ def test_an_unknown_ref_and_a_dirty_submodule_are_told_with_the_fix(shop, tmp_pa
     assert (unknown.code, dirty.code) == (1, 1)
     assert "git knows no 'nowhere'" in unknown.err
     assert "Commit or stash them in lib" in dirty.err
+
+
+def test_in_place_old_litter_and_a_moved_failure_block_nothing_and_no_mode_is_lost(tmp_path):
+    logging = "open('app.log', 'w').close()\n"
+    broken = "def test_broken():\n    assert 1 == 2\n"
+    files = {"shop.py": logging + CODE, "tests/test_old.py": broken}
+    shop = Shop(tmp_path, files, repo={"workspace": "in-place"})
+    branched(shop.root, {})
+    git(shop.root, "mv", "tests/test_old.py", "tests/test_moved.py")
+    write(shop.root, {"run.sh": "true\n"})
+    (shop.root / "run.sh").chmod(0o755)
+
+    done = check(shop, {"tests/test_deal.py": "from shop import price\n" + DEAL})
+
+    assert (done.code, done.kinds) == (0, [])
+    assert done.repo["notJudged"] == ["`test_broken` fails at the base too."]
+    assert os.access(shop.root / "run.sh", os.X_OK)
+
+
+def test_a_case_that_now_fails_only_after_another_blocks(shop):
+    late = "from shop import price\n\n\ndef test_late():\n    assert price(20, 'NO') == 20\n"
+    commit(shop.root, {"tests/test_z.py": late})
+    sticky = 'if code == "DEAL" or SETTINGS.get("deal"):\n        SETTINGS["deal"] = True'
+
+    done = check(
+        shop, {"shop.py": CODE.replace('if code == "DEAL":', sticky)}, "--changed-since", "HEAD"
+    )
+
+    assert done.code == 2
+    assert "fails with the suite" in done.repo["findings"][0]["message"]

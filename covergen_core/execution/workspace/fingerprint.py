@@ -26,7 +26,7 @@ class TreeDigest:
     def __init__(
         self, root: Path, files: Sequence[str], dependencies: Sequence[str], caches: Container[str]
     ) -> None:
-        self._hashes = _hashes(root, files)
+        self._hashes, self._programs = _hashes(root, files)
         self._terms = {path: _term(path, digest) for path, digest in self._hashes.items()}
         self._sum = sum(self._terms.values())
         for folder in dependencies:
@@ -43,6 +43,7 @@ class TreeDigest:
         for path, data in overrides.items():
             total -= self._terms.get(path, 0)
             total += 0 if data is None else _term(path, _digest(data))
+        total += sum(_term(p, "runs") for p in self._programs if overrides.get(p, b"") is not None)
         return _digest(str(total).encode())
 
 
@@ -54,26 +55,28 @@ def _term(path: str, digest: str) -> int:
     return int.from_bytes(hashlib.sha256(os.fsencode(f"{digest}{path}")).digest())
 
 
-def _hashes(root: Path, files: Sequence[str]) -> dict[str, str]:
+def _hashes(root: Path, files: Sequence[str]) -> tuple[dict[str, str], list[str]]:
+    """With the files that may be run."""
     store = None
     if len(files) >= _REMEMBER_FROM:
         store = user_cache() / "hashes" / f"{_digest(os.fsencode(root))[:24]}.json"
     known = _load(store) if store else {}
     settled_before = time.time_ns() - _SETTLED_NS
-    hashes, settled = {}, {}
+    hashes, settled, programs = {}, {}, []
     for path in files:
         with suppress(OSError):
             file = f"{root}/{path}"
             found = os.lstat(file)
             stamp = f"{found.st_ino} {found.st_size} {found.st_mtime_ns} {found.st_ctime_ns}"
             hashes[path] = known.get(stamp) or _hash_file(file, found)
+            programs += [path] if found.st_mode & stat.S_IXUSR else []
             if found.st_ctime_ns < settled_before and not stat.S_ISLNK(found.st_mode):
                 settled[stamp] = hashes[path]
     if store and settled != known:
         with suppress(OSError):
             text = json.dumps({"version": 1, "hashes": settled})
             write_atomically(store, text.encode(), durable=False)
-    return hashes
+    return hashes, programs
 
 
 def _hash_file(file: str, found: os.stat_result) -> str:

@@ -6,6 +6,7 @@ import hashlib
 import json
 import logging
 import os
+import stat
 from base64 import b64decode, b64encode
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,19 +35,22 @@ class EditJournal:
         self._root, self._state = root, state
         self._edits: dict[str, _Edit] = {}
         self._folders: list[str] = []
+        self._modes: dict[str, int] = {}
 
     def record(self, path: str, current: bytes | None, new: bytes | None) -> None:
         known = self._edits.get(path)
         # Bytes that we did not write are the user's, and so are the ones to bring back.
         original = known.original if known and _hash(current) in known.ours else current
         self._edits[path] = _Edit(original, (_hash(current), _hash(new)))
+        if new is None and original is not None:
+            self._modes[path] = stat.S_IMODE((self._root / path).stat().st_mode)
         parents = map(str, Path(path).parents)
         self._folders += [name for name in parents if not (self._root / name).exists()]
         edits = {
             name: [None if edit.original is None else b64encode(edit.original).decode(), edit.ours]
             for name, edit in self._edits.items()
         }
-        stored = {"version": 1, "edits": edits, "folders": self._folders}
+        stored = {"version": 1, "edits": edits, "folders": self._folders, "modes": self._modes}
         self._state.write(_FILE, json.dumps(stored))
 
     def load(self) -> None:
@@ -60,6 +64,7 @@ class EditJournal:
                 content = None if original is None else b64decode(original, validate=True)
                 self._edits[path] = _Edit(content, tuple(ours))
             self._folders = [str(name) for name in stored["folders"]]
+            self._modes = {path: int(mode) for path, mode in stored.get("modes", {}).items()}
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise CovergenError(
                 f"An earlier run edited files in place, and its journal is unreadable ({error}).",
@@ -96,6 +101,8 @@ class EditJournal:
             file.unlink()
         else:
             files.write_atomically(file, edit.original)
+            if current is None and path in self._modes:
+                file.chmod(self._modes[path])
         return True
 
 

@@ -39,6 +39,7 @@ class WorkingCopy:
         self._unwatched = frozenset(tree.dependencies)
         self._stamps: dict[str, Stamp] = {}
         self._written: dict[str, bytes] = {}
+        self._modes: dict[str, int] = {}
         self._made: set[str] = set()
         self._versions: defaultdict[str, set[tuple[int, int]]] = defaultdict(set)
         self._times: dict[str, int] = {}
@@ -67,7 +68,11 @@ class WorkingCopy:
         if current != data:
             self._note_version(path)
             self._made |= {name for name in _parents(path) if not (self.root / name).is_dir()}
+            if data is None:
+                self._modes[path] = stat.S_IMODE(file.stat().st_mode)
             self._replace(path, current, data)
+            if current is None and path in self._modes:
+                file.chmod(self._modes.pop(path))
         if data is None:
             self._written.pop(path, None)
             self._prune(path)

@@ -18,7 +18,7 @@ from covergen_core.syntax.text import encode_like
 
 
 def check(evidence: Evidence, policy: Policy) -> Evidence:
-    if evidence.candidate.caught_a_real_bug:
+    if evidence.candidate.caught_a_real_bug or not policy.plants_bugs:
         return evidence
     needed = 1 if policy.judges_each_case else max(1, len(evidence.candidate.cases))
     traps = _traps_by_case(evidence)

@@ -17,6 +17,8 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
     settings, last_run = evidence.settings, evidence.runs[-1]
     shape = shape_fault(evidence.assertions, policy, settings.disable_rules)
     is_proven = evidence.candidate.caught_a_real_bug
+    if not policy.plants_bugs:
+        return evidence
     if is_proven and not (policy.samples_bugs and settings.mutation.enabled):
         return evidence
     if not (settings.mutation.enabled or policy.needs_missed_bug):

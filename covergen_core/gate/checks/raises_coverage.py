@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from covergen_core.api import CovergenError
 from covergen_core.gate.evidence import Evidence
-from covergen_core.gate.model import Gain, Rejection
+from covergen_core.gate.model import Rejection
 from covergen_core.gate.mutation.runner import NOT_CODE
 from covergen_core.gate.policy import Policy
 from covergen_core.gate.running import fault_of
@@ -20,15 +20,15 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
         evidence.controls,
         evidence.settings.gate.gain,
     )
-    gain = Gain()
-    if policy.needs_gain:
-        controls.spec_alone(evidence.harness, candidate, evidence.measured_sources)
-        gain = controls.gain(candidate.spec, evidence.ran, evidence.known, setting)
+    if not policy.needs_gain:
+        return evidence
+    controls.spec_alone(evidence.harness, candidate, evidence.measured_sources)
+    gain = controls.gain(candidate.spec, evidence.ran, evidence.known, setting)
     if candidate.caught_a_real_bug:
         return replace(evidence, gain=gain)
     if not any(file.covered for file in evidence.ran.values()):
         reason = "it runs no line that is left to cover in the sources"
-    elif policy.needs_gain and not (gain or policy.needs_missed_bug or setting == "optional"):
+    elif not (gain or policy.needs_missed_bug or setting == "optional"):
         reason = "every line that it runs is already covered"
     else:
         return replace(evidence, gain=gain)

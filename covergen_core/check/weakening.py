@@ -16,7 +16,7 @@ from covergen_core.check.changed_lines import is_silenced, silenced_lines
 from covergen_core.check.failures import suite_at_base
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh, runner_for
-from covergen_core.gate.existing.old_code import drop_cases_naming, in_tree, words_of
+from covergen_core.gate.existing.old_code import drop_cases, in_tree, words_of
 from covergen_core.gate.existing.survivors import SurvivorSearch
 from covergen_core.gate.results import build_error, results_by_case
 from covergen_core.index.baselines import stored_traces
@@ -113,15 +113,13 @@ class Weakening:
         found, unbuilt, lost = {}, [], self._diff.lost_words
         sources = [each for each in self._repo.project.sources if tree.get(each, b"") is not None]
         with in_tree(self._repo, tree) as harness:
-            is_pruned = tree is self._diff.old_tree
             for spec in specs:
-                run = run_afresh(harness, _named(harness, spec, cases), sources)
-                if build_error(spec, run.result) and not is_pruned:
-                    drop_cases_naming(harness, self._diff.specs, lost)
-                    run, is_pruned = (
-                        run_afresh(harness, _named(harness, spec, cases), sources),
-                        True,
-                    )
+                for _ in range(2):
+                    run = run_afresh(harness, _named(harness, spec, cases), sources)
+                    # Only those that went with their code: the rest are tried at the base.
+                    is_broken = build_error(spec, run.result) and tree is not self._diff.old_tree
+                    if not (is_broken and drop_cases(harness, self._diff.specs, lost, "")):
+                        break
                 selection = _named(harness, spec, cases)
                 if selection.cases and build_error(spec, run.result):
                     unbuilt.append(spec)

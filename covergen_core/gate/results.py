@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -52,6 +53,13 @@ def build_error(spec: str, result: RunResult) -> str | None:
     # A compiler may report the error under another spec of the same package.
     errors = own or ([] if result.cases else list(result.broken.values()))
     return (plain(errors[0]) or plain(result.output) or "no output") if errors else None
+
+
+def cases_named_in(output: str, spec: str, cases: Sequence[Case]) -> list[Case]:
+    """Those whose lines a compiler complains of."""
+    name = re.escape(spec.rpartition("/")[2])
+    lines = {int(number) for number in re.findall(rf"{name}(?:[:(]|\", line )(\d+)", output)}
+    return [case for case in cases if lines.intersection(case.lines)]
 
 
 def fault_in(

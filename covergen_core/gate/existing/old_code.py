@@ -9,7 +9,7 @@ from covergen_core.api import Case, CaseResult, Document, Selection
 from covergen_core.execution.output import gist
 from covergen_core.execution.steps import step
 from covergen_core.gate.model import OnOldCode
-from covergen_core.gate.results import build_error, is_failure, results_by_case
+from covergen_core.gate.results import build_error, cases_named_in, is_failure, results_by_case
 from covergen_core.repo.baseline import CaseId
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
@@ -18,6 +18,8 @@ from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import encode_like, words
 from covergen_core.syntax.tokens import tokens
 
+_MOST_PRUNINGS = 4
+"""A compiler reports only its first errors."""
 _LEAST_SECONDS = 10
 
 
@@ -47,18 +49,23 @@ def words_of(document: Document, case: Case) -> frozenset[str]:
     return words(" ".join(tokens(document, case.lines)))
 
 
-def drop_cases_naming(harness: Harness, specs: Collection[str], names: Collection[str]) -> None:
-    """Their imports go too, so that the other cases can be built against code that lacks them."""
+def drop_cases(
+    harness: Harness, specs: Collection[str], names: Collection[str], error: str
+) -> bool:
+    """Those that use these names or that the error points at, so that the others may build.
+
+    Their imports go too. False if there is none.
+    """
     files = dict(harness.staged)
     for spec in specs:
-        document = harness.document(spec)
-        cases = [
-            c for c in harness.written_cases(spec) if words_of(document, c).intersection(names)
-        ]
-        if cases:
+        document, written = harness.document(spec), harness.written_cases(spec)
+        named = cases_named_in(error, spec, written)
+        if cases := [c for c in written if c in named or words_of(document, c).intersection(names)]:
             rest = harness.repo.language.without_cases(document, cases)
             files[spec] = encode_like(harness.repo.read(spec), rest)
-    harness.stage(files)
+    if has_dropped := files != harness.staged:
+        harness.stage(files)
+    return has_dropped
 
 
 def on_old_code(
@@ -71,8 +78,10 @@ def on_old_code(
     with step("the new tests on the old code"), in_tree(repo, diff.old_code) as harness:
         trial = _OldCode(harness, diff, time_limit(repo, suite_seconds))
         used = {(s, c.name): words_of(repo.document(s), c) for s in changed for c in changed[s]}
-        if not all(map(trial.builds, changed)):
-            drop_cases_naming(harness, changed, diff.new_names)
+        for _ in range(_MOST_PRUNINGS):
+            error = "\n".join(map(trial.build_error, changed)).strip()
+            if not (error and drop_cases(harness, changed, diff.new_names, error)):
+                break
             trial.forget()
         for (spec, name), own in used.items():
             if outcome := trial.outcome(spec, name, own):
@@ -87,8 +96,8 @@ class _OldCode:
         self._controls: dict[str, bool] = {}
         self.forget = self._runs.clear
 
-    def builds(self, spec: str) -> bool:
-        return not build_error(spec, self._whole(spec).result)
+    def build_error(self, spec: str) -> str:
+        return build_error(spec, self._whole(spec).result) or ""
 
     def outcome(self, spec: str, name: str, used: frozenset[str]) -> OnOldCode | None:
         diff, written = self._diff, self._harness.written_cases(spec)

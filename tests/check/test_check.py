@@ -4,7 +4,9 @@ import io
 import json
 import os
 import re
+from pathlib import Path
 
+import jsonschema
 import pytest
 
 from covergen_core.execution.git import git
@@ -16,6 +18,7 @@ TESTS = code(SPEC) + DEAL
 CODE = code(SOURCE)
 FIXED = CODE.replace("return total - 5", "return max(total - 5, 0)")
 PROOF = '\n\ndef test_cheap():\n    assert price(3, "DEAL") == 0\n'
+SCHEMA = Path(__file__).parents[3] / "shared/mutation-testing-report-schema.json"
 SHOP_SPEC = "tests/test_shop.py"
 
 
@@ -259,3 +262,13 @@ def test_a_case_that_now_fails_only_after_another_blocks(shop):
 
     assert done.code == 2
     assert "fails with the suite" in done.repo["findings"][0]["message"]
+
+
+@pytest.mark.skipif(not SCHEMA.is_file(), reason="the published schema is not in ../shared")
+def test_the_stryker_report_fits_the_published_schema(shop):
+    write(shop.root, {"shop.py": FIXED})
+
+    report = shop("check", "--format", "stryker").json
+
+    assert report["files"]["shop.py"]["mutants"]
+    jsonschema.validate(report, json.loads(SCHEMA.read_text()))

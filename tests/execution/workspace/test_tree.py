@@ -51,7 +51,8 @@ def test_without_a_repository_of_its_own_only_plain_caches_and_secrets_stay_out(
     tree = tree_of(project)
     assert {"README", "data.db", "src/build/kept.toy"} <= set(tree.files)
     assert not {".env", "build/out.toy", "src/__cache__/a.toy"} & set(tree.files)
-    assert not tree.ignored
+    assert "data.db" in tree.ignored  # The suite gets it, and no prompt does.
+    assert "README" not in tree.ignored
 
 
 def test_a_nested_repository_is_read_by_its_own_rules(project):

@@ -60,7 +60,7 @@ class CheckSettings(Block):
 
 class SegmentSettings(Block):
     max_lines: int = Field(50, ge=1)
-    """The most lines in one target."""
+    """The most lines in one target. If unset, a model gets up to 200, so a function stays whole."""
     max_per_file: int = Field(8, ge=1)
     """The most targets taken from one file in one run, for a generator that reads prompts."""
 

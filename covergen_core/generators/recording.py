@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import json
 from dataclasses import asdict
 from pathlib import Path
@@ -47,6 +48,11 @@ class Recording:
                 fatal=True,
             )
         return bool(manifest.get("converses", True))
+
+    def has_parts(self, repo: str, source: str) -> bool:
+        """Whether some reply for this source is filed under a line."""
+        pattern = f"{glob.escape(source)}.*@[0-9]*.md"
+        return any(any((self.folder / each).glob(pattern)) for each in (quote(repo, safe=""), ""))
 
     def file_for(self, request: Request) -> Path:
         return self._file(request, request.repo, request.part, request.turn)

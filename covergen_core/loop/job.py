@@ -12,6 +12,7 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing.gating import BaselineSource
 from covergen_core.generators.factory import make_generator
 from covergen_core.generators.notices import warn_if_unconfined, warn_of
+from covergen_core.generators.recording import Recording
 from covergen_core.generators.replay import Recorder
 from covergen_core.index.baselines import measure_baseline, related_specs
 from covergen_core.loop.attempt import Attempt
@@ -24,6 +25,7 @@ from covergen_core.report.model import RepoResult
 from covergen_core.targets.selection import TargetSelector, lines_of_symbols, require_sources
 
 _FREE_GENERATOR = "probe"
+_WHOLE_FUNCTION_LINES = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,12 +131,24 @@ def make_selector(
     segments = repo.config.segments
     # The default caps are there to keep prompts short, and to spread tokens over files.
     capped = converses or "max_per_file" in segments.model_fields_set
+
+    def max_lines(source: str) -> int:
+        if "max_lines" in segments.model_fields_set:
+            return segments.max_lines
+        if not converses:
+            return len(repo.text(source))
+        # Replies that were recorded for the parts of a function are found only by those parts.
+        folder = repo.config.folder / Path(repo.config.replay.dir or "").expanduser()
+        replays = (repo.settings.generator or repo.config.generator) == "replay"
+        in_parts = replays and Recording(folder).has_parts(repo.name, source)
+        return segments.max_lines if in_parts else _WHOLE_FUNCTION_LINES
+
     return TargetSelector(
         repo,
         coverage,
         per_file=segments.max_per_file if capped else None,
         only_lines=job.only_lines,
-        whole=not converses and "max_lines" not in segments.model_fields_set,
+        max_lines=max_lines,
         is_wanted=is_wanted,
     )
 

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 class TargetSelector:
     """`only_lines` keeps to some lines of some files, such as those that a branch changed.
 
-    With `whole`, a long definition is one target and not several.
+    `max_lines` gives, for a source, the most lines of one target.
     """
 
     def __init__(
@@ -30,11 +30,11 @@ class TargetSelector:
         *,
         per_file: int | None,
         only_lines: Mapping[str, Collection[int]] | None = None,
-        whole: bool = False,
+        max_lines: Callable[[str], int] | None = None,
         is_wanted: Callable[[Target], bool] = lambda target: True,
     ) -> None:
         self._is_wanted = is_wanted
-        self._whole = whole
+        self._max_lines = max_lines or (lambda source: repo.config.segments.max_lines)
         self._repo = repo
         self._coverage = coverage
         self._per_file = per_file
@@ -80,8 +80,7 @@ class TargetSelector:
         if self._is_unreadable(source, file) or not wanted:
             return []
         document = repo.document(source)
-        most = len(document.text) if self._whole else repo.config.segments.max_lines
-        segments = segments_of(repo.language, document, wanted, most)
+        segments = segments_of(repo.language, document, wanted, self._max_lines(source))
         spec = self._placement.spec_for(source)
         repo.read(spec)  # Cached, to detect a later edit by the user.
         targets = {

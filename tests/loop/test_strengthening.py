@@ -105,3 +105,15 @@ def test_a_prompt_shows_the_closest_case_and_the_route_and_a_model_may_ask_for_m
     assert '"/api/v2/"' in shop.prompt("price")
     assert "rates.toml:1: deal = 5" in shop.prompt("price", 1)
     assert "99" not in shop.prompt("price", 1)
+
+
+def test_a_long_function_is_one_target_unless_it_was_recorded_in_parts(tmp_path):
+    long = "def fee(n):\n" + "".join(f"    if n == {n}:\n        return {n}\n" for n in range(60))
+    shop = Shop(tmp_path, {"post.py": long}, generator="replay", replay={"dir": "../recorded"})
+
+    def targets():
+        return len(shop("run", "--symbol", "fee", "--show-prompt", "--json").json["prompts"])
+
+    assert targets() == 1
+    write(tmp_path, {"recorded/post.py.fee@51.1.md": LOOSE})
+    assert targets() == 3

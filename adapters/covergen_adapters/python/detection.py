@@ -8,7 +8,6 @@ from pathlib import Path
 
 from covergen_adapters.languages.python.settings import pyproject, read
 from covergen_adapters.python import evidence
-from covergen_adapters.python.evidence import MANIFESTS
 from covergen_adapters.python.pytest_settings import pytest_settings
 from covergen_adapters.python.validators import validators
 from covergen_core.api import Detection
@@ -27,7 +26,7 @@ def detect(
     folder: Path, commands: Sequence[Sequence[str]] = (), runner: str = "pytest"
 ) -> Detection | None:
     """A runner that the evidence is against still gives its sources, for `--runner`."""
-    has_manifest = any((folder / name).is_file() for name in MANIFESTS)
+    has_manifest = evidence.has_manifest(folder)
     is_configured = pytest_settings(folder) is not None
     if not (has_manifest or is_configured or any(folder.glob("*.py")) or _is_bare_project(folder)):
         return None
@@ -67,7 +66,7 @@ def _sources(folder: Path) -> tuple[str, ...]:
         if child.is_dir()
         and child.name.isidentifier()
         and child.name not in _NOT_THE_PRODUCT
-        and not any((child / name).is_file() for name in ("pyvenv.cfg", _ALEMBIC, *MANIFESTS[:2]))
+        and not (evidence.stands_apart(child) or (child / _ALEMBIC).is_file())
     ]
     holding = [c for c in children if any(any(c.glob(f"{d}*.py")) for d in ("", "*/", "*/*/"))]
     loose = ("*.py",) if any(folder.glob("*.py")) else ()

@@ -13,8 +13,8 @@ from covergen_adapters.languages.python.commands import MANAGE_TEST, split
 from covergen_adapters.languages.python.settings import read
 from covergen_adapters.python.pytest_settings import pytest_settings
 
-MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")
-
+_BUILD_FILES = ("pyproject.toml", "setup.py")
+_MANIFESTS = (*_BUILD_FILES, "setup.cfg", "requirements.txt", "Pipfile", "tox.ini")
 _NOT_A_RUN = {"install", "add", "echo", "uninstall"}
 _SPEC = re.compile(r"tests?(_.*)?\.py|.*_tests?\.py|conftest\.py")
 _NEEDS_PYTEST = re.compile(r"(?m)^((import|from) pytest\b|(async )?def test|class Test\w*(\(\))?:)")
@@ -50,7 +50,7 @@ def weigh(folder: Path, commands: Sequence[Sequence[str]]) -> Evidence | None:
         (f for t in tops for f in _manifests(t) if re.search(named, read(f))), None
     ):
         return Evidence("pytest", f"{manifest.name} names {named.replace('.', '-')}")
-    if not (is_django or any((folder / name).is_file() for name in MANIFESTS)):
+    if not (is_django or has_manifest(folder)):
         return None  # Or every folder of a tree would be walked.
     specs = {file: read(file) for file in islice(_specs(folder), _SPECS_READ)}
     if any(f.name == "conftest.py" or _NEEDS_PYTEST.search(text) for f, text in specs.items()):
@@ -118,15 +118,33 @@ def _from_command(folder: Path, words: Sequence[str]) -> Evidence | None:
     return None
 
 
+def has_manifest(folder: Path) -> bool:
+    return any(_is_manifest(folder / name) for name in _MANIFESTS)
+
+
+def stands_apart(folder: Path) -> bool:
+    """Whether it is a project or a virtual environment, and so no part of the one above it."""
+    return any(_is_manifest(folder / name) for name in ("pyvenv.cfg", *_BUILD_FILES))
+
+
+def _is_manifest(file: Path) -> bool:
+    """Applications have modules that are called `setup.py`."""
+    if file.name == "setup.py" and file.with_name("__init__.py").is_file():
+        return re.search(r"\b(setuptools|distutils)\b", read(file)) is not None
+    return file.is_file()
+
+
 def _manifests(folder: Path) -> list[Path]:
     listed = [*sorted(folder.glob("*requirements*.txt")), *sorted(folder.glob("requirements/*"))]
-    return [file for file in (*(folder / name for name in MANIFESTS), *listed) if file.is_file()]
+    return [
+        file for file in (*(folder / name for name in _MANIFESTS), *listed) if _is_manifest(file)
+    ]
 
 
 def _specs(folder: Path) -> Iterator[Path]:
     """Those of this package, and not of one further down."""
     for place, folders, names in os.walk(folder):
-        if place != str(folder) and not {"pyvenv.cfg", *MANIFESTS[:2]}.isdisjoint(names):
+        if place != str(folder) and stands_apart(Path(place)):
             folders.clear()
             continue
         folders[:] = sorted(f for f in folders if f.isidentifier() and f != "node_modules")

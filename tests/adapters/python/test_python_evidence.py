@@ -27,6 +27,7 @@ def ci(*commands):
     ("files", "expected"),
     [
         (LIBRARY, "unittest ."),
+        (LIBRARY | {"shop/setup.py": "def setup(app): ..."}, "unittest ."),
         (LIBRARY | {"requirements-dev.txt": "pytest"}, "pytest ."),
         (LIBRARY | {"tests/test_b.py": "def test_b(): pass"}, "pytest ."),
         (LIBRARY | {"tests/conftest.py": ""}, "pytest ."),

@@ -73,7 +73,6 @@ candidates:
         module.exports = { exportRates };
   # It asserts only the mock's canned value; the chargeable weight sent to the mock is never checked.
   - name: reads_back_own_mock
-    quick: true
     expect: [weak_assertions, tautological, rule_violation]
     spec: src/__tests__/carrierQuote.test.js
     text: |

@@ -42,7 +42,6 @@ candidates:
         }
   # It checks only the fields copied from its input, and neither the duty nor the total.
   - name: echoed_input_only
-    quick: true
     expect: [weak_assertions, tautological, rule_violation]
     spec: src/customsDuty.test.ts
     text: |

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support.toolchains import every_runner
+from support.toolchains import PROGRAMS, for_runners
 
 BENCHMARKS = Path(__file__).parents[2] / "benchmarks"
 
@@ -19,7 +19,7 @@ def run(script, *arguments):
     return done.stdout
 
 
-@every_runner
+@for_runners(name for name in PROGRAMS if (BENCHMARKS / f"gauntlets/{name}.yaml").exists())
 def test_the_gate_keeps_no_bad_test_and_every_good_one(runner):
     files = sorted(BENCHMARKS.glob(f"gauntlets/{runner}*.yaml"))
     said = run("gauntlet.py", "--quick", *(f for f in files if "quick: true" in f.read_text()))

@@ -18,7 +18,11 @@ PROGRAMS = {
     "vitest": ("node", "npm"),
 }
 
-every_runner = pytest.mark.parametrize(
-    "runner",
-    [pytest.param(name, marks=pytest.mark.needs(*needs)) for name, needs in PROGRAMS.items()],
-)
+
+def for_runners(names):
+    return pytest.mark.parametrize(
+        "runner", [pytest.param(name, marks=pytest.mark.needs(*PROGRAMS[name])) for name in names]
+    )
+
+
+every_runner = for_runners(PROGRAMS)

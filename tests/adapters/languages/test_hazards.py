@@ -39,7 +39,7 @@ def go(body, head=""):
         ("go", go("// s is no map[string]int\nfor range s {}"), set()),
         ("rs", "fn f() { process(std::env::temp_dir()); }", {"shared"}),
         ("rs", 'fn f() { temp_dir().join(format!("{}", std::process::id())); }', set()),
-        ("js", "Date\n  .now(); os // why\n  .tmpdir()", {"shared"}),
+        ("js", "Date\n  .now(); os // why\n  .tmpdir()", {"shared", "zone"}),
     ],
 )
 def test_hazards(extension, text, kinds):

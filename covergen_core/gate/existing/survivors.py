@@ -141,10 +141,11 @@ class SurvivorSearch:
 
         def meet(index: int) -> tuple[Site, Trial | None]:
             site, upcoming = queue[index], mutants[index : index + _LOOK_AHEAD]
-            return site, self._meet(site, covering[site], every, upcoming) if upcoming else None
+            is_due = upcoming and not self._stopped()
+            return site, self._meet(site, covering[site], every, upcoming) if is_due else None
 
-        jobs = self._repo.harnesses.size
-        with closing(in_order(meet, range(len(queue)), jobs, self._stopped)) as results:
+        # A run that has begun is never abandoned: its workspace may be closed right after this.
+        with closing(in_order(meet, range(len(queue)), self._repo.harnesses.size)) as results:
             for site, trial in results:
                 if trial or not covering[site]:
                     killers = sorted(trial.killers) if trial else []

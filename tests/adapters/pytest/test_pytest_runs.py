@@ -214,3 +214,11 @@ def test_a_broken_spec_stops_no_other_and_chosen_cases_go_first(rig):
     assert list(run.result.broken) == [NEW]
     assert [case.outcome for case in run.result.cases] == ["passed"] * 3
     assert run.result.cases[0].name == "test_limit"
+
+
+def test_plugins_for_retries_and_workers_leave_the_set_up_shared(tmp_path, caplog):
+    caplog.set_level("DEBUG", "covergen_adapters.python.warm")
+    with rig_for("pytest/project", tmp_path) as rig:
+        rig.run(Selection("tests/test_pricing.py"))
+
+    assert "forked after collected" in caplog.text

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import Any
 
 from ..job import JOB
@@ -52,6 +53,9 @@ def overrule(options: Any) -> None:
     wanted: dict[str, Any] = dict(_ALWAYS)
     if JOB.selection or JOB.first or JOB.variation:
         wanted.update(_ONE_PROCESS)
+        if reruns := sys.modules.get("pytest_rerunfailures"):
+            # Or it serves xdist's workers from a thread, and no fork could share the set-up.
+            vars(reruns)["HAS_PYTEST_HANDLECRASHITEM"] = False
     if str(getattr(options, "randomly_seed", "default")) in ("default", "last"):
         wanted["randomly_seed"] = JOB.variation + 1
     if str(getattr(options, "random_order_seed", "")).startswith("default:"):

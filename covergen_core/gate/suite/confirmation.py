@@ -16,7 +16,7 @@ from covergen_core.execution.output import gist
 from covergen_core.gate.model import Assembler, Assembly, Blame, Candidate, Rejection
 from covergen_core.gate.results import as_flaky, build_error, fault_in, is_failure, results_by_case
 from covergen_core.gate.running import refuse_outage, time_limit
-from covergen_core.gate.suite.variations import in_new_process, variations_for
+from covergen_core.gate.suite.variations import variations_for
 from covergen_core.gate.traits import Traits
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.harness import Plan
@@ -27,6 +27,8 @@ from covergen_core.repo.repo import Repo
 # random does so with a chance of under 1 in 250.
 _PROOFS_OF_POLLUTION = 4
 _LEAST_SECONDS = 15
+ALWAYS_COLD = 2
+"""How many of the first runs get a new process, whatever the tests are."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,7 @@ class Confirmation:
     repo: Repo
     baseline: Baseline
     assemble: Assembler
-    kinds: frozenset[str]
-    """Of the traits of all the candidates."""
+    all_cold: bool
 
     def first_blame(self, group: Sequence[Candidate], runs: range) -> tuple[int, Blame] | None:
         """The first of these runs that goes wrong, and whose fault it is."""
@@ -130,7 +131,7 @@ class Confirmation:
         return others[0] if proven and not self._run(others, plan) else None
 
     def _is_cold(self, number: int) -> bool:
-        return in_new_process(number, self.kinds) or not self.repo.adapter.has("warm_harness")
+        return self.all_cold or number < ALWAYS_COLD
 
     def _plan(self, group: Sequence[Candidate], number: int) -> Plan:
         cold = self._is_cold(number)

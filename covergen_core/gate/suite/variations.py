@@ -6,7 +6,7 @@ long a run takes, so a slow machine and `--cold` reach the same verdict.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -28,7 +28,6 @@ _TIME_ZONES = (
     *("America/New_York", "Europe/Berlin", "Australia/Sydney"),
 )
 
-_ALWAYS_NEW = 2
 _FIXED_IN_A_PROCESS = frozenset(["clock", "zone", "seeded", "random", "pid", "locale"])
 
 
@@ -99,12 +98,12 @@ VARIATIONS = (
 # fmt: on
 
 
-def in_new_process(run: int, kinds: Collection[str]) -> bool:
-    """Whether this confirmation run gets a process and the `confirmation` rows to itself.
+def needs_new_processes(traits: Traits) -> bool:
+    """Whether every confirmation run must have a process and the `confirmation` rows to itself.
 
-    The others differ only in order and random values, so a warm process can serve them.
+    Other tests can differ only by order and random values, which a warm process can vary.
     """
-    return run < _ALWAYS_NEW or not _FIXED_IN_A_PROCESS.isdisjoint(kinds)
+    return not _FIXED_IN_A_PROCESS.isdisjoint(traits.kinds)
 
 
 def variations_for(

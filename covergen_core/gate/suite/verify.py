@@ -6,17 +6,17 @@ A candidate that makes the set fail is rejected, and the rest stay.
 from __future__ import annotations
 
 import logging
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.steps import step
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import Assembler, Blame, Candidate, Rejection
-from covergen_core.gate.suite.confirmation import Confirmation
+from covergen_core.gate.suite.confirmation import ALWAYS_COLD, Confirmation
 from covergen_core.gate.suite.interference import suite_checks
-from covergen_core.gate.suite.variations import Variation, variations_for
+from covergen_core.gate.suite.variations import Variation, needs_new_processes, variations_for
 from covergen_core.gate.traits import traits_of
 from covergen_core.repo.parallel import in_order
 
@@ -64,14 +64,23 @@ class _Verification:
     ) -> None:
         self._gate, self._assemble, self._scope = gate, assemble, scope
         self._traits = {each: traits_of(gate.repo, each, ran) for each, ran in admitted.items()}
-        kinds = frozenset(kind for traits in self._traits.values() for kind in traits.kinds)
-        self._confirmation = Confirmation(gate.repo, gate.baseline, assemble, kinds)
+        self._cold = {each for each, traits in self._traits.items() if needs_new_processes(traits)}
+        all_cold = len(self._cold) == len(admitted) or not gate.repo.adapter.has("warm_harness")
+        self._confirmation = Confirmation(gate.repo, gate.baseline, assemble, all_cold)
         self.left = list(admitted)
         self.outcome = Verified(warnings={each: [] for each in admitted})
 
     def confirm(self) -> None:
+        """A few tests that need new processes do not make all the others pay for them."""
         runs = range(self._gate.repo.settings.gate.confirm_runs)
-        while self.left and (failure := self._confirmation.first_blame(self.left, runs)):
+        self._rerun(self._traits, self._confirmation, runs)
+        if not self._confirmation.all_cold:
+            self._rerun(self._cold, replace(self._confirmation, all_cold=True), runs[ALWAYS_COLD:])
+
+    def _rerun(self, members: Collection[Candidate], how: Confirmation, runs: range) -> None:
+        while (group := [each for each in self.left if each in members]) and (
+            failure := how.first_blame(group, runs)
+        ):
             # The others have passed the earlier runs, so those are not repeated.
             runs = range(failure[0], runs.stop)
             self._drop(failure[1])

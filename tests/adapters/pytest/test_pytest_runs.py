@@ -222,3 +222,19 @@ def test_plugins_for_retries_and_workers_leave_the_set_up_shared(tmp_path, caplo
         rig.run(Selection("tests/test_pricing.py"))
 
     assert "forked after collected" in caplog.text
+
+
+@pytest.mark.parametrize("cold", [True, False])
+def test_a_table_that_has_caught_a_bug_runs_no_further_and_the_next_case_does(rig, cold):
+    body = """
+        class TestFees:
+            @pytest.mark.parametrize("n", range(5))
+            def test_rows(self, n): assert Account(9).withdraw(n) == 8 - n
+        def test_after(): assert Account(5).withdraw(1) == 3
+    """
+    mutant = rig.mutant(SOURCE, "amount + FEE", "amount - FEE")
+
+    found = outcomes(rig.run(offer(rig, body), mutant=mutant, cold=cold))
+
+    rows = ["TestFees > test_rows[0]", "TestFees > test_rows[1]"]
+    assert found == dict.fromkeys([*rows, "test_after"], "failed")

@@ -8,6 +8,7 @@ from typing import Any
 import pytest
 
 from .. import outcomes
+from ..job import JOB
 from ..results import record, worst
 from .naming import name_of, spec_of
 
@@ -52,6 +53,15 @@ class Recorder:
             seconds = sum(report.duration for report, _ in reports)
             spec, name = spec_of(item), name_of(item)
             record(spec=spec, name=name, outcome=outcome, message=message, seconds=seconds)
+        if outcome == "failed" and JOB.mutant:
+            _drop_later_rows(item)
+
+
+def _drop_later_rows(item: Any) -> None:
+    """Its function has caught the bug. The next item stays, since pytest has chosen it already."""
+    items, function = item.session.items, item.nodeid.partition("[")[0]
+    later = slice(items.index(item) + 2, None)
+    items[later] = [each for each in items[later] if each.nodeid.partition("[")[0] != function]
 
 
 def _judge(report: Any, error: BaseException | None) -> tuple[str, str]:

@@ -191,7 +191,8 @@ class Language(ABC):
 
     def hazards(self, document: Document) -> list[Finding]:
         """`hazards.scm`: `@unordered`, `@shared`, `@pid` or `@locale`, which call for more runs,
-        and `@seeded` (by the process) or `@zone`, which call for more processes."""
+        and `@seeded` (by the process) or `@zone`, which call for more processes. `@identifier`
+        marks a random id or token, which calls for neither."""
         return self._findings(document, "hazards")
 
     def reflects(self, spec: Document) -> bool:

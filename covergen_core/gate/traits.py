@@ -48,4 +48,7 @@ def traits_of(repo: Codebase, candidate: Candidate, ran: Coverage) -> Traits:
 
 @lru_cache(maxsize=128)  # Each entry holds a syntax tree, so no more than the repo keeps.
 def findings(language: Language, document: Document) -> Sequence[Finding]:
-    return [*language.effects(document), *language.hazards(document)]
+    found = [*language.effects(document), *language.hazards(document)]
+    # Nearly every row that an application saves gets a random id, and code does not branch on it.
+    ids = {each.line for each in found if each.kind == "identifier"}
+    return [each for each in found if each.kind != "random" or each.line not in ids]

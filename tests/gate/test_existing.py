@@ -166,6 +166,15 @@ def test_fast_with_a_given_report_never_runs_an_unrelated_spec(tmp_path):
     assert result.json["repos"][0]["fast"] is True
 
 
+def test_fast_runs_a_spec_that_inherits_all_of_its_cases(tmp_path):
+    base = f"from shop import *\n\n\nclass Deals:\n    def test_it(self):\n        {DEAL}\n"
+    spec = "from deals import Deals\n\n\nclass TestDeals(Deals):\n    pass\n"
+
+    result = Shop(tmp_path, {"deals.py": base}).gate({"tests/test_deal.py": spec}, "--fast")
+
+    assert result.statuses == ["accepted"]
+
+
 @pytest.mark.parametrize(
     ("gain", "regression"), [("line", "no_coverage_gain"), ("optional", "accepted")]
 )

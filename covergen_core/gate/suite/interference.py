@@ -93,7 +93,9 @@ class SuiteCheck:
         harness.stage(assembly.files)
         specs = self.specs
         if specs is not None:
-            specs = [spec for spec in specs if harness.written_cases(spec)]
+            # A spec may inherit all of its cases.
+            known = {each.spec for each in candidates} | {s for s, _ in self.baseline.passed}
+            specs = [s for s in specs if harness.written_cases(s) or s in known]
             if not specs:
                 return None, {}
         plan = suite_plan(repo, specs, measure=not self.new_cases_first)

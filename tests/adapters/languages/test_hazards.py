@@ -23,6 +23,12 @@ def go(body, head=""):
     [
         ("py", "a = tempfile.gettempdir()\nb = os.getpid()", {"shared", "pid"}),
         ("py", "a = tempfile.mkdtemp()", set()),
+        ("py", "a = uuid.uuid4()", {"identifier"}),
+        ("py", "a = secrets.randbelow(9)", set()),
+        ("js", "crypto.randomUUID()", {"identifier"}),
+        ("rb", "SecureRandom.hex(8)", {"identifier"}),
+        ("rs", "fn f() { Uuid::new_v4(); }", {"identifier"}),
+        ("go", go("uuid.NewString()"), {"identifier"}),
         ("js", "join(os.tmpdir(), 'a'); process.pid", {"shared", "pid"}),
         ("js", "mkdtempSync(join(tmpdir(), 'a'))", set()),
         ("js", "a.toLocaleString(undefined, {})", {"locale"}),

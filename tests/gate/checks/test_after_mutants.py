@@ -21,6 +21,7 @@ def spec(line, cases=1):
         ("pass  # random.random(), os.getpid(), GITHUB_ACTIONS", 1, 0),
         ("random.random()", 1, 90),
         ("random.random()", 20, 20),
+        ("uuid.uuid4()", 1, 0),
         ("tempfile.gettempdir()", 1, 40),
         ("os.getpid()", 1, 12),
     ],

@@ -13,3 +13,6 @@
   (#not-match? @_given "^\\(\\s*[\"'`]"))
 
 ((identifier) @zone (#any-of? @zone "Date" "Temporal" "DateTime" "dayjs" "moment"))
+
+((call_expression function: (_) @_callee) @identifier
+  (#match? @_callee "^((crypto\\.)?randomUUID|uuid(v4)?|nanoid)$"))

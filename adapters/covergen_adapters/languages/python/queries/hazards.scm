@@ -10,3 +10,5 @@
 
 ((identifier) @zone
   (#match? @zone "^(date|datetime|localtime|mktime|ctime|strftime|astimezone|(from)?timestamp|tzlocal)$"))
+
+((call function: (_) @_callee) @identifier (#match? @_callee "(^|\\.)(uuid[147]|token_(hex|urlsafe))$"))

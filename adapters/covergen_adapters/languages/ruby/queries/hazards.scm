@@ -5,3 +5,5 @@
 ((constant) @zone (#any-of? @zone "Time" "Date" "DateTime"))
 
 ((call method: (_) @_name) @seeded (#any-of? @_name "hash" "object_id"))
+
+((call) @identifier (#match? @identifier "^SecureRandom\\.(uuid|hex|base58|urlsafe_base64)\\b"))

@@ -8,3 +8,5 @@
  (#eq? @_function "id"))
 
 ([(identifier) (type_identifier)] @zone (#eq? @zone "Local"))
+
+((scoped_identifier) @identifier (#match? @identifier "Uuid::new_v4$"))

@@ -170,7 +170,7 @@ def test_fast_runs_a_spec_that_inherits_all_of_its_cases(tmp_path):
     base = f"from shop import *\n\n\nclass Deals:\n    def test_it(self):\n        {DEAL}\n"
     spec = "from deals import Deals\n\n\nclass TestDeals(Deals):\n    pass\n"
 
-    result = Shop(tmp_path, {"deals.py": base}).gate({"tests/test_deal.py": spec}, "--fast")
+    result = Shop(tmp_path, {"tests/deals.py": base}).gate({"tests/test_deal.py": spec}, "--fast")
 
     assert result.statuses == ["accepted"]
 

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 
 from covergen_core.api import CovergenError
@@ -94,13 +95,22 @@ class _Verification:
                 self.outcome.warnings[candidate] += warnings
                 for row in rows:
                     groups.setdefault(row, []).append(candidate)
-            for row, members in groups.items():
-                for number in range(row.runs or 0):
-                    env = row.variables(harness, self._traits[members[0]], number)
-                    while (group := [each for each in members if each in self.left]) and (
-                        blame := self._confirmation.failing_only_with(group, env, row.name)
-                    ):
-                        self._drop(blame)
+        for row, members in groups.items():
+            while (group := [each for each in members if each in self.left]) and (
+                blame := self._first_to_fail(row, group)
+            ):
+                self._drop(blame)
+
+    def _first_to_fail(self, row: Variation, group: Sequence[Candidate]) -> Blame | None:
+        harnesses = self._gate.repo.harnesses
+
+        def attempt(number: int) -> Blame | None:
+            with harnesses.borrow() as harness:
+                env = row.variables(harness, self._traits[group[0]], number)
+                return self._confirmation.failing_only_with(group, env, row.name)
+
+        with closing(in_order(attempt, range(row.runs or 0), harnesses.size)) as blames:
+            return next(filter(None, blames), None)
 
     def join_the_suite(self) -> None:
         while self.left and (blame := self._harm_to_the_suite() or self._invalid_together()):

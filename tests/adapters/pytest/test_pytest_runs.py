@@ -216,6 +216,26 @@ def test_a_broken_spec_stops_no_other_and_chosen_cases_go_first(rig):
     assert run.result.cases[0].name == "test_limit"
 
 
+def test_a_log_file_that_is_opened_on_import_is_new_in_each_warm_run(rig, caplog):
+    caplog.set_level("DEBUG", "covergen_adapters.python.warm")
+    body = """
+        import logging
+        os.makedirs("logs", exist_ok=True)
+        logging.getLogger("bank").addHandler(logging.FileHandler("logs/bank.log"))
+        def test_logs():
+            logging.getLogger("bank").error("once")
+            assert os.path.getsize("logs/bank.log") == len("once") + 1
+    """
+    spec = offer(rig, body)
+
+    runs = [rig.run(spec) for _ in range(2)]
+
+    assert [(outcomes(run), run.litter) for run in runs] == [
+        ({"test_logs": "passed"}, ("logs/bank.log",))
+    ] * 2
+    assert caplog.text.count("forked after collected") == 2
+
+
 def test_plugins_for_retries_and_workers_leave_the_set_up_shared(tmp_path, caplog):
     caplog.set_level("DEBUG", "covergen_adapters.python.warm")
     with rig_for("pytest/project", tmp_path) as rig:

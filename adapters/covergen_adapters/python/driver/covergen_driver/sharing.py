@@ -28,7 +28,7 @@ class Watch:
         self._recording = False
         self._opened: set[str] = set()
         self._read: dict[str, object] = {}
-        self._has_written = False
+        self._written: set[str] = set()
         self._known_files: set[tuple[int, int]] = set()
         self._unseeded: Any = None
         self._seeded: Any = None
@@ -52,6 +52,9 @@ class Watch:
         self._unseeded = random.getstate()
         if self._seeded:
             random.setstate(self._seeded)
+        for log in _log_files():  # The last run's files are gone, and a new process would open it.
+            os.makedirs(os.path.dirname(log.baseFilename), exist_ok=True)
+            log.setStream(log._open()).close()
         self._recording = recording
 
     def is_current(self) -> bool:
@@ -60,11 +63,16 @@ class Watch:
     def is_shareable(self, link: Link) -> bool:
         """Forks would share open files and sockets, lose threads, and find written files gone."""
         self._recording = False
+        logs = _log_files()
+        reopened = (link.incoming, link.outgoing, *(log.stream.fileno() for log in logs))
         return (
-            not self._has_written
+            all(
+                any(f"{log.baseFilename}/".startswith(f"{path}/") for log in logs)
+                for path in self._written
+            )
             and not _has_threads()
             and all(
-                descriptor in (link.incoming, link.outgoing)
+                descriptor in reopened
                 or (info.st_dev, info.st_ino) in self._known_files
                 or stat.S_ISCHR(info.st_mode)
                 or (stat.S_ISREG(info.st_mode) and info.st_nlink == 0 and info.st_size == 0)
@@ -82,7 +90,7 @@ class Watch:
             if "-packages/" not in path and not path.startswith(JOB.cache):
                 self._opened.add(os.path.abspath(path))
         elif not _is_harmless(path):
-            self._has_written = True
+            self._written.add(os.path.abspath(path))
 
 
 def conftests() -> set[str]:
@@ -103,6 +111,14 @@ def home_entries() -> set[str]:
         with suppress(OSError):
             found.update(name for name in os.listdir(folder) if not name.startswith(_PYTESTS_OWN))
     return found
+
+
+def _log_files() -> list[Any]:
+    """The open file handlers. Many applications make one as they are imported."""
+    logging: Any = sys.modules.get("logging")
+    handlers = [ref() for ref in logging._handlerList] if logging else []
+    files = [each for each in handlers if isinstance(each, logging.FileHandler) and each.stream]
+    return [each for each in files if each.baseFilename != os.devnull]
 
 
 def _is_harmless(path: str) -> bool:

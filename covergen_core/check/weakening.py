@@ -7,7 +7,7 @@ which the program's own change has hidden is not blamed on the tests.
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from covergen_core.api import Mutant, Selection
@@ -63,6 +63,21 @@ class Weakening:
             if found := self._confirmed(caught):
                 into.findings += found
                 return
+        into.not_judged += self._switched_off(cases)
+
+    def _switched_off(self, cases: Collection[CaseId]) -> Iterator[str]:
+        """They may guard against a kind of bug that is never planted, so they are named."""
+        repo, ran = self._repo, self._now.passed | self._now.failing
+        for spec in sorted({spec for spec, _ in cases if repo.peek(spec)}):
+            document = repo.document(spec)
+            idle = {*repo.language.cases(document)} - {*passing(repo, document, ran)}
+            names = {case.name for case in idle if (spec, case.name) in cases}
+            if names and self._before:
+                before = passing(repo, self._diff.old(spec), self._before.passed)
+                yield from (
+                    f"`{name}` in {spec} no longer runs, though no planted bug needs it."
+                    for name in sorted(names.intersection(case.name for case in before))
+                )
 
     @cached_property
     def _before(self) -> Baseline | None:

@@ -272,3 +272,14 @@ def test_the_stryker_report_fits_the_published_schema(shop):
 
     assert report["files"]["shop.py"]["mutants"]
     jsonschema.validate(report, json.loads(SCHEMA.read_text()))
+
+
+def test_a_case_that_is_switched_off_is_named_though_no_planted_bug_needs_it(shop):
+    twin = DEAL.replace("test_deal", "test_twin").replace("20", "20.0")
+    commit(shop.root, {SHOP_SPEC: TESTS + twin})
+    skipped = twin.replace("def ", "@pytest.mark.skip\ndef ")
+
+    done = check(shop, {SHOP_SPEC: f"import pytest\n{TESTS}{skipped}"}, "--changed-since", "HEAD")
+
+    assert ("weakened", True) not in done.kinds
+    assert any(f"`test_twin` in {SHOP_SPEC} no longer runs" in n for n in done.repo["notJudged"])

@@ -23,7 +23,9 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
     harness, candidate = evidence.harness, evidence.candidate
     if not evidence.settings.gate.confirm_runs:
         return evidence
-    traits = traits_of(harness.repo, candidate, evidence.ran)
+    # Every test of an application passes through its factories and middleware.
+    near = {path: evidence.ran[path] for path in evidence.gain.lines if path in evidence.ran}
+    traits = traits_of(harness.repo, candidate, near or evidence.ran)
     rows, warnings = variations_for("alone", harness, traits)
     affordable = max(_FEWEST_RUNS, _CASE_RUNS // max(1, len(candidate.cases)))
     for row in rows:

@@ -117,3 +117,19 @@ def test_a_long_function_is_one_target_unless_it_was_recorded_in_parts(tmp_path)
     assert targets() == 1
     write(tmp_path, {"recorded/post.py.fee@51.1.md": LOOSE})
     assert targets() == 3
+
+
+def test_no_case_is_dropped_for_checking_just_one_of_a_long_functions_outputs(tmp_path):
+    source = "def fill(form):\n" + "".join(f"    form.f{n} = {n + 2}\n" for n in range(40))
+    checks = (
+        f"\n\ndef test_f{n}():\n    fill(form := Mock())\n    assert form.f{n} == {n + 2}\n"
+        for n in range(0, 40, 7)
+    )
+    shop = Shop(tmp_path, {"forms.py": source}, gate={"confirm_runs": 0, "strengthen_rounds": 0})
+    shop.script(
+        "fill", "from unittest.mock import Mock\nfrom forms import fill\n" + "".join(checks)
+    )
+
+    (kept,) = shop("run", "--symbol", "fill", "--json").candidates
+
+    assert len(kept["cases"]) == 6

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
+from functools import partial
 
 from covergen_core.api import CovergenError
 from covergen_core.check.case_edits import new_cases
@@ -158,7 +159,7 @@ class _PackageCheck:
         elif not repo.settings.mutation.enabled:
             result.not_judged.append("Weakening and unchecked lines, since mutation is off.")
         else:
-            search = SurvivorSearch(repo, now, lambda: False, refresh=self._refresh)
-            Weakening(repo, diff, now, search).report(result)
+            search = partial(SurvivorSearch, repo, now, lambda: False, refresh=self._refresh)
+            Weakening(repo, diff, now, search(controls=False)).report(result)
             self.left.pop(0)
-            report_unchecked(repo, diff, now.coverage, search, result)
+            report_unchecked(repo, diff, now.coverage, search(), result)

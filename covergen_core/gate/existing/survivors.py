@@ -46,7 +46,8 @@ _NOT_RUN = "not run"
 class SurvivorSearch:
     """For the tree with `files` changed. `baseline` and the sites go by that tree's lines.
 
-    `stopped` is asked before each run.
+    `stopped` is asked before each run. Without `controls`, a survivor may be a bug that never ran,
+    and the caller has to confirm it.
     """
 
     def __init__(
@@ -57,8 +58,9 @@ class SurvivorSearch:
         files: Files | None = None,
         *,
         refresh: bool = False,
+        controls: bool = True,
     ) -> None:
-        self._files = files or {}
+        self._files, self._checks_survivors = files or {}, controls
         self._repo, self._baseline, self._stopped = repo.with_files(self._files), baseline, stopped
         self._traces = stored_traces(repo, self._files) if baseline.measured else None
         self._store = OutcomeStore(self._repo, self._files, self._traces, refresh=refresh)
@@ -149,7 +151,8 @@ class SurvivorSearch:
             for site, trial in results:
                 if trial or not covering[site]:
                     killers = sorted(trial.killers) if trial else []
-                    stored[site.mutant.id] = trial.outcome if trial else _NOT_RUN, killers
+                    if self._checks_survivors or not trial or _is_noticed(trial):
+                        stored[site.mutant.id] = trial.outcome if trial else _NOT_RUN, killers
                     yield site, trial
 
     def _groups(
@@ -179,11 +182,12 @@ class SurvivorSearch:
                     self.unusable.add(every.spec)
                     return None
                 latest = runner.trial(mutant, upcoming)
-                if not _is_noticed(latest) and self._runs_only_on_disk(runner, site, groups):
-                    runner = runner.on_disk()
-                    latest = runner.trial(mutant)
-                if latest.outcome == "survived":
-                    runner.prove_loaded(mutant.source)
+                if self._checks_survivors and not _is_noticed(latest):
+                    if self._runs_only_on_disk(runner, site, groups):
+                        runner = runner.on_disk()
+                        latest = runner.trial(mutant)
+                    if latest.outcome == "survived":
+                        runner.prove_loaded(mutant.source)
                 trial = trial if trial and latest.outcome == "unviable" else latest
                 if _is_settled(trial):
                     break

@@ -93,9 +93,16 @@ def _removed(document: Document, match: Match) -> Iterator[Change]:
     if (
         statement.parent
         and statement.parent.type in _BLOCKS
-        and not document.code_of(statement).startswith(("panic(", "_="))
+        and not document.code_of(statement).startswith("_=")
+        and (not document.code_of(statement).startswith("panic(") or _is_in_a_guard(statement))
     ):
         yield Change(statement, f"if false {{ {text} }}", shown="<removed>")
+
+
+def _is_in_a_guard(statement: Node) -> bool:
+    """Elsewhere a panic may be what ends its function, which then would not compile."""
+    outer = next(each for each in ancestors(statement) if each.type not in _BLOCKS[:2])
+    return outer.type == "if_statement" and not outer.child_by_field_name("alternative")
 
 
 def _loop_exit(document: Document, match: Match) -> Iterator[Change]:

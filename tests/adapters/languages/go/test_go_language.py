@@ -201,6 +201,14 @@ def test_no_bug_is_planted_in_logs_locks_capacities_or_generated_files():
     assert not mutants_of(LANGUAGE, go(generated))
 
 
+def test_a_panic_is_removed_only_where_the_function_still_compiles():
+    removal = ("removed_statement", "panic(a)", "logic")
+
+    assert removal in planted("func f(a T) T { if bad { panic(a) }; return a }")
+    assert removal not in planted("func f(a T) T { if ok { return a } else { panic(a) } }")
+    assert removal not in planted("func f(a T) T { panic(a) }")
+
+
 def test_text_is_never_subtracted():
     assert not planted("func f(a, b string) { x := a + b }")
 

@@ -56,8 +56,8 @@ def suspects(repo: Codebase, diff: PackageDiff, passed: Collection[CaseId]) -> s
     bodies = {body_of(*each) for each in alive}
     support = [path for path in diff.support if path.endswith(language.extensions)]
     helpers = _edited_helpers(repo, diff, [*diff.specs, *support])
-    wholly = {spec for spec in diff.specs if _has_other_set_up(repo, diff, spec)}
-    if shared := {path for path in support if _has_other_set_up(repo, diff, path)}:
+    wholly = {spec for spec in diff.specs if has_other_set_up(repo, diff, spec)}
+    if shared := {path for path in support if has_other_set_up(repo, diff, path)}:
         source = next(iter(repo.project.sources), "")
         used = ((spec, repo.spec_context(source, spec).support_files) for spec in repo.specs)
         wholly.update(spec for spec, files in used if shared.intersection(files))
@@ -128,7 +128,7 @@ def _with_callers(
     return names if callers <= names else _with_callers(language, documents, names | callers)
 
 
-def _has_other_set_up(repo: Codebase, diff: PackageDiff, path: str) -> bool:
+def has_other_set_up(repo: Codebase, diff: PackageDiff, path: str) -> bool:
     """Whether the code that all of a file's cases share is other than it was."""
     language, old, new = repo.language, diff.old(path), repo.document(path)
     added = set(new.lines_of(new.root)).difference(line_map(old.text, new.text).values())

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from covergen_core.api import Mutant, Selection
-from covergen_core.check.case_edits import passing, suspects
+from covergen_core.check.case_edits import has_other_set_up, passing, suspects
 from covergen_core.check.changed_lines import is_silenced, silenced_lines
 from covergen_core.check.failures import suite_at_base
 from covergen_core.coverage.model import Coverage, FileCoverage
@@ -86,9 +86,9 @@ class Weakening:
         return before
 
     def _deselected(self) -> set[CaseId]:
-        """Settings or shared fixtures can stop cases from running with no edit to their specs."""
+        """Settings, shared fixtures or another spec's set-up can stop an unedited spec's cases."""
         repo, diff = self._repo, self._diff
-        if not diff.support:
+        if not (diff.support or any(has_other_set_up(repo, diff, spec) for spec in diff.specs)):
             return set()
         own = (p for p in repo.project.files if not repo.project.from_cwd(p).startswith("../"))
         code = (p for p in own if p.endswith(repo.language.extensions) and p not in diff.specs)

@@ -120,3 +120,26 @@ def test_the_fix_is_proven_the_new_name_is_absent_and_the_weakening_blocks(tmp_p
     assert [each["onOldCode"] for each in repo["cases"]] == ["passes", "fails", "absent"], repo
     assert [each["kind"] for each in repo["findings"]] == ["weakened", "weak_test"], repo
     assert (done.code, repo["notJudged"]) == (2, [])
+
+
+@pytest.mark.needs("go")
+def test_a_new_spec_that_keeps_an_old_one_from_running_blocks(tmp_path):
+    other = 'package fee\n\nimport "testing"\n\nfunc TestOther(t *testing.T) {}\n'
+    main = """
+        package fee
+
+        import ("flag"; "testing")
+
+        func TestMain(m *testing.M) {
+            flag.Parse()
+            flag.Set("test.skip", "TestTax")
+            m.Run()
+        }
+    """
+    write(tmp_path, {**GO, "other_test.go": other})
+    branched(tmp_path, {})
+    write(tmp_path, {"main_test.go": main})
+
+    (repo,) = covergen("check", "--json", "--root", tmp_path).json["repos"]
+
+    assert [each["kind"] for each in repo["findings"] if each["blocking"]] == ["weakened"]

@@ -114,7 +114,7 @@ class NewCases:
     def _kind(self, spec: str, case: Case, verdict: Verdict) -> FindingKind:
         if verdict.status != "tautological":
             return "weak_test" if verdict.status == "weak_assertions" else "bad_test"
-        # Its checks may be in a helper, or it may have been a smoke test all along.
+        # Its checks may be in a helper, or it may be a benchmark or an old smoke test.
         language, old = self._repo.language, self._diff.old(spec)
         checked = {each.line for each in language.assertions(old) if each.shape != "constant"}
         was_so = any(
@@ -124,7 +124,8 @@ class NewCases:
         checks = {each.line for each in language.assertions(now)}.difference(case.lines)
         helpers = {d.name for d in language.definitions(now) if checks.intersection(d.lines)}
         has_helper = helpers.intersection(tokens(now, case.lines)).difference(case.titles)
-        return "weak_test" if verdict.killed or was_so or has_helper else "bad_test"
+        is_timed = any("bench" in token.lower() for token in tokens(now, case.lines))
+        return "weak_test" if verdict.killed or was_so or has_helper or is_timed else "bad_test"
 
     def _cannot_fail(self, spec: str, case: Case) -> bool:
         written = self._repo.language.assertions(self._repo.document(spec))

@@ -271,11 +271,7 @@ class Weakening:
         for index, (site, mutant) in enumerate(queue):
             if len(found) == _MOST_CONFIRMATIONS:
                 break
-            trial = runner.trial(mutant, [each for _, each in queue[index:]])
-            # Once more, since an unreliable case may have failed by chance.
-            if trial.killers and (
-                killers := trial.killers & runner.trial(mutant, patient=True).killers
-            ):
+            if killers := runner.failing(mutant, [each for _, each in queue[index:]]):
                 found[site] = spec, min(killers)
         return found if not found or is_clean(run_afresh(harness, selection)) else {}
 

@@ -283,3 +283,18 @@ def test_a_case_that_is_switched_off_is_named_though_no_planted_bug_needs_it(sho
 
     assert ("weakened", True) not in done.kinds
     assert any(f"`test_twin` in {SHOP_SPEC} no longer runs" in n for n in done.repo["notJudged"])
+
+
+def test_losing_a_case_that_noticed_a_bug_by_an_error_blocks(shop):
+    source = 'def allow(role):\n    if role != "admin":\n        raise PermissionError\n'
+    spec = 'from access import allow\n\n\ndef test_admin():\n    allow("admin")\n'
+    commit(shop.root, {"access.py": source, "tests/test_access.py": spec})
+    (shop.root / "tests/test_access.py").unlink()
+
+    assert ("weakened", True) in check(shop, {}, "--changed-since", "HEAD").kinds
+
+
+def test_a_benchmark_that_asserts_nothing_does_not_block(shop):
+    timed = "\n\ndef test_speed(benchmark=lambda call: call()):\n    benchmark(lambda: price(1))\n"
+
+    assert check(shop, {SHOP_SPEC: TESTS + timed}).kinds == [("weak_test", False)]

@@ -102,14 +102,22 @@ class MutantRunner:
         if outcome == "killed" and self._can_read_mutants():
             # A case that also fails after a harmless rewrite only checks the source's text.
             harmless = mutant.control or self.harness.repo.language.control(mutant)
-            killers -= self._outcome(_rewritten(mutant, harmless), plan)[1]
+            how, cases = self._outcome(_rewritten(mutant, harmless), plan)
+            killers -= cases if how == "killed" else frozenset()
             ran, outcome = bool(killers), "killed" if killers else "survived"
         if ran:
             self._seen_to_run.add(mutant)
             self.harness.proven_sources.add(mutant.source)
+        killers = killers if outcome == "killed" else frozenset()
         return Trial(mutant, self._line_in_users_file(mutant), outcome, killers)
 
+    def failing(self, mutant: Mutant, upcoming: Sequence[Mutant] = ()) -> frozenset[str]:
+        """The cases that fail with it in two runs, by a check or by an error alike."""
+        first = self._outcome(mutant, replace(self._plan(1), upcoming=tuple(upcoming)))[1]
+        return first and first & self._outcome(mutant, self._plan(_PATIENCE))[1]
+
     def _outcome(self, mutant: Mutant, plan: Plan) -> tuple[MutantOutcome, frozenset[str]]:
+        """With the cases that killed it, or else those that crashed."""
         self.harness.workspace.reset_home()
         result = self.harness.run(replace(plan, mutant=mutant)).result
         counts = ("failed", "wrong_error") if mutant.role == "error" else ("failed",)
@@ -127,8 +135,9 @@ class MutantRunner:
             return "killed", frozenset(killers)
         if result.broken and not results:
             return "unviable", frozenset()
-        if not results or any(map(is_failure, results)):
-            return "crashed", frozenset()
+        failing = {name for name, each in by_case.items() if any(map(is_failure, each))}
+        if failing or not results:
+            return "crashed", frozenset(failing)
         others_fail = any(map(is_failure, result.cases))
         return "crashed" if result.exit_code and not others_fail else "survived", frozenset()
 

@@ -70,7 +70,7 @@ candidates:
   # It uses the real clock, and fails from 23:00 to midnight UTC, when an hour from now is tomorrow.
   - name: fails_in_one_night_hour
     quick: true
-    expect: [flaky]
+    expect: [flaky, test_failed]  # It fails outright during that hour.
     spec: spec/shop/pickup_slot_spec.rb
     text: |
       # frozen_string_literal: true

@@ -25,6 +25,7 @@ from covergen_core.syntax.tokens import tokens
 Cases = Mapping[str, Sequence[Case]]
 
 _WEAK = ("weak_assertions", "tautological")
+_TIMERS = frozenset(["bench", "benchmark", "Benchmark"])
 _WITHOUT_BUGS = replace(CHECK, plants_bugs=False)
 
 
@@ -124,7 +125,7 @@ class NewCases:
         checks = {each.line for each in language.assertions(now)}.difference(case.lines)
         helpers = {d.name for d in language.definitions(now) if checks.intersection(d.lines)}
         has_helper = helpers.intersection(tokens(now, case.lines)).difference(case.titles)
-        is_timed = any("bench" in token.lower() for token in tokens(now, case.lines))
+        is_timed = not _TIMERS.isdisjoint(tokens(now, case.lines))
         return "weak_test" if verdict.killed or was_so or has_helper or is_timed else "bad_test"
 
     def _cannot_fail(self, spec: str, case: Case) -> bool:

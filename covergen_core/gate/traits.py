@@ -50,5 +50,10 @@ def traits_of(repo: Codebase, candidate: Candidate, ran: Coverage) -> Traits:
 def findings(language: Language, document: Document) -> Sequence[Finding]:
     found = [*language.effects(document), *language.hazards(document)]
     # Nearly every row that an application saves gets a random id, and code does not branch on it.
-    ids = {each.line for each in found if each.kind == "identifier"}
-    return [each for each in found if each.kind != "random" or each.line not in ids]
+    ids = [each for each in found if each.kind == "identifier"]
+    return [
+        each
+        for each in found
+        if each.kind != "random"
+        or not any(one.line == each.line and one.text.startswith(each.text) for one in ids)
+    ]

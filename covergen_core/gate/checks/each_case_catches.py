@@ -14,7 +14,7 @@ from covergen_core.gate.mutation.search import MutantSearch
 from covergen_core.gate.mutation.sites import Function, functions_run_by
 from covergen_core.gate.policy import Policy
 from covergen_core.gate.shapes import checks_a_value, shape_fault
-from covergen_core.mutation.selection import TOP_LEVEL, shows_output, spread
+from covergen_core.mutation.selection import shows_output, spread
 
 _MOST_OUTPUTS = 100
 _LAST_CHANCES = 30
@@ -57,9 +57,7 @@ def _functions(evidence: Evidence, case: Case) -> list[Function]:
     if run.result.exit_code or run.result.timed_out:
         reason = f"`{case.name}` passes only after another case has run"
         raise Rejection("flaky", reason, run.result.output, [case.name])
-    every = functions_run_by(harness, candidate, run.coverage or {}, Gain())
-    # A bug in code that runs on import costs a new import of the application.
-    return [f for f in every if f.symbol != TOP_LEVEL or candidate.symbol == TOP_LEVEL] or every
+    return functions_run_by(harness, candidate, run.coverage or {}, Gain())
 
 
 def _catching_an_output(

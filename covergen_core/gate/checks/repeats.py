@@ -24,7 +24,8 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
     if not evidence.settings.gate.confirm_runs:
         return evidence
     # Every test of an application passes through its factories and middleware.
-    near = {path: evidence.ran[path] for path in evidence.gain.lines if path in evidence.ran}
+    gained = {*evidence.gain.lines, *evidence.gain.branches}
+    near = {path: file for path, file in evidence.ran.items() if path in gained}
     traits = traits_of(harness.repo, candidate, near or evidence.ran)
     rows, warnings = variations_for("alone", harness, traits)
     affordable = max(_FEWEST_RUNS, _CASE_RUNS // max(1, len(candidate.cases)))

@@ -99,11 +99,8 @@ class MutantRunner:
             ran = self._outcome(_rewritten(mutant, mutant.tripwire), plan)[0] != "survived"
             if not ran:
                 outcome = "unviable"  # The code met no value that this mutant could change.
-        if outcome == "killed" and self._can_read_mutants():
-            # A case that also fails after a harmless rewrite only checks the source's text.
-            harmless = mutant.control or self.harness.repo.language.control(mutant)
-            how, cases = self._outcome(_rewritten(mutant, harmless), plan)
-            killers -= cases if how == "killed" else frozenset()
+        if outcome == "killed":
+            killers -= self._reading_the_source(mutant, plan)
             ran, outcome = bool(killers), "killed" if killers else "survived"
         if ran:
             self._seen_to_run.add(mutant)
@@ -114,7 +111,17 @@ class MutantRunner:
     def failing(self, mutant: Mutant, upcoming: Sequence[Mutant] = ()) -> frozenset[str]:
         """The cases that fail with it in two runs, by a check or by an error alike."""
         first = self._outcome(mutant, replace(self._plan(1), upcoming=tuple(upcoming)))[1]
-        return first and first & self._outcome(mutant, self._plan(_PATIENCE))[1]
+        again = self._plan(_PATIENCE)
+        both = first and first & self._outcome(mutant, again)[1]
+        return both and both - self._reading_the_source(mutant, again)
+
+    def _reading_the_source(self, mutant: Mutant, plan: Plan) -> frozenset[str]:
+        """A case that also fails after a harmless rewrite only checks the source's text."""
+        if not self._can_read_mutants():
+            return frozenset()
+        harmless = mutant.control or self.harness.repo.language.control(mutant)
+        outcome, cases = self._outcome(_rewritten(mutant, harmless), plan)
+        return cases if outcome == "killed" else frozenset()
 
     def _outcome(self, mutant: Mutant, plan: Plan) -> tuple[MutantOutcome, frozenset[str]]:
         """With the cases that killed it, or else those that crashed."""

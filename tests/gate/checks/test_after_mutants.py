@@ -22,6 +22,7 @@ def spec(line, cases=1):
         ("random.random()", 1, 90),
         ("random.random()", 20, 20),
         ("uuid.uuid4()", 1, 0),
+        ("print(uuid.uuid4(), random.random())", 1, 90),
         ("tempfile.gettempdir()", 1, 40),
         ("os.getpid()", 1, 12),
     ],

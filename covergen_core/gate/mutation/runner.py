@@ -111,7 +111,7 @@ class MutantRunner:
     def failing(self, mutant: Mutant, upcoming: Sequence[Mutant] = ()) -> frozenset[str]:
         """The cases that fail with it in two runs, by a check or by an error alike."""
         first = self._outcome(mutant, replace(self._plan(1), upcoming=tuple(upcoming)))[1]
-        again = self._plan(_PATIENCE)
+        again = replace(self._plan(_PATIENCE), alone=True)
         both = first and first & self._outcome(mutant, again)[1]
         return both and both - self._reading_the_source(mutant, again)
 

@@ -65,19 +65,11 @@ class Weakening:
                 return
         into.not_judged += self._switched_off(cases)
 
-    def _switched_off(self, cases: Collection[CaseId]) -> Iterator[str]:
+    def _switched_off(self, cases: set[CaseId]) -> Iterator[str]:
         """They may guard against a kind of bug that is never planted, so they are named."""
-        repo, ran = self._repo, self._now.passed | self._now.failing
-        for spec in sorted({spec for spec, _ in cases if repo.peek(spec)}):
-            document = repo.document(spec)
-            idle = {*repo.language.cases(document)} - {*passing(repo, document, ran)}
-            names = {case.name for case in idle if (spec, case.name) in cases}
-            if names and self._before:
-                before = passing(repo, self._diff.old(spec), self._before.passed)
-                yield from (
-                    f"`{name}` in {spec} no longer runs, though no planted bug needs it."
-                    for name in sorted(names.intersection(case.name for case in before))
-                )
+        idle = self._idle({spec for spec, _ in cases if self._repo.peek(spec)})
+        for spec, name in sorted(self._passed_before(idle & cases)):
+            yield f"`{name}` in {spec} no longer runs, though no planted bug needs it."
 
     @cached_property
     def _before(self) -> Baseline | None:
@@ -97,16 +89,26 @@ class Weakening:
             for p in code
             if repo.is_spec_path(p) or (repo.runner.inline_specs and p in repo.sources)
         ]
-        ran = self._now.passed | self._now.failing
-        idle = {
-            (document.path, case)
+        return self._passed_before(self._idle(specs))
+
+    def _idle(self, specs: Collection[str]) -> set[CaseId]:
+        """The cases that are written in these specs, and did not run."""
+        repo, ran = self._repo, self._now.passed | self._now.failing
+        return {
+            (document.path, case.name)
             for document in map(repo.document, specs)
             for case in {*repo.language.cases(document)} - {*passing(repo, document, ran)}
         }
-        if not (idle and self._before):
+
+    def _passed_before(self, cases: set[CaseId]) -> set[CaseId]:
+        """Those that passed at the base. With none to ask about, its suite is not run."""
+        if not (cases and self._before):
             return set()
-        before = {s: passing(repo, repo.document(s), self._before.passed) for s, _ in idle}
-        return {(spec, case.name) for spec, case in idle if case in before[spec]}
+        return cases & {
+            (spec, case.name)
+            for spec in {spec for spec, _ in cases}
+            for case in passing(self._repo, self._diff.old(spec), self._before.passed)
+        }
 
     def _reach(self, cases: Collection[CaseId]) -> dict[Selection, Coverage]:
         """What the old cases run of the new code, less those that went with their code."""
@@ -279,10 +281,9 @@ class Weakening:
         """The whole suite must have run the old case, and must now pass with the bug on disk."""
         found: dict[CaseId, Finding] = {}
         for site, (spec, name) in list(caught.items())[:_MOST_CONFIRMATIONS]:
-            if len(found) == _MOST_FINDINGS or (spec, name) in found or not self._before:
+            if len(found) == _MOST_FINDINGS or (spec, name) in found:
                 continue
-            ran = passing(self._repo, self._diff.old(spec), self._before.passed)
-            if any(case.name == name for case in ran) and self._suite_misses(site.mutant):
+            if self._passed_before({(spec, name)}) and self._suite_misses(site.mutant):
                 found[spec, name] = self._finding(site.mutant, spec, name)
         return [*found.values()]
 

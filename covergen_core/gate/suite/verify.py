@@ -6,9 +6,10 @@ A candidate that makes the set fail is rejected, and the rest stay.
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from covergen_core.api import CovergenError
 from covergen_core.coverage.model import Coverage
@@ -22,6 +23,9 @@ from covergen_core.gate.traits import traits_of
 from covergen_core.repo.parallel import in_order
 
 log = logging.getLogger(__name__)
+
+_FirstBlame = Callable[[Sequence[Candidate], range], tuple[int, Blame] | None]
+"""Gives the first of these runs that goes wrong, and whose fault it is."""
 
 
 @dataclass
@@ -74,13 +78,14 @@ class _Verification:
     def confirm(self) -> None:
         """A few tests that need new processes do not make all the others pay for them."""
         runs = range(self._gate.repo.settings.gate.confirm_runs)
-        self._rerun(self._traits, self._confirmation, runs)
+        self._rerun(self._traits, self._confirmation.first_blame, runs)
         if not self._confirmation.all_cold:
-            self._rerun(self._cold, replace(self._confirmation, all_cold=True), runs[ALWAYS_COLD:])
+            cold = replace(self._confirmation, all_cold=True)
+            self._rerun(self._cold, cold.first_blame, runs[ALWAYS_COLD:])
 
-    def _rerun(self, members: Collection[Candidate], how: Confirmation, runs: range) -> None:
+    def _rerun(self, members: Collection[Candidate], first_blame: _FirstBlame, runs: range) -> None:
         while (group := [each for each in self.left if each in members]) and (
-            failure := how.first_blame(group, runs)
+            failure := first_blame(group, runs)
         ):
             # The others have passed the earlier runs, so those are not repeated.
             runs = range(failure[0], runs.stop)
@@ -96,20 +101,20 @@ class _Verification:
                 for row in rows:
                     groups.setdefault(row, []).append(candidate)
         for row, members in groups.items():
-            while (group := [each for each in members if each in self.left]) and (
-                blame := self._first_to_fail(row, group)
-            ):
-                self._drop(blame)
+            self._rerun(members, partial(self._first_blame_in, row), range(row.runs or 0))
 
-    def _first_to_fail(self, row: Variation, group: Sequence[Candidate]) -> Blame | None:
+    def _first_blame_in(
+        self, row: Variation, group: Sequence[Candidate], runs: range
+    ) -> tuple[int, Blame] | None:
         harnesses = self._gate.repo.harnesses
 
-        def attempt(number: int) -> Blame | None:
+        def attempt(number: int) -> tuple[int, Blame] | None:
             with harnesses.borrow() as harness:
                 env = row.variables(harness, self._traits[group[0]], number)
-                return self._confirmation.failing_only_with(group, env, row.name)
+                blame = self._confirmation.failing_only_with(group, env, row.name)
+            return blame and (number, blame)
 
-        with closing(in_order(attempt, range(row.runs or 0), harnesses.size)) as blames:
+        with closing(in_order(attempt, runs, harnesses.size)) as blames:
             return next(filter(None, blames), None)
 
     def join_the_suite(self) -> None:

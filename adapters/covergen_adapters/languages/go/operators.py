@@ -101,7 +101,7 @@ def _removed(document: Document, match: Match) -> Iterator[Change]:
 
 def _is_in_a_guard(statement: Node) -> bool:
     """Elsewhere a panic may be what ends its function, which then would not compile."""
-    outer = next(each for each in ancestors(statement) if each.type not in _BLOCKS[:2])
+    outer = next(o for o in ancestors(statement) if o.type not in ("block", "statement_list"))
     return outer.type == "if_statement" and not outer.child_by_field_name("alternative")
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from covergen_core.api.operators import rewriting, swapping
     from covergen_core.api.probing import (
         Call,
+        CannotProbe,
         Example,
         Observation,
         Parameter,
@@ -70,6 +71,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Assertion",
     "Call",
+    "CannotProbe",
     "Case",
     "CaseResult",
     "Change",

@@ -6,7 +6,7 @@ The search for inputs is covergen's own, and is the same for every language.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, Protocol
 
@@ -100,6 +100,9 @@ class Signature:
     private ones. None for any that it runs."""
     through: str | None = None
     """The symbol that is called, where the target is reached through another in its source."""
+    contained: frozenset[str] = frozenset()
+    """Kinds of effect that are safe in these calls, such as `files` where each has a temporary
+    folder, or `database` in a test database. Code with any other is left alone."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -114,6 +117,16 @@ class Observation:
     lines: frozenset[int] = frozenset()
     """The lines of the target's source that ran. A number that is no line of it, such as a
     negative one, marks anything else that is worth an example: a branch, or a place elsewhere."""
+    call: str = field(default="", compare=False)
+    """The call as a reader would write it, such as `parse("1.")`."""
+    gist: str = field(default="", compare=False)
+    """The result or the error as a reader would write it. For an `unusable` call it is the error
+    of a crash, or `hang`; it is empty if the call was stopped, or its result cannot be written."""
+
+
+class CannotProbe(Exception):
+    """A prober may raise this in place of returning None. The run counts targets by its message,
+    which completes "targets that ...", such as "take an argument that cannot be built"."""
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,11 @@
 
 It is sent `{"open": ...}` and answers `{"ready": true}`. It is then sent `{"calls": [...],
 "source": ...}`, and answers `{"results": [{"kind", "expected", "marks"}]}`. Before each call it
-writes `probing N` to standard error, which tells which call ended it.
+writes `probing N` to standard error, which tells which call ended it. An `unusable` result has a
+`gist` if the call crashed (the error) or did not end (`hang`).
+
+A driver may give up on a call after so many steps. Where `COVERGEN_DAYS_LATER` is set it goes by
+time alone, so that a call that was only long is not taken twice for a hang.
 """
 
 from __future__ import annotations
@@ -12,7 +16,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from covergen_core.api import Channel
+from covergen_core.api import CannotProbe, Channel
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +40,10 @@ class Driven:
         self._channel: Channel | None = None
         self._env: Mapping[str, str] = {}
         self._deaths = 0
+
+    def start(self) -> None:
+        if self._started() is None:
+            raise CannotProbe("are in a module that does not import")
 
     def ask(self, message: Mapping[str, Any]) -> Result:
         """Empty if the source does not load, or the driver dies."""

@@ -27,6 +27,7 @@ from covergen_adapters.languages.probing.examples import Data, signature_of
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_core.api import (
     Call,
+    CannotProbe,
     Channel,
     Example,
     Node,
@@ -48,7 +49,7 @@ def prober(subject: Subject, target: Target, workspace: Workspace) -> JavaScript
     modules, signatures = Modules(workspace, subject.tools), Signatures()
     entry = entry_for(modules.at(target.source), target, signatures)
     if entry is None:
-        return None
+        raise CannotProbe("have no public caller whose arguments can be built")
     lines = modules.at(target.source).document.lines_of(entry.function)
     if entry.through and any(line in lines for line in target.elsewhere):
         return None  # The caller is a target too, and its examples take in this one's lines.
@@ -89,6 +90,7 @@ class JavaScriptProbing:
             "scratch": str(workspace.scratch),
         }
         self._driver = Driven(self._spawn, opening)
+        self._driver.start()
 
     def observe(
         self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
@@ -121,9 +123,13 @@ class JavaScriptProbing:
         text = expected.get("text", "")
         is_accident = _ACCIDENTS.search(text) and not (text == "NaN" and self._means_nan)
         shows_nothing = text == "undefined" and not self._gives_values
+        code = CallText.of(self._entry, call).code()
         if result["kind"] == "unusable" or is_accident or shows_nothing:
-            return Observation(kind="unusable", lines=lines)
-        seen = Observation(kind=result["kind"], expected=json.dumps(expected), lines=lines)
+            return Observation(kind="unusable", lines=lines, call=code, gist=result.get("gist", ""))
+        gist = f"{expected['name']}: {json.loads(text)}" if result["kind"] == "raised" else text
+        seen = Observation(
+            kind=result["kind"], expected=json.dumps(expected), lines=lines, call=code, gist=gist
+        )
         return with_sort(seen, call, text)
 
 

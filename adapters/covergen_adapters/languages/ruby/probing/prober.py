@@ -23,6 +23,7 @@ from covergen_adapters.languages.ruby.rakefile import rake_test
 from covergen_adapters.languages.ruby.toolchain import can_fork, ruby_command
 from covergen_core.api import (
     Call,
+    CannotProbe,
     Channel,
     Document,
     Example,
@@ -41,7 +42,8 @@ _MINITEST = "minitest"
 
 def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbing | None:
     if workspace.project.uses_services:
-        return None  # A model's plainest method may write to the database.
+        # A model's plainest method may write to the database.
+        raise CannotProbe("are in a repo that uses services")
 
     @cache
     def parsed(path: str) -> Document:
@@ -54,11 +56,12 @@ def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbin
     document, driver = parsed(target.source), _driver(subject, target, workspace)
     with ExitStack() as unless_kept:
         unless_kept.callback(driver.close)
+        driver.start()
         described = driver.ask({"describe": True})
         public, classes = described.get("methods", []), described.get("classes", [])
         entry = entry_for(document, target, public, lambda owner: Signatures(classes, read, owner))
         if entry is None:
-            return None
+            raise CannotProbe("have no public caller whose arguments can be built")
         lines = document.lines_of(entry.method)
         if not entry.is_target and any(line in lines for line in target.elsewhere):
             return None  # The caller is a target too, and its examples take in this one's lines.
@@ -96,7 +99,8 @@ class RubyProbing:
             {"held": entry.held(call), "code": entry.code(call, "held"), "assigns": entry.assigns}
             for call in calls
         ]
-        return [*map(_observation, calls, self.driver.call(asked, source, afresh=afresh))]
+        codes = (entry.code(call, entry.held(call)) for call in calls)
+        return [*map(_observation, calls, codes, self.driver.call(asked, source, afresh=afresh))]
 
     def write(self, examples: Sequence[Example]) -> str:
         return self.writer.spec(self.requires, examples)
@@ -122,11 +126,12 @@ def _driver(subject: Subject, target: Target, workspace: Workspace) -> Driven:
     return Driven(spawn, opening)
 
 
-def _observation(call: Call, result: Result) -> Observation:
+def _observation(call: Call, code: str, result: Result) -> Observation:
     expected = json.dumps(result["expected"]) if "expected" in result else ""
     lines = frozenset(result.get("marks", ()))
-    seen = Observation(kind=result["kind"], expected=expected, lines=lines)
-    return with_sort(seen, call, result.get("expected", {}).get("text", ""))
+    gist = result.get("gist") or result.get("expected", {}).get("text", "")
+    seen = Observation(kind=result["kind"], expected=expected, lines=lines, call=code, gist=gist)
+    return with_sort(seen, call, gist)
 
 
 def _signature(project: Project, document: Document, entry: Entry, target: Target) -> Signature:

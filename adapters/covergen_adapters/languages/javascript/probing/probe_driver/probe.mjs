@@ -5,12 +5,13 @@ import { isDeliberate, now, say, stopWatching, watch } from './guards.mjs';
 import { Loader } from './loader.mjs';
 import { expectationOf } from './showing.mjs';
 
-const MOST_STEPS = 50_000;
+const MOST_STEPS = process.env.COVERGEN_DAYS_LATER ? Infinity : 50_000;
 const SLICE_MS = 100;
 const CALL_MS = 1000;
 const MUTANT_CALL_MS = 150;
 const MOST_HANGS = 3;
 const UNUSABLE = { kind: 'unusable' };
+const HANG = { ...UNUSABLE, gist: 'hang' };
 
 const nextTurn = setImmediate;
 const slice = new vm.Script('__covergenSlice()');
@@ -25,7 +26,7 @@ globalThis.__covergenMark = (mark) => {
 const raised = (error, awaited) =>
   isDeliberate(error)
     ? { kind: 'raised', expected: { how: 'throws', text: JSON.stringify(error.message), name: error.name, awaited } }
-    : UNUSABLE;
+    : { ...UNUSABLE, gist: error instanceof Error ? `${error.name}: ${error.message}` : '' };
 
 /** The result, or a promise of it if the call gave one. */
 function outcomeOf(call, scope, strict) {
@@ -57,8 +58,7 @@ function outcomeOf(call, scope, strict) {
 async function resultsOf(calls, scope, isMutant, strict) {
   const results = [];
   function record(result) {
-    const isSpoilt = stopWatching() || steps > MOST_STEPS;
-    results.push({ ...(isSpoilt ? UNUSABLE : result), marks: [...marks] });
+    results.push({ ...(stopWatching() ? UNUSABLE : steps > MOST_STEPS ? HANG : result), marks: [...marks] });
     steps = -Infinity;
   }
   // A time limit costs a thread, so one covers all the calls that fit in a slice.
@@ -79,7 +79,7 @@ async function resultsOf(calls, scope, isMutant, strict) {
       if (pending) record(await pending);
     } catch {
       hangs += 1;
-      record(UNUSABLE);
+      record(HANG);
     }
   }
   return results;

@@ -6,9 +6,10 @@ require_relative "showing"
 module CovergenProbe
   # Makes one call, and says what it did and which lines it ran.
   class Calling
-    MOST_STEPS = 50_000
+    MOST_STEPS = ENV.key?("COVERGEN_DAYS_LATER") ? Float::INFINITY : 50_000
     ACCIDENTS = [NameError, FrozenError, SystemStackError, LocalJumpError].freeze
     UNUSABLE = { kind: "unusable" }.freeze
+    HANG = UNUSABLE.merge(gist: "hang").freeze
 
     def initialize(file, root)
       @root = root
@@ -22,7 +23,7 @@ module CovergenProbe
       @raised = []
       @steps = 0
       outcome = Guards.watching { @trace.enable { outcome_of(call) } }
-      (outcome && !ran_away? ? outcome : UNUSABLE).merge(marks: @marks.keys)
+      (ran_away? ? HANG : outcome || UNUSABLE).merge(marks: @marks.keys)
     end
 
     def ran_away?
@@ -47,7 +48,7 @@ module CovergenProbe
       before = shown(held)
       begin
         value = evaluate(call["code"], scope)
-      rescue StandardError, NotImplementedError => e
+      rescue StandardError, NotImplementedError, SystemStackError => e
         return raised(e)
       end
       after = shown(held)
@@ -72,11 +73,13 @@ module CovergenProbe
     end
 
     def raised(error)
-      return unless deliberate?(error) && !error.message.include?("#<")
-
       name = error.class.name
+      gist = "#{name}: #{error.message.scrub.lines.first&.chomp}"
+      return UNUSABLE.merge(gist: gist) unless deliberate?(error)
+      return if error.message.include?("#<")
+
       message = Showing.string(error.message)
-      { kind: "raised", expected: { matcher: "raise_error(#{name}, #{message})", message: message, text: name } }
+      { kind: "raised", gist: gist, expected: { matcher: "raise_error(#{name}, #{message})", message: message, text: name } }
     end
 
     # Whether the project's code raised it, as opposed to tripping over an argument.

@@ -82,7 +82,7 @@ module CovergenProbe
         found += in_child(calls.drop(found.size), source)
         break if found.size == calls.size
 
-        found << { kind: "unusable" }
+        found << Calling::HANG
       end
       found
     end

@@ -6,6 +6,7 @@ import logging
 from contextlib import closing
 
 from covergen_core.api import (
+    CannotProbe,
     Check,
     Document,
     GeneratorError,
@@ -53,7 +54,11 @@ class ProbeGenerator:
             )
             if _is_unsafe(subject.language, source, target.symbol):
                 return _NOTHING
-            probing = prober(subject, target, workspace)
+            try:
+                probing = prober(subject, target, workspace)
+            except CannotProbe as reason:
+                log.debug("probe leaves alone targets that %s: %s", reason, target.symbol)
+                return _NOTHING
             if probing is None:
                 return _NOTHING
             with closing(probing):

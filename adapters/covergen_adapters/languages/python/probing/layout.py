@@ -18,6 +18,11 @@ def with_names(code: str) -> str:
     return _MARKED.sub(lambda match: match[2] or match[1], code)
 
 
+def plain(code: str) -> str:
+    """As a reader would write it."""
+    return _double_quoted(with_names(code))
+
+
 def module_from(statements: list[str]) -> str:
     """A file of these lines, wrapped, under the imports that their marked names ask for."""
     text = "\n".join(statements)

@@ -16,10 +16,12 @@ from covergen_adapters.languages.python.probing.arguments import (
     shape_from,
     value_from,
 )
+from covergen_adapters.languages.python.probing.layout import plain
 from covergen_adapters.languages.python.probing.processes import Processes, texts_about
 from covergen_adapters.languages.python.probing.writing import spec_for
 from covergen_core.api import (
     Call,
+    CannotProbe,
     Example,
     Observation,
     Parameter,
@@ -32,6 +34,7 @@ from covergen_core.api import (
 
 log = logging.getLogger(__name__)
 
+_NO_IMPORT = "are in a module that does not import"
 _UNUSABLE = Observation(kind="unusable")
 # Two strings in a set keep their order under half of all hash seeds.
 _SEEDS_FOR_SETS = 6
@@ -39,31 +42,31 @@ _SEEDS_FOR_SETS = 6
 
 class PythonProber:
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Workspace, Processes] = WeakKeyDictionary()
+        self._kept: WeakKeyDictionary[Workspace, dict[str, Processes]] = WeakKeyDictionary()
         self._reported: set[tuple[str, str]] = set()
 
     def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
         module = subject.context.import_hint.removeprefix("import ")
         if not module or module.endswith("__main__"):
-            return None
-        processes = self._kept.get(workspace)
-        if processes is None or processes.source != target.source:
-            if processes:
-                processes.close()
+            raise CannotProbe(_NO_IMPORT)
+        text = subject.tools.parse(
+            target.source, (workspace.root / target.source).read_bytes()
+        ).text
+        kept = self._kept.setdefault(workspace, {})
+        for other in [each for each in kept if kept[each].source != target.source]:
+            kept.pop(other).close()
+        if text not in kept:
             texts = texts_about(workspace, module, target.spec)
-            processes = Processes(target.source, module, texts, subject.dialect)
-            self._kept[workspace] = processes
+            kept[text] = Processes(target.source, module, texts, subject.dialect)
+        processes = kept[text]
         line = max(target.uncovered, default=target.lines[-1])
         found = processes.ask(workspace, 0, {"line": line, "elsewhere": list(target.elsewhere)})
         if processes.fault and (module, processes.fault) not in self._reported:
             self._reported.add((module, processes.fault))
             log.warning("probe cannot import %s, so it is left alone: %s", module, processes.fault)
-        if not found:
-            return None
-        text = subject.tools.parse(
-            target.source, (workspace.root / target.source).read_bytes()
-        ).text
-        return _Function(found, text, processes, workspace)
+        if processes.fault or "declined" in found:
+            raise CannotProbe(found.get("declined", _NO_IMPORT))
+        return _Function(found, text, processes, workspace) if found else None
 
 
 class _Function:
@@ -123,7 +126,7 @@ class _Function:
     def _ask(self, number: int, calls: Sequence[Call], **more: Any) -> list[Observation]:
         request = {"calls": [self._message(call) for call in calls], **more}
         answer = self._processes.ask(self._workspace, number, request)
-        return [*map(_observation, calls, answer.get("seen", ()))] or [_UNUSABLE] * len(calls)
+        return [*map(self._observation, calls, answer.get("seen", ()))] or [_UNUSABLE] * len(calls)
 
     def _message(self, call: Call) -> dict[str, Any]:
         if call not in self._messages:
@@ -137,11 +140,29 @@ class _Function:
             }
         return self._messages[call]
 
+    def _observation(self, call: Call, seen: dict[str, Any]) -> Observation:
+        shown, lines, written = seen["shown"], frozenset(seen["lines"]), self._written(call)
+        if not shown:
+            return Observation(kind="unusable", lines=lines, call=written, gist=seen["crash"])
+        checks = shown.get("checks", ())
+        views = [
+            code
+            if (name, view) == ("result", "{}")
+            else f"{view.format(name.strip('_'))} == {code}"
+            for name, view, code in checks
+        ]
+        observation = Observation(
+            kind="returned" if checks else "raised",
+            expected=json.dumps(shown),
+            lines=lines,
+            call=written,
+            gist=plain(" and ".join(views)) or seen["crash"],
+        )
+        result = next((code for name, _, code in checks if name == "result"), "")
+        return with_sort(observation, call, result)
 
-def _observation(call: Call, seen: dict[str, Any]) -> Observation:
-    shown, lines = seen["shown"], frozenset(seen["lines"])
-    if not shown:
-        return Observation(kind="unusable", lines=lines)
-    kind: Any = "raised" if "error" in shown else "returned"
-    result = next((code for subject, _, code in shown.get("checks", ()) if subject == "result"), "")
-    return with_sort(Observation(kind=kind, expected=json.dumps(shown), lines=lines), call, result)
+    def _written(self, call: Call) -> str:
+        given, steps = self._entry.given(call), self._entry.steps(call)
+        before = [f"it = {given[RECEIVER]}", *(f"it{step}" for step in steps)] if steps else []
+        act = self._entry.act({**given, RECEIVER: "it"} if steps else given)
+        return plain("; ".join([*before, act]))

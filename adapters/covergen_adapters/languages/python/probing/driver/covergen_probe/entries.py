@@ -65,10 +65,10 @@ _CHANGERS = (
 
 
 def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[int]) -> Any:
-    """Empty if it cannot be called, or if the tests of another target will reach it."""
+    """Empty if the tests of another target will reach it."""
     target = next((each for each in sources.functions if line in each.lines), None)
     if target is None:
-        return {}
+        return {"declined": "are not functions"}
     entries = [target]
     if target.is_private:
         callers = [
@@ -79,7 +79,8 @@ def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[in
         if any(not set(each.lines).isdisjoint(elsewhere) for each in callers):
             return {}
         entries = sorted(callers, key=lambda each: len(each.lines)) or entries
-    return next(filter(None, (_Entry(sources, examples, each).described() for each in entries)), {})
+    found = filter(None, (_Entry(sources, examples, each).described() for each in entries))
+    return next(found, {"declined": "take an argument that cannot be built"})
 
 
 class _Entry:
@@ -93,7 +94,7 @@ class _Entry:
         function, sources = self._function, self._sources
         sets_globals = any(isinstance(node, ast.Global) for node in function.nodes)
         if sets_globals and function.parameters:
-            return None
+            return {"declined": "set a global variable"}
         template, parameters = self._call() if function.classes else self._plain_call()
         if parameters is None:
             return None

@@ -15,7 +15,6 @@ from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any
 
-_CPU_SECONDS = 0.2
 _SPARE_MEMORY = 256 * 2**20
 _CHANGES = (
     *("socket.connect", "socket.bind", "socket.send", "subprocess.", "shutil."),
@@ -60,9 +59,9 @@ class Guard:
             self._loading = False
 
     @contextmanager
-    def calling(self) -> Iterator[None]:
+    def calling(self, seconds: float) -> Iterator[None]:
         self.stopped, self._calling = None, True
-        signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS, _CPU_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
         try:
             yield
         finally:

@@ -34,7 +34,7 @@ _SILENT_SECONDS = 10
 _SLOW_BEFORE_CAUTION = 2
 _MOST_SLOW = 6
 _LARGE_NUMBER = re.compile(r"\d{5}|\de\+\d")
-_SKIPPED: Message = {"shown": None, "lines": [], "slow": False}
+_SKIPPED: Message = {"shown": None, "lines": [], "slow": False, "crash": ""}
 
 
 class Server:
@@ -130,7 +130,8 @@ class Server:
 
     def _watch(self, request: Message, earlier: list[Message]) -> Iterator[Message]:
         calls, slow = request["calls"][len(earlier) :], sum(each["slow"] for each in earlier)
-        watcher, most_slow = Watcher(self._guard, self._sources), _MOST_SLOW
+        watcher = Watcher(self._guard, self._sources, patient=self._clock is not None)
+        most_slow = _MOST_SLOW
         if "mutated" in request:
             most_slow = 1
             try:
@@ -150,7 +151,7 @@ class Server:
             return watcher.watch(call)
         self._clock.was_read, self._clock.offset = False, OFFSETS[0]
         first = watcher.watch(call)
-        for offset in OFFSETS[1 : None if self._clock.was_read else 2]:
+        for offset in () if first["slow"] else OFFSETS[1 : None if self._clock.was_read else 2]:
             self._clock.offset = offset
             if watcher.watch(call)["shown"] != first["shown"]:
                 return _SKIPPED

@@ -6,6 +6,7 @@ import dis
 import inspect
 import io
 import random
+import re
 import sys
 import warnings
 from collections.abc import Iterator
@@ -20,14 +21,18 @@ from .reading import Sources
 from .spelling import is_portable, spelled
 
 _MOST_STEPS = 20_000
+_CPU_SECONDS = (0.2, 2.0)
+_LARGE_NUMBER = re.compile(r"\d{4}|\de\+\d")
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _NEVER_MEANT = (AssertionError, NotImplementedError, MemoryError, RecursionError, ImportError)
 _COLLECT = f"{marked('asyncio')}.run(collect({{}}))"
 
 
 class Watcher:
-    def __init__(self, guard: Guard, sources: Sources) -> None:
-        self._guard, self._sources = guard, sources
+    def __init__(self, guard: Guard, sources: Sources, *, patient: bool) -> None:
+        """A `patient` one tells a hang from a call that is only slow."""
+        self._guard, self._sources, self._patient = guard, sources, patient
+        self._crash = ""
         self._lines: set[int] = set()
         self._steps = 0
         self._loop: Any = None
@@ -39,9 +44,10 @@ class Watcher:
 
     def watch(self, call: dict[str, Any]) -> dict[str, Any]:
         """The answer has no `shown` where there is nothing that a test should pin."""
-        self._lines, self._steps = set(), 0
+        self._lines, self._steps, self._crash = set(), 0, ""
+        seconds = _CPU_SECONDS[self._patient]
         try:
-            with self._guard.calling(), warnings.catch_warnings(record=True) as warned:
+            with self._guard.calling(seconds), warnings.catch_warnings(record=True) as warned:
                 warnings.simplefilter("always")
                 with redirect_stdout(io.StringIO()) as printed:
                     shown = self._shown(call, warned, printed)
@@ -49,9 +55,12 @@ class Watcher:
             shown = None
         chance, self._chance = self._chance, random.getstate()
         if self._guard.stopped or chance != self._chance:
-            shown = None
+            shown, self._crash = None, ""
+        if self._guard.stopped in ("time", "steps") and not _LARGE_NUMBER.search(str(call)):
+            self._crash = "hang"
         lines = sorted({self._sources.statement_at(line) for line in self._lines})
-        return {"shown": shown, "lines": lines, "slow": self._guard.stopped == "time"}
+        slow = self._guard.stopped == "time"
+        return {"shown": shown, "lines": lines, "slow": slow, "crash": self._crash}
 
     def _shown(self, call: dict[str, Any], warned: list[Any], printed: io.StringIO) -> Any:
         with self._tracing():
@@ -64,6 +73,8 @@ class Watcher:
                 taking, result = self._settled(run(call["act"], given))
         except (Exception, SystemExit) as error:
             meant = self._is_meant(error) and not warned
+            if not isinstance(error, MemoryError):
+                self._crash = f"{type(error).__name__}: {_described(error)['message']}".strip(": ")
             return meant and {**_described(error), "taking": self._taking}
         warning = name_of(warned[0].category) if warned else None
         if len({each.category for each in warned}) > bool(warning):
@@ -124,7 +135,7 @@ class Watcher:
         if event == "line":
             self._lines.add(frame.f_lineno)
             self._steps += 1
-            if self._steps > _MOST_STEPS:
+            if self._steps > _MOST_STEPS and not self._patient:
                 self._guard.stop("steps")
         return self._stepped
 

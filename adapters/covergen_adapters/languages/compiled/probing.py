@@ -27,9 +27,9 @@ _UNUSABLE = Observation(kind="unusable")
 
 @dataclass(frozen=True)
 class Reading:
-    """A usable answer. `details` is what the writer needs, and `gist` the result or the error."""
+    """`details` is what the writer needs, and `gist` the result or the error."""
 
-    kind: Literal["returned", "raised"]
+    kind: Literal["returned", "raised", "unusable"]
     gist: str
     details: Answer
 
@@ -47,7 +47,11 @@ class CompiledProbing(ABC):
 
     @abstractmethod
     def read(self, answer: Answer, program: Program) -> Reading | None:
-        """None for a crash, or a result that cannot be written down."""
+        """None for a call that was stopped, or a result that cannot be written down."""
+
+    @abstractmethod
+    def spelled(self, call: Call, answer: Answer) -> str:
+        """The call as a reader would write it."""
 
     @abstractmethod
     def mutated(self, source: str) -> Program | None:
@@ -66,12 +70,16 @@ class CompiledProbing(ABC):
         if program is None:
             return [_UNUSABLE] * len(calls)
         opening = (self._key, str(_REPEATS if afresh else 1))
+        # A value that was made for another text of the source may mean something else here.
+        shapes = [each.shape for each in self.signature.parameters]
+        fitting = [call for call in calls if [v and v.shape for v in call] == shapes]
         questions = [
             " ".join([*opening, *(word for value in call if value for word in words_of(value))])
-            for call in calls
+            for call in fitting
         ]
-        answers = program.ask(self._workspace, questions, afresh=afresh)
-        return [self._observation(each, program) if each else _UNUSABLE for each in answers]
+        given = program.ask(self._workspace, questions, afresh=afresh)
+        answers = dict(zip(fitting, given, strict=True))
+        return [self._observation(call, answers.get(call), program) for call in calls]
 
     def titled(self, examples: Sequence[Example]) -> list[tuple[str, Reading]]:
         """Each example's reading, under a name that no other has."""
@@ -87,19 +95,27 @@ class CompiledProbing(ABC):
         )
         return list(zip(named, readings, strict=True))
 
-    def _observation(self, answer: Answer, program: Program) -> Observation:
+    def _observation(self, call: Call, answer: Answer | None, program: Program) -> Observation:
+        if answer is None:
+            return _UNUSABLE
         lines = {line for hit in answer["hits"] for line in self._places(hit, program)}
-        reading = self.read(answer, program)
+        hang = Reading("unusable", "hang", {})
+        reading = hang if answer.get("hang") else self.read(answer, program)
         if reading is None or len(reading.gist) > _LONGEST_RESULT:
-            return Observation(kind="unusable", lines=frozenset(lines))
+            reading = Reading("unusable", "", {})
         if reading.kind == "returned":
             # One line may give both true and false, or nothing and something: each is worth a case.
             lines.add(-1 - _sort_of(reading.gist))
-        else:
+        elif reading.kind == "raised":
             # An error that is only passed on runs no statement of its own.
             lines.add(_FAILURE)
-        expected = json.dumps(vars(reading))
-        return Observation(kind=reading.kind, expected=expected, lines=frozenset(lines))
+        return Observation(
+            kind=reading.kind,
+            expected="" if reading.kind == "unusable" else json.dumps(vars(reading)),
+            lines=frozenset(lines),
+            call=self.spelled(call, answer),
+            gist=reading.gist,
+        )
 
     def _places(self, number: int, program: Program) -> frozenset[int]:
         """A mark's lines. One in another source stands as a negative number."""

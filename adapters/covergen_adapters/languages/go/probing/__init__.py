@@ -17,6 +17,8 @@ from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_core.api import (
+    Call,
+    CannotProbe,
     Example,
     Parameter,
     Probing,
@@ -36,14 +38,18 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
     outside = package_of(subject.context.import_hint).endswith("_test")
     package = Package(subject, workspace, folder_of(target.source), outside, {})
     entry = next((e for e in package.entries if e.symbol == target.symbol), None)
-    if entry is None or entry.parameters is None or (program := _program(package)) is None:
-        return None
+    if entry is None or entry.parameters is None:
+        raise CannotProbe("cannot be called from their spec")
+    if (program := _program(package)) is None:
+        raise CannotProbe("are in a package that does not build")
     functions = package.functions_in(target.source)
     callers = [functions[caller] for caller in waiting_callers(target, list(functions))]
     answers = program.ask(workspace, [f"{each.symbol} describe" for each in (entry, *callers)])
     about, *of_callers = (each if each and "parameters" in each else None for each in answers)
-    if about is None or any(of_callers):
+    if any(of_callers):
         return None
+    if about is None:
+        raise CannotProbe("take an argument that cannot be built")
     return GoProbing(package, target, program, entry, about)
 
 
@@ -64,8 +70,10 @@ class GoProbing(CompiledProbing):
 
     def read(self, answer: Answer, program: Program) -> Reading | None:
         shown = answer.get("shown")
-        if not shown or ("panic" in shown and not program.marks[answer["last"]].raises):
+        if not shown:
             return None
+        if "panic" in shown and (shown["accident"] or not program.marks[answer["last"]].raises):
+            return Reading("unusable", f"panic: {shown['panic']}", {})
         message = shown.get("panic", shown.get("error"))
         gist = ", ".join(shown["results"]) or shown["after"] if message is None else message
         if _GARBLED.search(gist) or not (gist or (message is None and self._about["fails"])):
@@ -74,6 +82,12 @@ class GoProbing(CompiledProbing):
         code = " ".join([*shown["arguments"], gist])
         shown["imports"] = {n: path for n, path in shown["imports"].items() if f"{n}." in code}
         return Reading("returned" if message is None else "raised", gist, shown)
+
+    def spelled(self, call: Call, answer: Answer) -> str:
+        owner, _, name = self._entry.symbol.rpartition(".")
+        arguments = list(answer.get("arguments") or ["..."] * len(call))
+        receiver = f"{arguments.pop(0).removeprefix('&')}." if owner else ""
+        return f"{receiver}{name}({', '.join(arguments)})"
 
     def mutated(self, source: str) -> Program | None:
         return _program(replace(self._package, replaced={self._target.source: source}))

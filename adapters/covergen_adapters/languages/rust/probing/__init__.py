@@ -13,9 +13,20 @@ from covergen_adapters.languages.compiled.program import Answer, Program, Progra
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
+from covergen_adapters.languages.rust.probing.code import filled, written
 from covergen_adapters.languages.rust.probing.writing import module_of
 from covergen_adapters.languages.rust.project.modules import Crates
-from covergen_core.api import Example, Probing, Shape, Signature, Subject, Target, Workspace
+from covergen_core.api import (
+    Call,
+    CannotProbe,
+    Example,
+    Probing,
+    Shape,
+    Signature,
+    Subject,
+    Target,
+    Workspace,
+)
 
 _PROGRAMS = Programs()
 _ACCIDENT = re.compile(r"attempt to |index out of bounds|called `")
@@ -25,7 +36,7 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
     crates = Crates(workspace.root, subject.tools)
     home = next(crates.homes(target.source), None)
     if home is None or not home[0].harness:
-        return None
+        raise CannotProbe("cannot be called from their spec")
     source = Source(subject, workspace, crates, *home)
     spans = [each.member.document.lines_of(each.member.node) for each in source.callees]
     if any(caller.lines in spans for caller in waiting_callers(target, source.functions)):
@@ -33,9 +44,10 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
     for number, callee in enumerate(source.callees):
         is_named = callee.member.item.name == target.symbol.rpartition(".")[2]
         if is_named and any(line in target.lines for line in spans[number]):
-            program = _program(source)
-            return RustProbing(source, target, program, number) if program else None
-    return None
+            if (program := _program(source)) is None:
+                raise CannotProbe("are in a package that does not build")
+            return RustProbing(source, target, program, number)
+    raise CannotProbe("take an argument that cannot be built")
 
 
 class RustProbing(CompiledProbing):
@@ -73,6 +85,9 @@ class RustProbing(CompiledProbing):
             {name: check.code for name, check in usable.items()},
         )
 
+    def spelled(self, call: Call, answer: Answer) -> str:
+        return filled(self._callee.template, [written(value) for value in call if value])
+
     def mutated(self, source: str) -> Program | None:
         return _program(self._source, source)
 
@@ -92,7 +107,7 @@ def _panic(shown: Answer, program: Program) -> Reading | None:
         for mark in program.marks
     )
     if not meant or not message or _ACCIDENT.match(message):
-        return None
+        return Reading("unusable", f"panic: {message}", {})
     return Reading("raised", message, {"panic": message})
 
 

@@ -103,19 +103,18 @@ func expected(v reflect.Value, declared string) string {
 }
 
 // call panics where an argument cannot be made, or a result cannot be written.
-func (f *function) call(in *words) (shown answer) {
+func (f *function) call(in *words, t *trace) (shown answer) {
 	arguments, written := []reflect.Value{}, []string{}
 	for _, s := range f.parameters {
 		argument := s.build(in)
 		arguments, written = append(arguments, argument.value), append(written, argument.code)
 	}
 	shown = answer{"arguments": written, "imports": imports}
+	t.arguments = written
 	before := f.state(arguments)
 	results, problem := attempt(f.value, arguments)
-	if _, accidental := problem.(runtime.Error); accidental {
-		return nil
-	}
 	if problem != nil {
+		_, shown["accident"] = problem.(runtime.Error)
 		shown["panic"] = fmt.Sprint(problem)
 		return shown
 	}

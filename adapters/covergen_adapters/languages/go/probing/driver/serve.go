@@ -43,6 +43,7 @@ type trace struct {
 	hits        map[int]bool
 	last, steps int
 	spoilt      bool
+	arguments   []string
 }
 
 var (
@@ -121,7 +122,7 @@ func traced(f *function, arguments []string) answer {
 			recover()
 			done <- shown
 		}()
-		shown = f.call(&words{arguments})
+		shown = f.call(&words{arguments}, made)
 	}()
 	limit := time.AfterFunc(longestCall, func() { os.Exit(3) })
 	shown := <-done
@@ -132,7 +133,7 @@ func traced(f *function, arguments []string) answer {
 		hits = append(hits, mark)
 	}
 	sort.Ints(hits)
-	result := answer{"hits": hits, "last": made.last}
+	result := answer{"hits": hits, "last": made.last, "arguments": made.arguments, "hang": made.steps > mostSteps}
 	if shown != nil && !made.spoilt {
 		result["shown"] = shown
 	}

@@ -175,7 +175,8 @@ pub fn serve(functions: &[(&str, Function)]) {
         });
         let hits: Vec<_> = (0..MARKS).filter(|&mark| HITS[mark].swap(false, Relaxed)).collect();
         let shown = shown.unwrap_or_else(|| String::from("null"));
-        println!("\n\x1e{{\"hits\":{:?},\"shown\":{}}}", hits, shown);
+        let hang = STEPS.load(Relaxed) > MOST_STEPS;
+        println!("\n\x1e{{\"hits\":{:?},\"shown\":{},\"hang\":{}}}", hits, shown, hang);
     }
     process::exit(0);
 }

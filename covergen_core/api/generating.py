@@ -71,6 +71,8 @@ class Reply:
     model: str | None = None
     """The model to price the usage by. None where tokens are not billed one by one."""
     stop: Literal["done", "truncated", "refused"] = "done"
+    reason: str = ""
+    """Why there is no test. The run counts targets by it, so it completes "targets that ..."."""
 
 
 @dataclass(frozen=True, kw_only=True)

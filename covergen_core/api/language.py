@@ -233,6 +233,8 @@ class Subject:
     """Borrow a workspace. Whatever is changed in it is put back afterwards."""
     dialect: str = ""
     """`Runner.dialect`. A language goes by this, never by the runner's name."""
+    before_change: Callable[[Workspace], AbstractContextManager[None]] | None = None
+    """For a target that has `changed`: puts the old code into a borrowed workspace for a while."""
 
 
 class Prober(Protocol):

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from covergen_core.api import CovergenError
+from covergen_core.check.behaviour import report_behaviour
 from covergen_core.check.case_edits import new_cases
 from covergen_core.check.changed_lines import report_unchecked, report_uncovered
 from covergen_core.check.failures import (
@@ -98,7 +99,13 @@ def _time_limit(minutes: float | None) -> Iterator[threading.Event]:
 class _PackageCheck:
     def __init__(self, result: RepoCheck, refresh: bool) -> None:
         self._result, self._refresh = result, refresh
-        self.left = ["the suite", "the new tests", "weakening", "bugs on changed lines"]
+        self.left = [
+            "the suite",
+            "the new tests",
+            "weakening",
+            "bugs on changed lines",
+            "behaviour",
+        ]
 
     def run(self, repo: Repo, whole: Diff) -> None:
         result, diff = self._result, PackageDiff(repo, whole)
@@ -156,10 +163,13 @@ class _PackageCheck:
         if any(not name for _, name in now.failing - failures.as_before):
             result.findings = [each for each in result.findings if each.kind != "uncovered"]
             result.not_judged.append("Coverage and planted bugs, since a spec does not load.")
-        elif not repo.settings.mutation.enabled:
+            return
+        if not repo.settings.mutation.enabled:
             result.not_judged.append("Weakening and unchecked lines, since mutation is off.")
         else:
             search = partial(SurvivorSearch, repo, now, lambda: False, refresh=self._refresh)
             Weakening(repo, diff, now, search(controls=False)).report(result)
             self.left.pop(0)
             report_unchecked(repo, diff, now.coverage, search(), result)
+        self.left = self.left[-1:]
+        report_behaviour(repo, diff, now, result)

@@ -16,7 +16,8 @@ from covergen_core.execution.state import StateDir
 from covergen_core.gate.existing.gating import BaselineSource
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.hardening import Hardening
-from covergen_core.loop.job import Job, choose_targets, make_budget, measured
+from covergen_core.loop.job import Job, choose_targets, edited_targets, make_budget, measured
+from covergen_core.loop.regressions import joined
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.report.markdown import repo_markdown, report_markdown
 from covergen_core.report.model import RepoResult, Report
@@ -43,7 +44,8 @@ def show_prompts(
                     repo, job, baseline, make_budget(repo.config, (), 0, 0)
                 ).targets()
             else:
-                targets = choose_targets(repo, job, baseline.coverage)
+                gaps = choose_targets(repo, job, baseline.coverage)
+                targets = joined(edited_targets(repo, job, baseline), gaps, converses=True)
             prompter = Prompter(repo)
             prompts += [
                 {

@@ -50,7 +50,12 @@ from covergen_core.sweep.state.journal_store import JournalStore
 @click.option(
     "--harden", is_flag=True, help="Target the planted bugs that the suite misses on covered lines."
 )
-@click.option("--changed-since", "ref", metavar="REF", help="Keep to the lines changed since REF.")
+@click.option(
+    "--changed-since",
+    "ref",
+    metavar="REF",
+    help="Keep to the code changed since REF, and pin what the change does.",
+)
 @click.option(
     "--symbol",
     "symbols",
@@ -77,7 +82,12 @@ def command(
     jobs = [
         (
             settings,
-            replace(job_of(options, paths), symbols=symbols, only_lines=changed.get(settings.root)),
+            replace(
+                job_of(options, paths),
+                symbols=symbols,
+                only_lines=changed.get(settings.root),
+                changed_since=ref,
+            ),
         )
         for settings, paths in work
         if not ref or len(work) == 1 or _has_changed(settings, changed[settings.root])

@@ -9,7 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field
 from pydantic.fields import FieldInfo
 
 Gain = Literal["line", "line_or_branch", "optional"]
-FindingKind = Literal["bad_test", "weakened", "weak_test", "unproven", "uncovered", "unchecked"]
+FindingKind = Literal[
+    "bad_test", "weakened", "weak_test", "unproven", "uncovered", "unchecked", "behaviour"
+]
 Effort = Literal["low", "medium", "high", "xhigh", "max"]
 Thinking = Literal["adaptive", "disabled"]
 Argv = Annotated[list[str], "argv"]
@@ -56,6 +58,8 @@ class CheckSettings(Block):
     """Kinds of finding that block, besides `bad_test` and `weakened`."""
     ignore: list[str] = []
     """The ids of planted bugs that are never to be shown."""
+    behaviour: bool = True
+    """Call the old and the new version of each edited function, to find where they differ."""
 
 
 class SegmentSettings(Block):

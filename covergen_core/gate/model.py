@@ -60,6 +60,8 @@ class Candidate:
     changed_lines: Mapping[str, Collection[int]] = field(default_factory=dict)
     """Of the change that it came with. Bugs are planted there first."""
     on_old_code: OnOldCode | None = None
+    proven: frozenset[str] = frozenset()
+    """Those of several cases that fail on the old code."""
 
     @property
     def caught_a_real_bug(self) -> bool:

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import DROPPED, Candidate, Rejection, Verdict
+from covergen_core.loop.regressions import with_proof
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
+from covergen_core.repo.diff import Diff, read_diff
 from covergen_core.report.redaction import redacted
 
 _MOST_PRUNINGS = 4
@@ -26,6 +28,8 @@ class Attempt:
     rounds: int = 0
     generator: str | None = None
     possible_bugs: tuple[str, ...] = ()
+    declined: str = ""
+    """The generator's reason for offering nothing."""
 
     @property
     def dropped(self) -> tuple[str, ...]:
@@ -37,6 +41,20 @@ class AttemptJudge:
     gate: Gate
     merger: SpecMerger
     frozen: RejectionCache
+    _changes: dict[str, Diff] = field(default_factory=dict)
+
+    def change_since(self, base: str) -> Diff:
+        if base not in self._changes:
+            self._changes[base] = read_diff(self.gate.repo.root, base)
+        return self._changes[base]
+
+    def candidate(self, test: GeneratedTest) -> Candidate:
+        candidate, gate = self.merger.candidate(test), self.gate
+        if test.target.base:
+            change = self.change_since(test.target.base)
+            candidate = with_proof(gate.repo, change, gate.baseline, candidate, test.target)
+            self.merger.tests[candidate] = test
+        return candidate
 
     def attempt(self, test: GeneratedTest, known: Coverage) -> Attempt:
         """If dropping the bad cases does not save it, the verdict is that on the whole test."""
@@ -63,7 +81,7 @@ class AttemptJudge:
 
     def _judge(self, test: GeneratedTest, known: Coverage) -> Attempt:
         try:
-            candidate = self.merger.candidate(test)
+            candidate = self.candidate(test)
         except Rejection as rejection:
             return Attempt(
                 target=test.target,

@@ -38,7 +38,7 @@ class RepairLoop:
         self._judge = judge
         self._repo = judge.gate.repo
         self._prompter = Prompter(self._repo)
-        self._requester = Requester(name, generator, self._repo, self._prompter, budget)
+        self._requester = Requester(name, generator, judge, self._prompter, budget)
 
     def work_on(self, target: Target, known: Coverage) -> Attempt | None:
         """None when the budget let no request start."""
@@ -53,7 +53,7 @@ class RepairLoop:
                 return attempt if attempt.rounds else None
             answer = self._read(reply, target)
             doubts = _joined(attempt.possible_bugs, answer.possible_bugs)
-            attempt = replace(attempt, possible_bugs=doubts)
+            attempt = replace(attempt, possible_bugs=doubts, declined=reply.reason)
             if _ends_it(target, reply, answer):
                 return attempt
             attempt = replace(attempt, rounds=attempt.rounds + 1)

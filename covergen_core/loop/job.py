@@ -10,6 +10,7 @@ from covergen_core.api import Generator, Target
 from covergen_core.config.schema import Config
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing.gating import BaselineSource
+from covergen_core.gate.existing.unpinned import unpinned_targets
 from covergen_core.generators.factory import make_generator
 from covergen_core.generators.notices import warn_if_unconfined, warn_of
 from covergen_core.generators.recording import Recording
@@ -17,8 +18,10 @@ from covergen_core.generators.replay import Recorder
 from covergen_core.index.baselines import measure_baseline, related_specs
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.budget import Budget
+from covergen_core.loop.regressions import joined
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.repo.baseline import Baseline, warn_of_failing
+from covergen_core.repo.diff import PackageDiff, read_diff
 from covergen_core.repo.preflight import preflight, require, validator_checks
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
@@ -34,6 +37,8 @@ class Job:
     """The sources to test. None named means the best-ranked ones."""
     limit: int = 10
     only_lines: Mapping[str, Collection[int]] | None = None
+    changed_since: str | None = None
+    """A ref at which the code is a bug to catch."""
     symbols: Collection[str] = ()
     measuring: BaselineSource = field(default_factory=BaselineSource)
     record: Path | None = None
@@ -60,10 +65,13 @@ def run_job(repo: Repo, job: Job, budget: Budget) -> RepoResult:
     job, baseline = measured(repo, job)
     run = RepoRun(repo, baseline, budget, job.on_attempt)
     notes: Sequence[str] = ()
+    edited = edited_targets(repo, job, baseline)
     for name, generator in generators.items():
         if not budget.aborted_by:
             selector = make_selector(repo, job, run.ledger.known, converses=generator.converses)
-            run.work_on(_chosen(selector, job), name, generator)
+            unproven = [each for each in edited if not run.has_proven(each)]
+            targets = joined(unproven, _chosen(selector, job), converses=generator.converses)
+            run.work_on(targets, name, generator)
             notes = selector.work_left
     result = run.finish()
     return concluded(replace(result, notes=(*result.notes, *notes)), generators, budget)
@@ -108,6 +116,18 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
     baseline = measure(related_specs(repo, job.files) if measuring.fast else None)
     warn_of_failing(repo, baseline)
     return job, baseline
+
+
+def edited_targets(repo: Repo, job: Job, baseline: Baseline) -> list[Target]:
+    if job.changed_since is None:
+        return []
+    diff = PackageDiff(repo, read_diff(repo.root, job.changed_since))
+    found = unpinned_targets(repo, diff, baseline, job.files or repo.sources)
+    if job.symbols:
+        named = lines_of_symbols(repo, job.symbols, job.files, None)
+        found = [each for each in found if each.lines.start in named.get(each.source, ())]
+    sources = job.files or [*dict.fromkeys(each.source for each in found)][: job.limit]
+    return [each for each in found if each.source in sources]
 
 
 def choose_targets(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -130,8 +131,29 @@ class RepoRun:
                 for each in self.attempts
                 if each.verdict is None
                 for doubt in each.possible_bugs
-            ),
+            )
+            + self._declined(),
         )
+
+    def _declined(self) -> tuple[str, ...]:
+        """Why the last generator offered nothing, where it says, and what is still to be had."""
+        name = self.attempts[-1].generator if self.attempts else None
+        left = [
+            each
+            for each in self.attempts
+            if each.declined and each.generator == name and self.is_open(each.target)
+        ]
+        if not left:
+            return ()
+        counts = Counter(each.declined for each in left).most_common()
+        reasons = ", ".join(f"that {reason} ({count})" for reason, count in counts)
+        said = f"`{name}` wrote no test for {counted(len(left), 'target')}: those {reasons}."
+        if lines := sum(len(each.target.uncovered) for each in left):
+            said += (
+                f" They hold {counted(lines, 'uncovered line')}. A model can write the fakes and"
+                " set-up that such code needs: choose one with `--generator`."
+            )
+        return (said,)
 
     def _file_score(self, files: Files) -> tuple[SampledScore, SampledScore] | None:
         """It may take a fifth of the run. `--harden` has an exact score of its own."""
@@ -192,6 +214,7 @@ class RepoRun:
                         generator=attempt.generator,
                         text=attempt.text,
                         possible_bugs=attempt.possible_bugs,
+                        on_old_code=attempt.candidate.on_old_code if attempt.candidate else None,
                         cases=tuple(case.name for case in attempt.candidate.cases)
                         if attempt.candidate
                         else (),
@@ -204,7 +227,13 @@ class RepoRun:
         """Whether the tests accepted so far have left anything of it."""
         file = self.ledger.known.get(target.source, FileCoverage())
         lines_left = not file.covered.issuperset(target.uncovered)
-        return bool(lines_left or not file.taken.issuperset(target.untaken) or target.survivors)
+        has_bugs = target.survivors or (target.changed and not self.has_proven(target))
+        return bool(lines_left or not file.taken.issuperset(target.untaken) or has_bugs)
+
+    def has_proven(self, target: Target) -> bool:
+        tests = self.judge.merger.tests
+        proven = (tests[each].target for each in self.ledger.accepted if each.caught_a_real_bug)
+        return any((each.source, each.lines) == (target.source, target.lines) for each in proven)
 
     def _announce(self, attempt: Attempt, done: int, total: int) -> None:
         verdict, spending = attempt.verdict, self._budget.spending()

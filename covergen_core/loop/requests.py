@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
 from covergen_core.api import (
@@ -15,16 +13,16 @@ from covergen_core.api import (
     PromptTooLongError,
     Reply,
     Request,
-    Subject,
     Target,
-    Workspace,
 )
 from covergen_core.generators.bounds import require_readable_size
 from covergen_core.generators.recording import part_of
+from covergen_core.loop.attempt import AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.prompts.excerpts import trimmed
 from covergen_core.prompts.prompter import Prompter
-from covergen_core.repo.repo import Repo
+from covergen_core.repo.diff import PackageDiff
+from covergen_core.repo.subject import subject_of
 from covergen_core.report.wording import spent
 
 log = logging.getLogger(__name__)
@@ -54,11 +52,17 @@ class Conversation:
 
 class Requester:
     def __init__(
-        self, name: str, generator: Generator, repo: Repo, prompter: Prompter, budget: Budget
+        self,
+        name: str,
+        generator: Generator,
+        judge: AttemptJudge,
+        prompter: Prompter,
+        budget: Budget,
     ) -> None:
         self._name = name
         self._generator = generator
-        self._repo = repo
+        self._judge = judge
+        self._repo = judge.gate.repo
         self._prompter = prompter
         self._budget = budget
         self._slots = threading.Semaphore(generator.concurrency)
@@ -103,20 +107,13 @@ class Requester:
     def _request(self, conversation: Conversation) -> Request:
         repo, target = self._repo, conversation.target
         system, messages = self._prompt(conversation) if self._generator.converses else ("", ())
-        subject = Subject(
-            runner=repo.runner.name,
-            language=repo.language,
-            tools=repo.tools,
-            context=repo.spec_context(target.source, target.spec),
-            workspace=self._borrowed_workspace,
-            dialect=repo.runner.dialect,
-        )
+        change = self._judge.change_since(target.base) if target.base else None
         return Request(
             target=target,
             system=system,
             messages=messages,
             round=conversation.round,
-            subject=subject,
+            subject=subject_of(repo, target, PackageDiff(repo, change).old_code if change else {}),
             turn=conversation.round + conversation.look_ups,
             part=part_of(repo, target),
             repo=repo.name if len(repo.config.repos) > 1 else "",
@@ -133,12 +130,3 @@ class Requester:
             replace(m, text=trimmed(m.text, _BRIEF_CHARACTERS)) for m in conversation.later[-2:]
         )
         return self._prompter.brief_system, (first, *latest)
-
-    @contextmanager
-    def _borrowed_workspace(self) -> Iterator[Workspace]:
-        with self._repo.harnesses.borrow() as harness:
-            harness.stage({})
-            try:
-                yield harness.workspace
-            finally:
-                harness.workspace.litter()

@@ -13,6 +13,7 @@ from covergen_core.report.model import CandidateResult, Score
 TITLES: dict[FindingKind, str] = {
     "bad_test": "A test fails or cannot be trusted",
     "weakened": "The tests were weakened",
+    "behaviour": "A call gives another result, and no test pins it",
     "unproven": "No test fails on the old code",
     "weak_test": "A test catches no bug",
     "unchecked": "No test notices this bug",

@@ -35,7 +35,7 @@ class CappedRun(RepoRun):
                     attempt, verdict=now.verdict, candidate=now.candidate, text=now.text
                 )
             else:
-                attempt = replace(attempt, candidate=self.judge.merger.candidate(test))
+                attempt = replace(attempt, candidate=self.judge.candidate(test))
         self.commit(attempt)
 
     def final_verdict(self, attempt: Attempt) -> Verdict | None:

@@ -24,7 +24,7 @@ SHOP_SPEC = "tests/test_shop.py"
 
 @pytest.fixture
 def shop(tmp_path):
-    shop = Shop(tmp_path, {SHOP_SPEC: TESTS})
+    shop = Shop(tmp_path, {SHOP_SPEC: TESTS}, repo={"check": {"behaviour": False}})
     branched(shop.root, {})
     return shop
 

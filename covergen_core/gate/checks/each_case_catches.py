@@ -34,6 +34,7 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
             )
         )
     proven = {name for trial in trials if shows_output(trial.mutant) for name in trial.killers}
+    proven |= evidence.candidate.proven
     unproven = {case: _functions(evidence, case) for case in cases if case.name not in proven}
     proven = _catching_an_output(evidence, runner, unproven)
     idle = [

@@ -32,6 +32,8 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
         reason = "every line that it runs is already covered"
     else:
         return replace(evidence, gain=gain)
+    if candidate.on_old_code == "passes" and candidate.source:
+        reason = "it covers nothing new, and passes on the old code too"
     if copy := _copy_that_ran(evidence):
         raise CovergenError(
             "The tests load {1} in place of {0}, so nothing in {0} can be measured.".format(*copy),

@@ -69,13 +69,18 @@ def drop_cases(
 
 
 def on_old_code(
-    repo: Repo, diff: PackageDiff, changed: Mapping[str, Sequence[Case]], suite_seconds: float
+    repo: Repo,
+    diff: PackageDiff,
+    changed: Mapping[str, Sequence[Case]],
+    suite_seconds: float,
+    unwritten: Files | None = None,
 ) -> dict[CaseId, OnOldCode]:
-    """A case that cannot be judged there is left out."""
+    """A case that cannot be judged there is left out. `unwritten` has specs not in the tree yet."""
     if not diff.old_code:
         return {}
     found: dict[CaseId, OnOldCode] = {}
-    with step("the new tests on the old code"), in_tree(repo, diff.old_code) as harness:
+    files = {**(unwritten or {}), **diff.old_code}
+    with step("the new tests on the old code"), in_tree(repo, files) as harness:
         trial = _OldCode(harness, diff, time_limit(repo, suite_seconds))
         used = {(s, c.name): words_of(repo.document(s), c) for s in changed for c in changed[s]}
         for _ in range(_MOST_PRUNINGS):

@@ -9,24 +9,28 @@ from covergen_core.api import (
     CannotProbe,
     Check,
     Document,
+    Example,
     GeneratorError,
     GeneratorSettings,
     Language,
     Reply,
     Request,
+    Subject,
     Target,
+    Workspace,
 )
+from covergen_core.generators.probe.catching import PlantedBug
+from covergen_core.generators.probe.differences import THOROUGH, differences
 from covergen_core.generators.probe.goals import Goals
-from covergen_core.generators.probe.safety import effects_reached
+from covergen_core.generators.probe.opening import open_probing, source_in
+from covergen_core.generators.probe.samples import samples_for
 from covergen_core.generators.probe.search import CallSearch
-from covergen_core.generators.probe.selection import PlantedBug, choose_examples
+from covergen_core.generators.probe.selection import choose_examples
 from covergen_core.mutation.selection import sites_of, spread
 
 log = logging.getLogger(__name__)
 
-_NEVER_CALLED = frozenset(["network", "database", "process", "files", "random"])
-_MOST_MUTANTS = 80
-_NOTHING = Reply(text="")
+_MOST_MUTANTS = 120
 
 
 class ProbeGenerator:
@@ -41,42 +45,48 @@ class ProbeGenerator:
 
     def reply(self, request: Request) -> Reply:
         subject, target = request.subject, request.target
-        prober = subject.language.prober()
-        if prober is None:
+        if subject.language.prober() is None:
             raise GeneratorError(
                 f"probe cannot call {subject.language.name} code.",
                 "Choose another generator with --generator.",
                 fatal=True,
             )
+        write = _regression_test if target.changed and subject.before_change else _test
         with subject.workspace() as workspace:
-            source = subject.tools.parse(
-                target.source, (workspace.root / target.source).read_bytes()
-            )
-            if _is_unsafe(subject.language, source, target.symbol):
-                return _NOTHING
             try:
-                probing = prober(subject, target, workspace)
+                return Reply(text=write(subject, target, workspace))
             except CannotProbe as reason:
-                log.debug("probe leaves alone targets that %s: %s", reason, target.symbol)
-                return _NOTHING
-            if probing is None:
-                return _NOTHING
-            with closing(probing):
-                called = probing.signature.through or target.symbol
-                if _is_unsafe(subject.language, source, called, clock=not probing.shifts_clock):
-                    return _NOTHING
-                goals = Goals.of(target, probing.signature, source)
-                seen = CallSearch(probing, target, goals).run()
-                bugs = _bugs(subject.language, source, target, goals, probing.compiles)
-                examples = choose_examples(probing, seen, goals, bugs)
-                return Reply(text=probing.write(examples)) if examples else _NOTHING
+                log.debug("probe leaves %s alone, as all targets that %s", target.symbol, reason)
+                return Reply(text="", reason=str(reason))
 
 
-def _is_unsafe(language: Language, source: Document, symbol: str, *, clock: bool = False) -> bool:
-    effects = effects_reached(language, source, symbol)
-    if unsafe := effects & (_NEVER_CALLED | {"clock"} if clock else _NEVER_CALLED):
-        log.debug("probe leaves %s alone: %s", symbol, ", ".join(sorted(unsafe)))
-    return bool(unsafe)
+def _test(subject: Subject, target: Target, workspace: Workspace) -> str:
+    if not (probing := open_probing(subject, target, workspace)):
+        return ""
+    with closing(probing):
+        source = source_in(subject, workspace, target.source)
+        called = (probing.signature.through or target.symbol).rpartition(".")[2]
+        goals = Goals.of(target, probing.signature, source)
+        samples = samples_for(subject, target, workspace, called)
+        search = CallSearch(probing, f"{target.source} {target.symbol}", samples)
+        search.run(goals.own | goals.helpers)
+        bugs = _bugs(subject.language, source, target, goals, probing.compiles)
+        return probing.write(choose_examples(probing, search, goals, bugs))
+
+
+def _regression_test(subject: Subject, target: Target, workspace: Workspace) -> str:
+    """One call for each changed line on which the versions part. A new crash is not pinned."""
+    with differences(subject, target, workspace, THOROUGH) as (probing, found):
+        if not probing:
+            raise CannotProbe("changed, but gave the same results as before")
+        examples, reached = list[Example](), frozenset[int]()
+        for each in (each for each in found if each.new.kind != "unusable"):
+            if (lines := each.new.lines.intersection(target.changed) - reached) or not examples:
+                examples.append(Example(each.call, each.new, lines))
+                reached |= lines
+        if examples:
+            return probing.write(examples)
+        return f"POSSIBLE BUG: {found[0]}"
 
 
 def _bugs(

@@ -6,45 +6,74 @@ Its effort is counted in calls and not seconds, so the same code always gives th
 from __future__ import annotations
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice, zip_longest
+from typing import Protocol
 
-from covergen_core.api import Call, Observation, Parameter, Probing, Target, Value
-from covergen_core.generators.probe.goals import Goals
-from covergen_core.generators.probe.values import ValueFactory, cost, one_at_a_time
+from covergen_core.api import Call, CannotProbe, Observation, Parameter, Scalar, Signature, Value
+from covergen_core.generators.probe.values import ValueFactory, cost, one_at_a_time, scalars_in
 
 _BATCH = 300
-_ROUNDS = 12
-_ROUNDS_WITHOUT_NEWS = 3
 _SIMPLIFYING_ROUNDS = 4
 
 
+@dataclass(frozen=True)
+class Effort:
+    rounds: int = 12
+    patience: int = 3
+    """How many rounds in a row may reach nothing new."""
+
+
+class Function(Protocol):
+    @property
+    def signature(self) -> Signature: ...
+
+    def observe(self, calls: Sequence[Call]) -> list[Observation]: ...
+
+
 class CallSearch:
-    def __init__(self, probing: Probing, target: Target, goals: Goals) -> None:
-        self._probing = probing
-        self._parameters = probing.signature.parameters
-        self._wanted = goals.own | goals.helpers
-        self._chance = random.Random(f"{target.source} {target.symbol}")
-        self._values = ValueFactory(probing.signature.literals, self._chance)
+    """`samples` are realistic values. Calls that run a line of `focus` are varied most."""
+
+    def __init__(
+        self, function: Function, seed: str, samples: Sequence[Scalar], focus: Collection[int] = ()
+    ) -> None:
+        self._function, self._focus = function, focus
+        self._parameters = function.signature.parameters
+        self._examples = function.signature.examples
+        self._chance = random.Random(seed)
+        self._values = ValueFactory(function.signature.literals, samples, self._chance)
+        self._familiar = {*samples, *(s for call in self._examples for s in scalars_in(call))}
         self._tried: set[Call] = set()
         self._paths: dict[frozenset[int], Call] = {}
         self.seen: dict[Call, Observation] = {}
-
-    def run(self) -> dict[Call, Observation]:
         """Every usable call that was made, with what it did."""
+
+    def run(self, wanted: frozenset[int], effort: Effort = Effort()) -> None:
         if not all(self._values.usual(each.shape) or each.optional for each in self._parameters):
-            return {}
+            raise CannotProbe("take an argument that cannot be built")
         idle = 0
         self._observe(self._first_calls())
-        for _ in range(_ROUNDS - 1):
-            if idle >= (1 if self._wanted <= self._reached() else _ROUNDS_WITHOUT_NEWS):
+        for _ in range(effort.rounds - 1):
+            if idle >= (1 if wanted <= self._reached() else effort.patience):
                 break
             reached = self._reached()
-            self._observe(self._varied_calls())
+            self._observe(self._varied_calls(self._focus))
             idle = idle + 1 if self._reached() == reached else 0
-        for _ in range(_SIMPLIFYING_ROUNDS):
-            self._observe(self._simpler_calls())
-        return self.seen
+        if wanted & self._reached() or not self._focus:
+            for _ in range(_SIMPLIFYING_ROUNDS):
+                self._observe(self._simpler_calls())
+
+    def go_on(self, focus: Collection[int]) -> None:
+        """One more round, from the calls that run these lines."""
+        self._observe(self._varied_calls(focus))
+
+    def price(self, call: Call) -> float:
+        """The author's own calls read best, however long they are, and then the author's values."""
+        if call in self._examples:
+            return cost(call) / 3
+        is_familiar = self._familiar.issuperset(s for s in scalars_in(call) if isinstance(s, str))
+        return cost(call) / (1.5 if is_familiar else 1)
 
     def _observe(self, calls: Iterable[Call]) -> None:
         batch = []
@@ -54,7 +83,7 @@ class CallSearch:
                 batch.append(call)
                 if len(batch) == _BATCH:
                     break
-        for call, seen in zip(batch, self._probing.observe(batch) if batch else (), strict=True):
+        for call, seen in zip(batch, self._function.observe(batch) if batch else (), strict=True):
             if seen.kind != "unusable":
                 self.seen[call] = seen
             # A call that crashed further on than any other is still a good place to start from.
@@ -66,7 +95,7 @@ class CallSearch:
         return frozenset().union(*(seen.lines for seen in self.seen.values()))
 
     def _first_calls(self) -> Iterator[Call]:
-        yield from self._probing.signature.examples
+        yield from self._examples
         columns = [
             [None] * each.optional + [*self._values.usual(each.shape)] for each in self._parameters
         ]
@@ -90,10 +119,14 @@ class CallSearch:
         rare = [calls[0] for calls in by_line.values() if len(calls) < 3]
         return [*spread, *rare, *list(self._paths.values())[: len(spread) + 1]]
 
-    def _varied_calls(self) -> Iterator[Call]:
+    def _varied_calls(self, focus: Collection[int]) -> Iterator[Call]:
         chance, starts, usable = self._chance, self._starts(), list(self.seen)
-        while starts and self._parameters:
-            call = list(chance.choice(starts))
+        # One call stands for each path, but the others that run the focus differ in their values.
+        near = [call for call in usable if not self.seen[call].lines.isdisjoint(focus)]
+        paths = [call for lines, call in self._paths.items() if not lines.isdisjoint(focus)]
+        pools = [pool for pool in (starts, near, near[:_BATCH], paths) if pool]
+        while pools and self._parameters:
+            call = list(chance.choice(chance.choice(pools)))
             for _ in range(chance.choice((1, 1, 2, 3))):
                 # What a function cannot do without matters most.
                 index = min(chance.randrange(len(call)), chance.randrange(len(call)))

@@ -3,58 +3,70 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from itertools import zip_longest
 
-from covergen_core.api import Call, Example, Observation, Probing
+from covergen_core.api import Call, CannotProbe, Example, Observation, Probing
+from covergen_core.generators.probe.catching import PlantedBug, catches, is_same
 from covergen_core.generators.probe.goals import Goals
+from covergen_core.generators.probe.search import CallSearch
 from covergen_core.generators.probe.values import cost, has_text, is_unusual
 
 _MOST_EXAMPLES = 40
 _MOST_EXTRAS = 10
+_MOST_FOR_BUGS = 20
 _SHORTLIST = 400
 _REPEATED = 24
 _NEARLY_ALL = 0.9
-_FIRST_TRIES = 24
-_MOST_TRIES = 240
 
 Reach = Mapping[Call, frozenset[int]]
-
-
-@dataclass(frozen=True)
-class PlantedBug:
-    source: str
-    """The source's text with a mutant in it."""
-    lines: range
-    """Those of its statement."""
+Price = Callable[[Call], float]
 
 
 def choose_examples(
-    probing: Probing, seen: Mapping[Call, Observation], goals: Goals, bugs: Sequence[PlantedBug]
+    probing: Probing, search: CallSearch, goals: Goals, bugs: Sequence[PlantedBug]
 ) -> list[Example]:
-    if goals.own:
-        # A call that runs only covered lines may be one that the suite makes already.
-        seen = {call: each for call, each in seen.items() if goals.wanted(each)}
-    options = _options_shown(probing, seen)
-    steady = _steady(probing, seen, list(dict.fromkeys([*_shortlist(probing, seen), *options])))
+    seen = search.seen
+    price = cache(lambda call: search.price(call) + len(seen[call].expected) / 60)
+
+    def useful() -> dict[Call, Observation]:
+        """A call that runs only covered lines may be one that the suite makes already."""
+        return {call: each for call, each in seen.items() if goals.wanted(each) or not goals.own}
+
+    def untried(lines: frozenset[int]) -> dict[Call, Observation]:
+        search.go_on(lines)
+        calls = sorted((c for c in useful() if c not in tried and not is_unusual(c)), key=price)
+        # The simplest calls are much alike, so a sample of the rest goes with them.
+        calls = [*calls[: _SHORTLIST // 4], *calls[_SHORTLIST // 4 :: len(calls) // _SHORTLIST + 1]]
+        tried.update(calls)
+        return {call: seen[call] for call in calls}
+
+    if not (found := useful()):
+        raise CannotProbe(
+            "have uncovered lines that no call reached" if seen else "gave no result to check"
+        )
+    options = _options_shown(probing, found, price)
+    shortlist = list(dict.fromkeys([*_shortlist(found, price), *options]))
+    tried = set(shortlist)
+    caught = catches(probing, {c: seen[c] for c in shortlist if not is_unusual(c)}, bugs, untried)
+    steady = _steady(probing, seen, [*dict.fromkeys([*shortlist, *caught])])
     usual = [call for call in steady if not is_unusual(call)]
     lines = {call: goals.wanted(seen[call]) for call in steady}
-    catches = _catches(probing, seen, usual, bugs)
-    price = {call: _price(probing, call, seen[call]) for call in steady}
 
     def cover(reach: Reach, calls: list[Call], chosen: list[Call], most: int) -> list[Call]:
-        return _cover({call: reach[call] for call in calls}, catches, price, chosen, most)
+        return _cover({c: reach[c] for c in calls if c in reach}, caught, price, chosen, most)
 
     chosen = cover(lines, steady, cover(lines, usual, [], _MOST_EXAMPLES), _MOST_EXAMPLES)
-    if goals.own and not chosen:
-        return []
-    chosen = cover(catches, usual, chosen, len(chosen) + _MOST_EXTRAS)
+    if not steady:
+        raise CannotProbe("give results that vary")
+    chosen = cover(caught, usual, chosen, len(chosen) + _MOST_FOR_BUGS)
     further = {call: goals.further(seen[call]) for call in usual}
     chosen = cover(further, usual, chosen, len(chosen) + _MOST_EXTRAS)
-    options = {call: options.get(call, frozenset()) for call in usual}
     chosen = cover(options, usual, chosen, len(chosen) + _MOST_EXTRAS)
-    chosen = _without_spares(chosen, [lines, catches, further, options])
+    chosen = _without_spares(chosen, [lines, caught, further, options])
+    if not chosen:
+        raise CannotProbe("gave no result that shows a missed bug")
     examples, reached = [], frozenset[int]()
     for call in _in_reading_order(chosen, seen):
         examples.append(Example(call, seen[call], seen[call].lines - reached))
@@ -62,15 +74,9 @@ def choose_examples(
     return examples
 
 
-def _price(probing: Probing, call: Call, seen: Observation) -> float:
-    """The author's own examples read best, however long they are."""
-    size = cost(call) + len(seen.expected) / 60
-    return size / 3 if call in probing.signature.examples else size
-
-
-def _shortlist(probing: Probing, seen: Mapping[Call, Observation]) -> list[Call]:
+def _shortlist(seen: Mapping[Call, Observation], price: Price) -> list[Call]:
     """The simplest call for each line, and then the simplest of each path, taking paths in turn."""
-    ordered = sorted(seen, key=lambda call: _price(probing, call, seen[call]))
+    ordered = sorted(seen, key=price)
     by_path: dict[frozenset[int], list[Call]] = {}
     by_line: dict[int, list[Call]] = {}
     for call in ordered:
@@ -83,7 +89,7 @@ def _shortlist(probing: Probing, seen: Mapping[Call, Observation]) -> list[Call]
     return list(dict.fromkeys([*firsts, *turns]))[:_SHORTLIST]
 
 
-def _options_shown(probing: Probing, seen: Mapping[Call, Observation]) -> Reach:
+def _options_shown(probing: Probing, seen: Mapping[Call, Observation], price: Price) -> Reach:
     """The optional arguments without which a call returns something else.
 
     Text counts only in the author's examples: one that the search made up shows no real use.
@@ -92,10 +98,10 @@ def _options_shown(probing: Probing, seen: Mapping[Call, Observation]) -> Reach:
     for call in (call for call in seen if seen[call].kind == "returned"):
         for index, value in enumerate(call):
             without = seen.get((*call[:index], None, *call[index + 1 :]))
-            matters = value and without and not _same(seen[call], without)
+            matters = value and without and not is_same(seen[call], without)
             if matters and (call in signature.examples or not has_text((value,))):
                 shown[call] = shown.get(call, frozenset()) | {index}
-    simplest = sorted(shown, key=lambda call: _price(probing, call, seen[call]))
+    simplest = sorted(shown, key=price)
     return {call: shown[call] for call in simplest[:_SHORTLIST]}
 
 
@@ -103,7 +109,7 @@ def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call
     """Some are made twice: a function that counts its calls starts alike in every process."""
     asked = [*calls, *calls[:_REPEATED]]
     again = zip(asked, probing.observe(asked, afresh=True) if calls else [], strict=True)
-    changed = {call for call, second in again if not _same(seen[call], second)}
+    changed = {call for call, second in again if not is_same(seen[call], second)}
     # If nearly every call of a path was unrepeatable, the rest matched by luck.
     made = Counter(seen[call].lines for call in calls)
     lost = Counter(seen[call].lines for call in changed)
@@ -111,42 +117,14 @@ def _steady(probing: Probing, seen: Mapping[Call, Observation], calls: list[Call
     return [call for call in calls if call not in changed and seen[call].lines not in lucky]
 
 
-def _catches(
-    probing: Probing,
-    seen: Mapping[Call, Observation],
-    calls: list[Call],
-    bugs: Sequence[PlantedBug],
-) -> dict[Call, frozenset[int]]:
-    """Most bugs fall to the first few calls. The others are tried only on those that do not."""
-    caught: dict[Call, set[int]] = {call: set() for call in calls}
-    for number, bug in enumerate(bugs):
-        near = [call for call in calls if not seen[call].lines.isdisjoint(bug.lines)]
-        first = _MOST_TRIES if probing.compiles else _FIRST_TRIES
-        for batch in filter(None, (near[:first], near[first:_MOST_TRIES])):
-            after = dict(zip(batch, probing.observe(batch, source=bug.source), strict=True))
-            catchers = [call for call in batch if _is_caught(seen[call], after[call])]
-            for call in catchers:
-                caught[call].add(number)
-            if catchers or all(each.kind == "unusable" for each in after.values()):
-                break
-    return {call: frozenset(numbers) for call, numbers in caught.items()}
-
-
-def _is_caught(before: Observation, after: Observation) -> bool:
-    return after.kind != "unusable" and not _same(before, after)
-
-
-def _cover(
-    reach: Reach, catches: Reach, price: Mapping[Call, float], chosen: list[Call], most: int
-) -> list[Call]:
+def _cover(reach: Reach, bugs: Reach, price: Price, chosen: list[Call], most: int) -> list[Call]:
     """Add the call that gives most for its price, until none reaches a further goal."""
     chosen, nothing = list(chosen), frozenset[int]()
     while len(chosen) < most:
         met = nothing.union(*(reach.get(call, ()) for call in chosen))
-        caught = nothing.union(*(catches.get(call, ()) for call in chosen))
+        caught = nothing.union(*(bugs.get(call, ()) for call in chosen))
         worth = {
-            call: (len(goals - met) + len(catches.get(call, nothing) - caught) / 2)
-            / price[call] ** 2
+            call: (len(goals - met) + len(bugs.get(call, nothing) - caught) / 2) / price(call) ** 2
             for call, goals in reach.items()
             if not goals <= met
         }
@@ -171,7 +149,3 @@ def _without_spares(chosen: list[Call], reaches: Sequence[Reach]) -> list[Call]:
 
 def _in_reading_order(calls: list[Call], seen: Mapping[Call, Observation]) -> list[Call]:
     return sorted(calls, key=lambda c: (seen[c].kind == "raised", sorted(seen[c].lines), cost(c)))
-
-
-def _same(first: Observation, second: Observation) -> bool:
-    return (first.kind, first.expected) == (second.kind, second.expected)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import random
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -17,9 +18,13 @@ _TEXTS = (
     *("abc", "", "hello world", "a", "Hello", "42", "fooBar", "foo_bar", "foo-bar", " abc "),
     *("ABC", "a,b", "a.b", "a/b", "a=b", "1.5", "-1", "1.2.3", "one\ntwo", "café", "5 €"),
 )
+_EDGES = (
+    *("0", "00", "01", "-0", "9" * 20, "%", "%20", "%zz", "..", "//", "\\", "\t", "\n", "é", "😀"),
+    *" +-_.,:;/?#&=@*~^<>!|'\"()[]{}",
+)
 _CHARS = "aA0 _-."
 _LARGEST_INT = 2**53
-_LONGEST_TEXT = 60
+_LONGEST_TEXT = 80
 _MOST_ITEMS = 4
 _PLAIN = tuple(map(Shape, ("int", "text", "float", "bool", "null")))  # type: ignore[arg-type]
 _GUESSES = (
@@ -30,7 +35,9 @@ _GUESSES = (
 
 
 class ValueFactory:
-    def __init__(self, literals: Sequence[Scalar], chance: random.Random) -> None:
+    def __init__(
+        self, literals: Sequence[Scalar], samples: Sequence[Scalar], chance: random.Random
+    ) -> None:
         self._chance = chance
         self._numbers = [
             each
@@ -38,6 +45,8 @@ class ValueFactory:
             if isinstance(each, int | float) and not isinstance(each, bool) and abs(each) < 1e120
         ]
         self._texts = [e for e in literals if isinstance(e, str) and len(e) <= _LONGEST_TEXT]
+        self._samples = [e for e in samples if isinstance(e, str) and len(e) <= _LONGEST_TEXT]
+        self._amounts = [e for e in samples if isinstance(e, int | float) and abs(e) < 1e120]
         self.usual = cache(self._usual)
 
     def _usual(self, shape: Shape) -> list[Value]:
@@ -73,13 +82,12 @@ class ValueFactory:
         chance, shape, data = self._chance, value.shape, value.data
         if shape.kind == "int" and isinstance(data, int):
             other = int(chance.choice([*self._numbers, 2, 10]))
-            moved = chance.choice(
-                [data + 1, data - 1, -data, data + other, data * other, data // 2]
-            )
+            steps = [data + 1, data - 1, -data, data + other, data * other, data // 2]
+            moved = chance.choice([*steps, data * other - 1, data + data // 2])
             return Value(shape, moved) if _fits(shape, moved) else value
         if shape.kind == "float" and isinstance(data, int | float):
             scale = chance.choice([*self._numbers, 2, 10])
-            step = chance.choice([data + 0.5, -data, data * scale, data / 10])
+            step = chance.choice([data + 0.5, -data, data * scale, data / 10, data * 0.99999])
             return Value(shape, float(f"{step:.6g}")) if math.isfinite(step) else value
         if shape.kind == "text" and isinstance(data, str):
             return Value(shape, self._near_text(data)[:_LONGEST_TEXT])
@@ -122,10 +130,12 @@ class ValueFactory:
                 return True, False
             case "int":
                 whole = [int(number) for number in around]
-                fitting = [n for n in (*_INTS[:5], *whole, *_INTS[5:]) if _fits(shape, n)]
+                amounts = (number for number in self._amounts if isinstance(number, int))
+                fitting = [n for n in (*_INTS[:5], *whole, *_INTS[5:], *amounts) if _fits(shape, n)]
                 return fitting or (shape.bounds or (0,))[:1]
             case "float":
-                return *_FLOATS[:5], *(float(f"{number:.12g}") for number in around), *_FLOATS[5:]
+                near = (float(f"{number:.12g}") for number in around)
+                return *_FLOATS[:5], *near, *_FLOATS[5:], *map(float, self._amounts)
             case "char":
                 return *_CHARS[:1], *(text for text in self._texts if len(text) == 1), *_CHARS
             case "text":
@@ -134,8 +144,10 @@ class ValueFactory:
                 ]
                 return (
                     *_TEXTS[:3],
+                    *self._samples[:6],
                     *self._texts,
                     *_TEXTS[3:],
+                    *self._samples[6:],
                     *around_texts,
                     *map(str, self._numbers[:8]),
                 )
@@ -172,18 +184,21 @@ class ValueFactory:
 
     def _near_text(self, text: str) -> str:
         chance = self._chance
-        piece = chance.choice(self._texts if self._texts and chance.random() < 0.7 else _TEXTS)
-        at = chance.randint(0, len(text))
-        return chance.choice(
-            [
-                text + piece,
-                piece + text,
-                text[:at] + piece + text[at:],
-                text[:at] + text[at + 1 :],
-                text.upper(),
-                text * 2,
-            ]
-        )
+        pools = (self._texts, self._texts, self._texts[:4], self._samples, _TEXTS, _EDGES)
+        piece = chance.choice(chance.choice([pool for pool in pools if pool]))
+        # Most formats are words between punctuation, so most edits are of whole words.
+        ends = [0, *(word.end() for word in re.finditer(r"\d+|[^\W\d]+|.", text))]
+        at = chance.randrange(len(ends))
+        start, end = ends[at], ends[min(at + 1, len(ends) - 1)]
+        if chance.random() < 0.25:
+            start = chance.randint(0, len(text))
+            end = start + 1
+        head, word, tail = text[:start], text[start:end], text[end:]
+        others = [piece + word, piece, "", word * 2, word.swapcase()]
+        if word.isdecimal():
+            others += ["0", f"0{word}", str(int(word) + 1)]
+        wholes = (text + piece, piece + text, head, tail, text.upper(), text * 2)
+        return chance.choice([*wholes, *(head + other + tail for other in others)])
 
 
 def one_at_a_time(columns: Sequence[Sequence[Value]]) -> list[tuple[Value, ...]]:
@@ -210,7 +225,13 @@ def is_unusual(call: Call) -> bool:
 
 
 def has_text(call: Call) -> bool:
-    return any(value and (value.shape.kind == "text" or has_text(value.parts)) for value in call)
+    return any(isinstance(data, str) for data in scalars_in(call))
+
+
+def scalars_in(call: Call) -> Iterator[Scalar]:
+    for value in filter(None, call):
+        yield from scalars_in(value.parts)
+        yield from [value.data] if value.shape.kind in ("text", "int", "float") else ()
 
 
 @lru_cache(maxsize=20_000)

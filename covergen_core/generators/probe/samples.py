@@ -1,0 +1,79 @@
+"""Realistic values: the texts and numbers with which the project's own specs call a function."""
+
+from __future__ import annotations
+
+import json
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+from covergen_core.api import Document, Language, Scalar, Subject, Target, Workspace, descendants
+
+_MOST_SPECS = 3
+_MOST_READ = 60
+_MOST_SAMPLES = 80
+_FARTHEST = 200
+_LARGEST_SPEC = 400_000
+_QUOTED = re.compile(r"""(?:r#*)?(["'`])(.*)\1#*""")
+
+
+def samples_for(subject: Subject, target: Target, workspace: Workspace, name: str) -> list[Scalar]:
+    """Those nearest to a mention of `name` come first."""
+    found = []
+    for spec in islice(_specs_naming(subject, target, workspace, name), _MOST_SPECS):
+        rows = enumerate(spec.text.split("\n"), 1)
+        mentions = [-_FARTHEST, *(line for line, row in rows if _names(row, name)), 10**9]
+        for line, value in _values(subject.language, spec):
+            after = bisect(mentions, line)
+            found.append((min(line - mentions[after - 1], mentions[after] - line), value))
+    near = (value for far, value in sorted(found, key=lambda each: each[0]) if far < _FARTHEST)
+    return list(dict.fromkeys(near))[:_MOST_SAMPLES]
+
+
+def _names(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+
+
+def _specs_naming(
+    subject: Subject, target: Target, workspace: Workspace, name: str
+) -> Iterator[Document]:
+    project, folder = workspace.project, target.spec.rpartition("/")[0]
+    others = set(project.files).difference(project.sources)
+    beside = (p for p in others if p.startswith(folder) and p.endswith(subject.language.extensions))
+    for path in dict.fromkeys([target.spec, *sorted(beside)[:_MOST_READ]]):
+        file = workspace.root / path
+        data = file.read_bytes() if file.is_file() else b""
+        if len(data) < _LARGEST_SPEC and name.encode() in data:
+            spec = subject.tools.parse(path, data)
+            if subject.tools.cases(spec):
+                yield spec
+
+
+@lru_cache(maxsize=8)
+def _values(language: Language, spec: Document) -> list[tuple[int, Scalar]]:
+    """A source's own literals are known already, so of a source only its inline tests count."""
+    cases = language.cases(spec)
+    titles = {title for case in cases for title in case.titles}
+    rows, found = spec.text.split("\n"), list[tuple[int, Scalar]]()
+    for node in (n for top in language.test_code(spec) or [spec.root] for n in descendants(top)):
+        # Grammars agree on these endings.
+        if node.type.endswith(("string", "literal", "integer", "float", "number")):
+            line = spec.line_at(node.start_byte)
+            value = _value(spec.text_of(node))
+            is_import = re.search(r"\b(import|from|require\w*)\b", rows[line - 1])
+            if value is not None and value not in titles and not is_import:
+                found.append((line, value))
+    return found
+
+
+def _value(text: str) -> Scalar:
+    quoted = _QUOTED.fullmatch(text)
+    if quoted and re.search(r"""^["']|[$#]\{|%[#+]?[svqd]\b""", quoted[2]):
+        return None  # Documentation, or a message.
+    with suppress(ValueError):
+        value = json.loads(f'"{quoted[2]}"' if quoted else text.replace("_", ""))
+        return value if isinstance(value, str | int | float) else None
+    return quoted and quoted[2]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
@@ -20,6 +21,7 @@ from covergen_adapters.languages.rust.items import (
 from covergen_adapters.languages.rust.project.layout import manifest_of, package_folder
 from covergen_core.api import Case, Document, Edit, Node, Project, Tools
 
+_USUAL_TRAIT = re.compile(r"Read|BufRead|Write|Seek|FromStr|Error|Hasher|Borrow|Deref|\w+Ext")
 _Scopes = dict[tuple[str, ...], tuple[Node, Item | None]]
 
 
@@ -68,7 +70,7 @@ def _orphans(original: Document, current: Document) -> list[Edit]:
     """Removals in the first test scope that has lost the last use of something."""
     before = _test_scopes(original)
     for path, (container, module) in reversed(_test_scopes(current).items()):
-        if path not in before:
+        if path not in before or _lends_its_helpers(current, container, module):
             continue
         items = items_in(current, container)
         was = before[path][0]
@@ -80,7 +82,7 @@ def _orphans(original: Document, current: Document) -> list[Edit]:
         edits = []
         for item in items:
             uses = uses_of(current, item)
-            kept = [use for use in uses if use.name not in lost]
+            kept = [use for use in uses if use.name not in lost or _is_trait(original, use.name)]
             if _is_exported(item) or item.is_case or item.kind == "mod_item":
                 continue
             if kept != uses:
@@ -90,6 +92,19 @@ def _orphans(original: Document, current: Document) -> list[Edit]:
         if edits:
             return edits
     return []
+
+
+def _lends_its_helpers(document: Document, container: Node, module: Item | None) -> bool:
+    """A module in another file sees its parents' private items, and `macro_use` shares macros."""
+    inner = (item for _, item in items_under(document, container))
+    has_child_file = any(item.kind == "mod_item" and item.body is None for item in inner)
+    return has_child_file or bool(module and "macro_use" in module.attributes)
+
+
+def _is_trait(document: Document, name: str) -> bool:
+    """Other cases may call its methods without naming it."""
+    as_a_bound = re.search(rf"\b(dyn|impl)\s+{re.escape(name)}\b", document.text)
+    return bool(as_a_bound or _USUAL_TRAIT.fullmatch(name))
 
 
 def _test_scopes(document: Document) -> _Scopes:

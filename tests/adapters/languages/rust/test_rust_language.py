@@ -55,6 +55,21 @@ def test_cases_of_every_style_are_found():
     assert not cases["table"].is_reported_as("tests > tables")
 
 
+@pytest.mark.parametrize(
+    ("outside", "needed"),
+    [
+        ("", "fn helper() {} mod in_another_file;"),
+        ("#[macro_use]", "macro_rules! helper { () => {} }"),
+        ("", "use std::io::Write;"),
+    ],
+)
+def test_what_a_kept_case_may_use_unseen_outlives_a_removed_case(outside, needed):
+    gone = "#[test] fn gone() { helper(); Write::flush(out); }"
+    text = f"#[cfg(test)] {outside} mod tests {{ {needed} {gone} #[test] fn kept() {{}} }}\n"
+
+    assert needed in without(text, "gone")
+
+
 def test_only_code_for_tests_alone_is_test_code():
     document = rust("""\
         #[cfg(not(test))] fn real() {}

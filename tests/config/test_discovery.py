@@ -119,6 +119,11 @@ def test_every_package_of_a_mixed_tree_is_in_the_table(find):
         ),
         (PYTHON | {".pre-commit-config.yaml": "hooks:\n  - id: black\n"}, ["black"]),
         (PYTHON | {"mypy.ini": "[mypy]\nfiles = a\n"}, []),
+        (
+            PYTHON
+            | {"Makefile": "lint:\n\truff check a\n", ".pre-commit-config.yaml": "- id: ruff"},
+            ["ruff"],
+        ),
         (gem("require 'minitest'") | {"Gemfile": "gem 'rubocop'", ".rubocop.yml": ""}, ["rubocop"]),
         (
             npm("", scripts={"test": "jest", "lint": "eslint ."}, devDependencies={"eslint": "9"})

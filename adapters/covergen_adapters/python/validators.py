@@ -22,6 +22,7 @@ _TOOLS = {
     "pyright": ((), ("pyrightconfig.json",)),
 }
 _HOOK = re.compile(r"(?m)^[ \t]*-\s*id:\s*['\"]?([\w-]+)")
+_NARROWED = re.compile(r"\b(files|exclude|pass_filenames):")
 
 
 def validators(folder: Path, commands: Commands) -> tuple[tuple[str, ...], ...]:
@@ -54,6 +55,8 @@ def formats_with_ruff(folder: Path, commands: Commands = ()) -> bool:
 
 def _checks_tests(tool: str, folder: Path, commands: Commands) -> bool:
     """Many projects check only their sources. A test must not be held to more than they ask."""
+    if any(_hook_takes_every_file(tool, above) for above in _upwards(folder)):
+        return True
     runs = [
         [word for word in given if _is_path(word, folder)] for given in _arguments(tool, commands)
     ]
@@ -93,6 +96,14 @@ def _settings(tool: str, folder: Path) -> Mapping[str, Any] | None:
 
 def _hooks(folder: Path) -> set[str]:
     return set(_HOOK.findall(read(folder / ".pre-commit-config.yaml")))
+
+
+def _hook_takes_every_file(tool: str, folder: Path) -> bool:
+    parts = _HOOK.split(read(folder / ".pre-commit-config.yaml"))
+    return any(
+        name in (tool, f"{tool}-check") and not _NARROWED.search(parts[0] + settings)
+        for name, settings in zip(parts[1::2], parts[2::2], strict=True)
+    )
 
 
 def _upwards(folder: Path) -> list[Path]:

@@ -1,184 +1,168 @@
-"""How many targets end in an accepted test, given a model's recorded replies to our prompts.
+"""How many targets end in an accepted test, how strong those tests are, and what they cost.
 
-    python benchmarks/yield.py PROJECT... --recordings DIR [--pending DIR]
+    python benchmarks/yield.py CONFIG [--limit N | --file SOURCE...] [--record DIR] [--write]
 
-Each project's replies are in a folder of DIR that has the project's name. With --pending, every
-prompt that has no reply yet is written out: answer those and run again, until none is left.
-The projects are not changed.
+It runs the config's first repo as `covergen run` would, with the config's generator: a model, or
+`replay` for recorded replies. Then it plants every bug on the lines that each test newly covers.
+The project is changed only by --write.
 """
 
 from __future__ import annotations
 
 import argparse
-import statistics
 import sys
 import tempfile
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from covergen_core.api import Check, CovergenError, Reply, Request, Target
+from covergen_core.api import CovergenError, Generator, Mutant, Reply, Request, Selection, Target
 from covergen_core.cli.progress import showing_progress
 from covergen_core.config.load import load_config
-from covergen_core.config.schema import SegmentSettings
+from covergen_core.coverage.model import Coverage
+from covergen_core.gate.existing.case_inventory import run_afresh, runner_for
 from covergen_core.gate.model import Verdict
-from covergen_core.generators.command import transcript
-from covergen_core.generators.recording import Recording
+from covergen_core.gate.mutation.sites import functions_run_by
+from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
-from covergen_core.loop.job import Job, choose_targets, measured
+from covergen_core.loop.job import Job, choose_targets, measured, ready_generators
 from covergen_core.loop.repo_run import RepoRun
+from covergen_core.loop.spec_merger import GeneratedTest
+from covergen_core.loop.write_tests import write_tests
 from covergen_core.plugins import Plugins
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.repo import Repo
 
 CHARACTERS_A_TOKEN = 3.5
-PENDING = ".prompt.txt"
+
+Key = tuple[str, str, int]
+Outcomes = dict[Mutant, str]
+
+
+def key_of(target: Target) -> Key:
+    return target.source, target.symbol, target.lines.start
 
 
 @dataclass
-class Trial:
-    """One target: what was asked and answered, and how it ended."""
+class Watched:
+    """A generator, with what it was asked and the first accepted test of each target."""
 
-    answered: list[tuple[Request, Reply]] = field(default_factory=list)
-    waiting: Request | None = None
-    verdict: Verdict | None = None
-    superseded: bool = True
-    """Whether another target's test covered all of its lines first."""
+    generator: Generator
+    totals: Counter[str] = field(default_factory=Counter)
+    first: dict[Key, Attempt] = field(default_factory=dict)
+    needing: set[Key] = field(default_factory=set)
 
-    @property
-    def accepted(self) -> bool:
-        return self.verdict is not None and self.verdict.accepted
-
-    @property
-    def outcome(self) -> str:
-        if self.superseded:
-            return "covered by another target's test"
-        if self.waiting:
-            return f"waiting for reply {self.waiting.turn + 1}"
-        if self.verdict is None:
-            return "no candidate"
-        why = f": {self.verdict.reason}" if self.verdict.reason else ""
-        return f"{self.verdict.status} at reply {len(self.answered)}{why}"
-
-
-class WatchedReplay:
-    concurrency = 1
-    converses = True
-
-    def __init__(self, recording: Recording, trials: dict[Target, Trial]) -> None:
-        self._recording, self._trials = recording, trials
-
-    def check(self) -> list[Check]:
-        return []
+    def __getattr__(self, name: str) -> object:
+        return getattr(self.generator, name)
 
     def reply(self, request: Request) -> Reply:
-        reply, trial = self._recording.read(request), self._trials[request.target]
-        if reply is None:
-            trial.waiting = request
-            return Reply(text="")
-        trial.answered.append((request, reply))
+        reply, key = self.generator.reply(request), key_of(request.target)
+        sent = len(request.system) + sum(len(each.text) for each in request.messages)
+        repeated = len(request.system) + sum(len(each.text) for each in request.messages[:-2])
+        tokens = reply.usage.total or round((sent + len(reply.text)) / CHARACTERS_A_TOKEN)
+        self.totals["tokens"] += tokens
+        self.totals["tokens that can be cached"] += round(repeated / CHARACTERS_A_TOKEN)
+        if key in self.first:
+            self.totals.update({"requests to strengthen": 1, "tokens to strengthen": tokens})
+        elif request.turn > request.round:
+            self.needing.add(key)
         return reply
 
 
-def replay(root: Path, recording: Recording, options: argparse.Namespace) -> dict[Target, Trial]:
-    plugins = Plugins()
-    config = load_config(config_file=None, root=root, runner=None, sources=(), plugins=plugins)
-    # With the project's own state, a reply that an earlier trial rejected would be frozen.
-    with tempfile.TemporaryDirectory() as state:
-        segments = SegmentSettings(max_per_file=options.per_file)
-        changes = {"state_dir": state, "segments": segments, "repos": config.repos[:1]}
-        config = config.model_copy(update=changes)
-        with Repo(config, config.repos[0], plugins, jobs=options.jobs) as repo:
-            job, baseline = measured(repo, Job(limit=options.files))
-            trials = {target: Trial() for target in choose_targets(repo, job, baseline.coverage)}
-            run = RepoRun(repo, baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
-            run.work_on(list(trials), "replay", WatchedReplay(recording, trials))
-            run.finish()
-    for attempt in run.attempts:
-        trial = trials[attempt.target]
-        trial.superseded = False
-        trial.verdict = (
-            run.ledger.verdicts[attempt.candidate] if attempt.candidate else attempt.verdict
-        )
-    return trials
+@dataclass(frozen=True)
+class WatchedJudge(AttemptJudge):
+    first: dict[Key, Attempt]
+
+    def attempt(self, test: GeneratedTest, known: Coverage) -> Attempt:
+        attempt = super().attempt(test, known)
+        if attempt.verdict and attempt.verdict.accepted:
+            self.first.setdefault(key_of(test.target), attempt)
+        return attempt
 
 
-def write_pending(folder: Path, recording: Recording, trials: list[Trial]) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for stale in folder.glob(f"*{PENDING}"):
-        stale.unlink()
-    for request in (trial.waiting for trial in trials if trial.waiting and not trial.superseded):
-        reply = recording.file_for(request)
-        reply.parent.mkdir(parents=True, exist_ok=True)
-        (folder / "system.txt").write_text(request.system + "\n", encoding="utf-8")
-        name = reply.relative_to(recording.folder).with_suffix("").as_posix().replace("/", "--")
-        head = f"The system prompt is in system.txt. Write the next reply to: {reply}\n\n"
-        (folder / f"{name}{PENDING}").write_text(head + transcript(request.messages), "utf-8")
+def planted(repo: Repo, files: Files, cases: Selection, mutants: list[Mutant]) -> Outcomes:
+    if not mutants:
+        return {}
+    with repo.harnesses.borrow() as harness:
+        harness.stage(files)
+        runner = runner_for(harness, cases, run_afresh(harness, cases))
+        return {m: runner.trial(m, mutants[at:]).outcome for at, m in enumerate(mutants)}
 
 
-def summary(name: str, everything: list[Trial]) -> str:
-    trials = [trial for trial in everything if not trial.superseded]
-    accepted = [trial for trial in trials if trial.accepted]
-    first = [trial for trial in accepted if trial.answered[-1][0].round == 0]
-    rows = [
-        f"{name}: {len(trials)} targets, and {len(everything) - len(trials)} that others covered",
-        f"  waiting for a reply    {sum(trial.waiting is not None for trial in trials)}",
-        f"  first-round yield      {share(len(first), len(trials))}",
-        f"  final yield            {share(len(accepted), len(trials))}",
-    ]
-    exchanges = [each for trial in everything for each in trial.answered]
-    if accepted:
-        tokens = sum(tokens_of(*each) for each in exchanges) / len(accepted)
-        counted = all(reply.usage.total for _, reply in exchanges)
-        note = "" if counted else f" (estimated, at {CHARACTERS_A_TOKEN} characters a token)"
-        rows.append(f"  tokens a kept test     {tokens:,.0f}{note}")
-    requests = [request for request, _ in exchanges]
-    requests += [trial.waiting for trial in everything if trial.waiting]
-    for label, later in (("first prompts", False), ("later prompts", True)):
-        if shares := [cacheable(each) for each in requests if bool(each.turn) == later]:
-            spread = f"{min(shares):.0%} to {max(shares):.0%}"
-            median = statistics.median(shares)
-            rows.append(f"  cacheable, {label}  median {median:.0%} of characters ({spread})")
-    return "\n".join(rows)
+def outcomes_of(repo: Repo, attempt: Attempt, mutants: list[Mutant]) -> Outcomes:
+    assert attempt.candidate and attempt.verdict
+    known: Outcomes = {trial.mutant: trial.outcome for trial in attempt.verdict.trials}
+    left = [mutant for mutant in mutants if mutant not in known]
+    known |= planted(repo, attempt.candidate.files, attempt.candidate.selection, left)
+    return {mutant: known[mutant] for mutant in mutants}
 
 
-def share(part: int, whole: int) -> str:
-    return f"{part} of {whole} ({part / whole:.0%})" if whole else "no targets"
+def strength(run: RepoRun, attempt: Attempt, verdict: Verdict, first: Attempt) -> Counter[str]:
+    """Of every bug on the test's new lines, how many it fails with, and its first form did."""
+    assert attempt.candidate
+    repo = run.repo
+    with repo.harnesses.borrow() as harness:
+        harness.stage(attempt.candidate.files)
+        functions = functions_run_by(harness, attempt.candidate, verdict.ran, verdict.gain)
+    mutants = [mutant for each in functions for mutant in each.on_new_lines]
+    now = outcomes_of(repo, attempt, mutants)
+    is_replaced = first.text != attempt.text
+    before = outcomes_of(repo, first, mutants) if is_replaced else now
+    counts = Counter({"tests replaced by a stronger one": int(is_replaced)})
+    for when, outcomes in (("", now), (", before strengthening", before)):
+        for outcome in outcomes.values():
+            if outcome != "unviable":
+                kind = {"killed": "caught", "survived": "missed"}.get(outcome, "that crash or hang")
+                counts[f"bugs {kind}{when}"] += 1
+    return counts
 
 
-def length_of(request: Request) -> int:
-    return len(request.system) + sum(len(each.text) for each in request.messages)
-
-
-def tokens_of(request: Request, reply: Reply) -> float:
-    return reply.usage.total or (length_of(request) + len(reply.text)) / CHARACTERS_A_TOKEN
-
-
-def cacheable(request: Request) -> float:
-    """The share of it with which an earlier request began too."""
-    sent_before = len(request.system) + sum(len(each.text) for each in request.messages[:-2])
-    return sent_before / length_of(request)
+def trial(repo: Repo, job: Job, *, writes: bool) -> Counter[str]:
+    name, generator = [*ready_generators(repo, job).items()][-1]
+    watched = Watched(generator)
+    with repo:
+        job, baseline = measured(repo, job)
+        run = RepoRun(repo, baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
+        run.judge = WatchedJudge(run.judge.gate, run.judge.merger, run.judge.frozen, watched.first)
+        run.work_on(choose_targets(repo, job, baseline.coverage), name, watched)  # type: ignore[arg-type]
+        result, totals = run.finish(), watched.totals
+        print("fileScore:", *(result.file_score or ["none"]), sep="  ", flush=True)
+        totals.update(targets=len(run.attempts), accepted=len(result.accepted))
+        for attempt in run.attempts:
+            target, key = attempt.target, key_of(attempt.target)
+            verdict = (
+                run.ledger.verdicts[attempt.candidate] if attempt.candidate else attempt.verdict
+            )
+            said = f"{verdict.status} {verdict.reason or ''}" if verdict else "no candidate"
+            counts = Counter({"targets with a NEED": int(key in watched.needing)})
+            if verdict and verdict.accepted:
+                counts += strength(run, attempt, verdict, watched.first[key])
+            totals += counts
+            print(f"{target.source} {target.symbol}: {said}", dict(+counts), flush=True)
+    if writes:
+        write_tests(repo, result)
+    return totals
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("projects", nargs="+", type=Path)
-    parser.add_argument("--recordings", type=Path, required=True)
-    parser.add_argument("--pending", type=Path, help="where to write the unanswered prompts")
-    parser.add_argument("--files", type=int, default=4, help="the best-ranked files of a project")
-    parser.add_argument("--per-file", type=int, default=5, help="the largest gaps of a file")
+    parser.add_argument("config", type=Path)
+    parser.add_argument("--limit", type=int, default=4, help="the best-ranked files to take")
+    parser.add_argument("--file", nargs="+", default=(), help="sources, from the repo's root")
+    parser.add_argument("--record", type=Path, help="where to save the replies")
+    parser.add_argument("--write", action="store_true", help="write the accepted tests")
     parser.add_argument("--jobs", type=int, default=1)
-    options = parser.parse_args()
-    results: dict[str, list[Trial]] = {}
-    for root in map(Path.resolve, options.projects):
-        recording = Recording(options.recordings.absolute() / root.name)
-        with showing_progress("warning"):
-            trials = replay(root, recording, options)
-        for target, trial in trials.items():
-            print(f"{root.name} {target.source} {target.symbol}: {trial.outcome}", flush=True)
-        results[root.name] = list(trials.values())
-        if options.pending:
-            write_pending(options.pending / root.name, recording, results[root.name])
-    results["all"] = [trial for trials in results.values() for trial in trials]
-    print("", *(summary(name, trials) for name, trials in results.items()), sep="\n")
+    options, plugins = parser.parse_args(), Plugins()
+    config = load_config(
+        config_file=options.config, root=None, runner=None, sources=(), plugins=plugins
+    )
+    job = Job(files=options.file, limit=options.limit, record=options.record)
+    # With the project's own state, a reply that an earlier trial rejected would be frozen.
+    with tempfile.TemporaryDirectory() as state, showing_progress("info"):
+        config = config.model_copy(update={"state_dir": state, "repos": config.repos[:1]})
+        repo = Repo(config, config.repos[0], plugins, jobs=options.jobs)
+        totals = trial(repo, job, writes=options.write)
+    print("", *(f"{count:>9,} {what}" for what, count in sorted(totals.items())), sep="\n")
 
 
 if __name__ == "__main__":

@@ -181,3 +181,5 @@ class SpecContext:
     """The exact code by which this spec reaches the source."""
     support_files: tuple[str, ...] = ()
     """Files with fixtures and helpers that the spec can use."""
+    module: str = ""
+    """The source's absolute name, for a prober that loads it from outside any spec."""

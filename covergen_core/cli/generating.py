@@ -47,6 +47,8 @@ def show_prompts(
                 gaps = choose_targets(repo, job, baseline.coverage)
                 targets = joined(edited_targets(repo, job, baseline), gaps, converses=True)
             prompter = Prompter(repo)
+            # A helper is asked for by itself only if its caller's test leaves some of it.
+            joined = {(t.source, n) for t in targets for n in t.uncovered if n not in t.lines}
             prompts += [
                 {
                     "repo": repo.name,
@@ -57,6 +59,7 @@ def show_prompts(
                     "prompt": prompter.first(target),
                 }
                 for target in targets
+                if joined.isdisjoint((target.source, n) for n in target.lines)
             ]
     if options.as_json:
         say(as_text({"version": 1, "prompts": prompts}))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from covergen_core.coverage.model import Coverage, raised
 from covergen_core.gate.judge import Gate
-from covergen_core.gate.model import Assembler, Candidate, Rejection, Verdict
+from covergen_core.gate.model import DROPPED, Assembler, Candidate, Rejection, Verdict
 from covergen_core.gate.suite.verify import verify_together
 from covergen_core.repo.baseline import with_unloaded
 
@@ -95,4 +95,5 @@ class Ledger:
                 Rejection("no_coverage_gain", reason).overruling(ahead), gain=gain, trials=()
             )
         again = self.gate.judge(candidate, self.known)
-        return replace(again, seconds=ahead.seconds + again.seconds)
+        warnings = (*again.warnings, *(DROPPED + each for each in ahead.dropped))
+        return replace(again, warnings=warnings, seconds=ahead.seconds + again.seconds)

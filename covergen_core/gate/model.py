@@ -130,6 +130,8 @@ class Verdict:
     """The runner's or linter's own words."""
     bad_cases: frozenset[str] = frozenset()
     """The cases at fault, where the others may pass without them."""
+    case_reasons: Mapping[str, str] = field(default_factory=dict)
+    """What is wrong with each of those, where `reason` speaks only of the first."""
     ran: Coverage = field(default_factory=dict)
     gain: Gain = field(default_factory=Gain)
     trials: tuple[Trial, ...] = ()
@@ -165,6 +167,7 @@ class Rejection(Exception):
     reason: str
     detail: str = ""
     bad_cases: Collection[str] = ()
+    """A mapping gives the reason for each."""
     trials: tuple[Trial, ...] = ()
 
     def __str__(self) -> str:
@@ -178,6 +181,7 @@ class Rejection(Exception):
             reason=self.reason,
             detail=self.detail,
             bad_cases=frozenset(self.bad_cases),
+            case_reasons=self.bad_cases if isinstance(self.bad_cases, Mapping) else {},
             trials=self.trials or verdict.trials,
         )
 

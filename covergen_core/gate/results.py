@@ -71,7 +71,8 @@ def fault_in(
     if failed:
         name, (first, *_) = next(iter(failed.items()))
         detail = "\n\n".join(f"{r.name}\n{plain(r.message)}" for rs in failed.values() for r in rs)
-        return Rejection("test_failed", f"`{name}` fails: {gist(first.message)}", detail, [*failed])
+        each_why = {name: f"it fails: {gist(bad[0].message)}" for name, bad in failed.items()}
+        return Rejection("test_failed", f"`{name}` fails: {gist(first.message)}", detail, each_why)
     passed = {name for name, all_ in by_case.items() if any(r.outcome == "passed" for r in all_)}
     idle = [case.name for case in selection.cases if case.name not in passed]
     if passed and not (idle and candidate.policy.judges_each_case):

@@ -68,9 +68,10 @@ class AttemptJudge:
             rest = self.merger.without(latest.candidate, latest.verdict.bad_cases)
             if rest is None:
                 break
-            dropped.append(
-                f"{DROPPED}{', '.join(sorted(latest.verdict.bad_cases))}: {latest.verdict.reason}"
-            )
+            dropped += [
+                f"{DROPPED}{name}: {latest.verdict.case_reasons.get(name, latest.verdict.reason)}"
+                for name in sorted(latest.verdict.bad_cases)
+            ]
             latest = self._judge(rest, known)
         if latest.verdict and latest.verdict.accepted:
             warnings = (*latest.verdict.warnings, *dropped)

@@ -6,15 +6,16 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-from covergen_core.api import CovergenError, Generator, GeneratorError, Reply, Target
-from covergen_core.coverage.model import Coverage, FileCoverage
+from covergen_core.api import CovergenError, Document, Generator, GeneratorError, Reply, Target
+from covergen_core.coverage.model import Coverage
 from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.gate.model import Verdict
 from covergen_core.loop.attempt import Attempt, AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.loop.possible_bugs import changed_expectations
 from covergen_core.loop.requests import Conversation, Requester
-from covergen_core.loop.strengthening import has_room_to_improve, is_stronger, with_more_trials
+from covergen_core.loop.strengthening import is_stronger, missed_bugs, with_more_trials
+from covergen_core.loop.turns import left_of
 from covergen_core.prompts.prompter import Prompter
 from covergen_core.prompts.replies import Answer, read_reply
 
@@ -40,9 +41,10 @@ class RepairLoop:
         self._prompter = Prompter(self._repo)
         self._requester = Requester(name, generator, judge, self._prompter, budget)
 
-    def work_on(self, target: Target, known: Coverage) -> Attempt | None:
+    def work_on(self, target: Target, known: Coverage, accepted: Document | None) -> Attempt | None:
         """None when the budget let no request start."""
-        attempt, conversation = Attempt(target=target, generator=self.name), Conversation(target)
+        attempt = Attempt(target=target, generator=self.name)
+        conversation = Conversation(target, accepted)
         repairs = self._repo.settings.gate.max_repair_rounds if self.generator.converses else 0
         while True:
             try:
@@ -81,11 +83,11 @@ class RepairLoop:
         target = best.target
         with suppress(CovergenError, Interrupted):
             for _ in range(self._repo.settings.gate.strengthen_rounds):
-                if not has_room_to_improve(best):
+                if not (best.dropped or missed_bugs(best)):
                     break
                 best = with_more_trials(self._repo, best)
                 trials = best.verdict.trials if best.verdict else ()
-                missed = [trial.mutant for trial in trials if trial.outcome == "survived"]
+                missed = missed_bugs(best)
                 conversation.go_on(
                     reply, self._prompter.strengthen(missed, best.dropped), repair=True
                 )
@@ -137,14 +139,8 @@ class RepairLoop:
         return replace(now, rounds=last.rounds, generator=self.name, possible_bugs=doubts)
 
     def _feedback(self, target: Target, verdict: Verdict, answer: Answer) -> str:
-        ran = verdict.ran.get(target.source, FileCoverage())
-        left = replace(
-            target,
-            uncovered=tuple(line for line in target.uncovered if line not in ran.covered),
-            untaken=tuple(branch for branch in target.untaken if branch not in ran.taken),
-        )
         feedback = self._prompter.repair(
-            left,
+            left_of(target, verdict.ran),
             status=verdict.status,
             reason=verdict.reason or "",
             detail=verdict.detail,

@@ -170,6 +170,7 @@ def make_selector(
         only_lines=job.only_lines,
         max_lines=max_lines,
         is_wanted=is_wanted,
+        joins_helpers=converses,
     )
 
 

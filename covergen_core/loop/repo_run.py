@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from covergen_core.api import CovergenError, Generator, MergeError, Target
-from covergen_core.coverage.model import FileCoverage
+from covergen_core.coverage.model import Coverage, raised
 from covergen_core.execution.process.spawn import Interrupted, resume
 from covergen_core.execution.steps import step
 from covergen_core.gate.judge import Gate
@@ -23,6 +23,7 @@ from covergen_core.loop.conversation import RepairLoop
 from covergen_core.loop.file_score import file_score
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import SpecMerger
+from covergen_core.loop.turns import Turns, left_of
 from covergen_core.mutation.selection import as_diff
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.codebase import Files
@@ -61,23 +62,49 @@ class RepoRun:
             self.ledger.known,
         )
         log.info("%s: %s for %s", self.repo.name, counted(len(targets), "target"), name)
+        turns = Turns(targets if generator.converses else (), generator.concurrency)
+        earlier = [*self.attempts]
 
         def work(target: Target) -> Attempt | None:
+            attempt = None
             try:
-                return repair_loop.work_on(target, known) if self.is_open(target) else None
+                if self.is_open(target):
+                    before = [*earlier, *turns.before(target)] if generator.converses else []
+                    attempt = self._after(before, target, known, repair_loop)
             except (CovergenError, OSError):
                 raise
             except Exception as error:
-                return Attempt(target=target, generator=name, verdict=error_verdict(error))
+                attempt = Attempt(target=target, generator=name, verdict=error_verdict(error))
+            finally:
+                turns.ended[target] = attempt
+            return attempt
 
         threads = generator.concurrency + self.ledger.gate.jobs
         try:
-            results = in_order(work, targets, threads, lambda: bool(self._budget.aborted_by))
+            results = in_order(
+                work, targets, threads, lambda: bool(self._budget.aborted_by), turns.is_due
+            )
             for done, attempt in enumerate(results, 1):
                 if attempt and self.is_open(attempt.target):
                     self._announce(self.commit(attempt), done, len(targets))
         except Interrupted:
             self._budget.aborted_by = self._budget.aborted_by or "SIGINT"
+
+    def _after(
+        self, before: Sequence[Attempt], target: Target, known: Coverage, loop: RepairLoop
+    ) -> Attempt | None:
+        """Ask only for what accepted tests have left, and show those of the same spec."""
+        texts = []
+        for each in before:
+            if each.target.spec == target.spec and each.verdict and each.verdict.accepted:
+                known = raised(known, each.verdict.ran)
+                texts.append(each.text)
+        is_asked = loop.generator.converses
+        left = left_of(left_of(target, known), self.ledger.known) if is_asked else target
+        if not (left.uncovered or left.untaken or left.survivors or left.changed):
+            return None
+        attempt = loop.work_on(left, known, self.judge.merger.joined(target.spec, texts))
+        return attempt and replace(attempt, target=target)
 
     def commit(self, attempt: Attempt) -> Attempt:
         if attempt.candidate and attempt.verdict:
@@ -225,10 +252,9 @@ class RepoRun:
 
     def is_open(self, target: Target) -> bool:
         """Whether the tests accepted so far have left anything of it."""
-        file = self.ledger.known.get(target.source, FileCoverage())
-        lines_left = not file.covered.issuperset(target.uncovered)
+        left = left_of(target, self.ledger.known)
         has_bugs = target.survivors or (target.changed and not self.has_proven(target))
-        return bool(lines_left or not file.taken.issuperset(target.untaken) or has_bugs)
+        return bool(left.uncovered or left.untaken or has_bugs)
 
     def has_proven(self, target: Target) -> bool:
         tests = self.judge.merger.tests

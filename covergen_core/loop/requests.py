@@ -7,6 +7,7 @@ import threading
 from dataclasses import dataclass, field, replace
 
 from covergen_core.api import (
+    Document,
     Generator,
     GeneratorError,
     Message,
@@ -35,6 +36,8 @@ class Conversation:
     """What has been said about one target."""
 
     target: Target
+    accepted: Document | None = None
+    """The tests that its spec has gained so far."""
     first: str = ""
     later: list[Message] = field(default_factory=list)
     round: int = 0
@@ -121,7 +124,7 @@ class Requester:
 
     def _prompt(self, conversation: Conversation) -> tuple[str, tuple[Message, ...]]:
         conversation.first = conversation.first or self._prompter.first(
-            conversation.target, brief=conversation.brief
+            conversation.target, conversation.accepted, brief=conversation.brief
         )
         first = Message("user", conversation.first)
         if not conversation.brief:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from covergen_core.api import Case, MergeError, Selection, Target
+from covergen_core.api import Case, Document, MergeError, Selection, Target
 from covergen_core.gate.model import Assembly, Candidate, Rejection
 from covergen_core.gate.policy import HARDEN, RUN
 from covergen_core.repo.repo import Repo
@@ -93,6 +94,14 @@ class SpecMerger:
                 text = texts[spec] if spec in texts else decode(repo.read(spec) or b"")
                 others = self._neighbours(spec, texts)
                 texts[spec] = self._merged(spec, text, self.tests[each].text, others)
+
+    def joined(self, spec: str, tests: Sequence[str]) -> Document | None:
+        """These tests as one file, without the user's own."""
+        text = ""
+        for test in tests:
+            with suppress(MergeError):
+                text = self._merged(spec, text, test, ())
+        return self._repo.parsed(spec, text) if text else None
 
     def assemble(self, candidates: Sequence[Candidate]) -> Assembly:
         files, cases = self.files_with([(each.spec, self.tests[each].text) for each in candidates])

@@ -2,68 +2,87 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from covergen_core.api import Definition, Document, Finding, Target
 from covergen_core.index.store import Snapshot
-from covergen_core.prompts.excerpts import Section, excerpt, lines_of, signature
-from covergen_core.prompts.library import DefinitionSite, Library
-from covergen_core.prompts.outline import headers_around, names_in
-from covergen_core.prompts.samples import nearby_test, shared_support, usual_imports
+from covergen_core.prompts.excerpts import DefinitionSite, Section, excerpt, lines_of, signature
+from covergen_core.prompts.library import Library
+from covergen_core.prompts.outline import Reference, headers_around, names_in, references_in
+from covergen_core.prompts.samples import nearby_specs, nearby_test, usual_imports
+from covergen_core.prompts.support import accepted_helpers, shared_support
 from covergen_core.prompts.wiring import wiring
 from covergen_core.repo.codebase import Codebase
+from covergen_core.repo.related import is_test_support
 
 _CLASS_LINES = 80
-_DEFINITION_LINES = 40
+_DEFINITION_LINES = 60
 _IMPORT_LINES = 60
 _SIGNATURES = 40
 _SMALL_LINES = 15
 _FIRST_USED = 5
 _MOST_INDIRECT = 6
+_MOST_LARGE_INDIRECT = 2
 _MOST_CALLERS = 2
 _EFFECTS_OF_A_KIND = 3
 
 
 @dataclass(frozen=True)
 class TargetContext:
-    """`whole` is the definition that the target is, or is a part of."""
+    """`whole` is the definition that the target is, or is a part of.
+
+    `helpers` are the functions that are shown with it, and `accepted` holds its spec's new tests.
+    """
 
     repo: Codebase
     library: Library
     target: Target
     whole: range
-    latest_run: Snapshot | None = None
+    helpers: Sequence[range]
+    latest_run: Snapshot | None
+    accepted: Document | None
 
     def sections(self) -> Iterator[Section]:
         repo, library, target = self.repo, self.library, self.target
         if imports := self._imports():
             yield Section(f"The imports of `{target.source}`", imports)
+        if self.accepted:
+            yield accepted_helpers(repo, self.accepted)
         around = self._class_and_constructors()
         if around:
             codes = [library.code_of(each, _CLASS_LINES) for each in around]
             yield Section(f"`{self._owner}`, and how it is made", "\n\n".join(codes))
-        used = [each for each in self._used() if each not in around]
+        whole = [each for each in around if len(each.definition.lines) <= _CLASS_LINES]
+        used = [
+            each
+            for each in self._used
+            if each not in around and not any(_holds(c, each.path, each.definition) for c in whole)
+        ]
         yield from map(self._use_of, used[:_FIRST_USED])
-        yield from nearby_test(repo, library, target, self.whole, self.latest_run)
-        yield from shared_support(repo, library, target)
+        sample = list(nearby_test(repo, library, target, self.whole, self.latest_run))
+        yield from sample
+        specs = nearby_specs(repo, library, target, self.latest_run)
+        helpers = [each.helper for each in sample if each.helper]
+        symbols = {each.definition.symbol for each in helpers}
+        yield from shared_support(repo, library, target, specs, symbols)
         yield from wiring(repo, library, target)
-        yield from usual_imports(repo, library, target, self.latest_run)
+        yield from usual_imports(repo, specs)
         yield from map(self._use_of, used[_FIRST_USED:])
         yield from self._other_methods(around)
         shown = {*around, *used}
         callers = [each for each in self._callers() if each not in shown]
         for caller in callers[:_MOST_CALLERS]:
             title = f"It is called by `{caller.definition.symbol}`"
-            yield Section(title, library.code_of(caller, _DEFINITION_LINES))
-        if further := self._indirect([*used, *around]):
-            codes = [library.code_of(each, _SMALL_LINES) for each in further]
-            yield Section("Those in turn use", "\n\n".join(codes))
+            yield Section(title, library.code_of(caller, _DEFINITION_LINES, self._name))
+        for each in self._indirect([*used[: 2 * _FIRST_USED], *around], helpers, shown):
+            yield self._use_of(each, "Those use")
 
     def effects(self) -> list[Finding]:
         """What the target, or a function that it calls, does outside the process."""
-        called = (f for f in self._used() if f.definition.kind == "function")
-        places = {self.target.source: set(self.whole)}
+        called = (f for f in self._used if f.definition.kind == "function")
+        places = {self.target.source: set(self._lines)}
         for found in called:
             places.setdefault(found.path, set()).update(found.definition.lines)
         by_kind: dict[str, dict[str, Finding]] = {}
@@ -81,6 +100,14 @@ class TargetContext:
     def _owner(self) -> str:
         return self.target.symbol.rpartition(".")[0]
 
+    @property
+    def _name(self) -> str:
+        return self.target.symbol.rpartition(".")[2]
+
+    @cached_property
+    def _lines(self) -> frozenset[int]:
+        return frozenset(self.whole).union(*self.helpers)
+
     def _imports(self) -> str:
         """With the conditions that they stand under. Those inside functions are left out."""
         source, language = self._source, self.repo.language
@@ -96,7 +123,7 @@ class TargetContext:
         library, target, owner = self.library, self.target, self._owner
         if not owner:
             return []
-        named = library.used_by(target.source, {owner})
+        named = library.used_by(target.source, [Reference("", owner)])
         types = [each for each in named if each.definition.kind == "class"][:1]
         makers = [
             DefinitionSite(path, each)
@@ -109,33 +136,46 @@ class TargetContext:
         ]
         return types + makers[:2]
 
+    @cached_property
     def _used(self) -> list[DefinitionSite]:
-        """Those that the marked lines name come first."""
-        source, target = self._source, self.target
-        names = names_in(source, self.whole)
-        owners = {None, self._owner, *names}
+        """By the target, and by its class outside methods. The marked lines' names come first."""
+        source, target, owner = self._source, self.target, self._owner
+        defined = self.library.defined_in(source.path)
+        fields = {n for each in defined if each.symbol == owner for n in each.lines}
+        fields -= {n for each in defined if each.kind == "function" for n in each.lines}
+        names = [r for r in references_in(source, self._lines | fields) if r.name != owner]
         used = [
             found
-            for found in self.library.used_by(target.source, names - {self._owner})
-            if not self._is_shown(found) and found.definition.owner in owners
+            for found in self.library.used_by(source.path, names, owner)
+            if not (self._is_shown(found) or found.definition.name == self._name)
         ]
-        urgent = {name for n in target.uncovered for name in names_in(source, range(n, n + 1))}
+        urgent = names_in(source, target.uncovered)
         return sorted(used, key=lambda found: found.definition.name not in urgent)
 
-    def _indirect(self, shown: Sequence[DefinitionSite]) -> list[DefinitionSite]:
-        """Constants, types and small functions, without which an exact result is a guess."""
-        further: dict[DefinitionSite, None] = {}
-        known = set(shown)
-        for each in shown[: 2 * _FIRST_USED]:
-            if len(each.definition.lines) <= _CLASS_LINES:
-                names = names_in(self.repo.document(each.path), each.definition.lines)
-                further.update(dict.fromkeys(self.library.used_by(each.path, names)))
-        return [
-            found
-            for found in further
-            if not (found in known or found.definition.owner or self._is_shown(found))
-            and self.library.code_of(found, _CLASS_LINES).count("\n") < _SMALL_LINES
-        ][:_MOST_INDIRECT]
+    def _indirect(
+        self,
+        used: Sequence[DefinitionSite],
+        helpers: Sequence[DefinitionSite],
+        shown: Collection[DefinitionSite],
+    ) -> list[DefinitionSite]:
+        """What is small, without which an exact result is a guess. Then the types that a test
+        has to build, and the application's own code that the tests' helpers set up."""
+        small, large = dict[DefinitionSite, None](), dict[DefinitionSite, None]()
+        for each in (*used, *helpers):
+            lines = each.definition.lines if len(each.definition.lines) <= _CLASS_LINES else ()
+            names = references_in(self.repo.document(each.path), lines)
+            for found in self.library.used_by(each.path, names):
+                is_known = found in shown or found in helpers or self._is_shown(found)
+                if is_known or found.definition.owner:
+                    continue
+                if each in helpers:
+                    if not is_test_support(found.path):
+                        large[found] = None
+                elif self.library.code_of(found, _CLASS_LINES).count("\n") < _SMALL_LINES:
+                    small[found] = None
+                elif found.definition.kind == "class":
+                    large[found] = None
+        return [*dict.fromkeys([*[*small][:_MOST_INDIRECT], *[*large][:_MOST_LARGE_INDIRECT]])]
 
     def _other_methods(self, around: Sequence[DefinitionSite]) -> Iterator[Section]:
         """Where methods stand outside their type, the type's text does not list them."""
@@ -147,30 +187,41 @@ class TargetContext:
             and not any(_holds(found, self.target.source, each) for found in around)
         ][:_SIGNATURES]
         if methods:
-            rows = (lines_of(self._source, signature(self._source, m))[-1] for m in methods)
+            rows = (
+                lines_of(self._source, signature(self._source, m.name, m.lines))[-1]
+                for m in methods
+            )
             code = "\n".join(row.strip().removesuffix("{").strip() for row in rows)
             yield Section(f"More of `{self._owner}`", code)
 
     def _callers(self) -> list[DefinitionSite]:
         """A private function is best reached through these. The shortest say the most."""
-        source, name = self._source, self.target.symbol.rpartition(".")[2]
+        source, name = self._source, self._name
         callers = [
             DefinitionSite(source.path, each)
             for each in self.library.defined_in(source.path)
             if each.kind == "function"
             and each.symbol != self.target.symbol
             and name in "\n".join(lines_of(source, each.lines))
-            and name in names_in(source, each.lines) - {each.name}
+            and name != each.name
+            and self._is_called_by(each)
         ]
         return sorted(callers, key=lambda found: len(found.definition.lines))
 
-    def _use_of(self, found: DefinitionSite) -> Section:
+    def _is_called_by(self, caller: Definition) -> bool:
+        own = [
+            each for each in references_in(self._source, caller.lines) if each.name == self._name
+        ]
+        used = self.library.used_by(self.target.source, own, caller.owner or "")
+        return any(each.definition.symbol == self.target.symbol for each in used)
+
+    def _use_of(self, found: DefinitionSite, subject: str = "It uses") -> Section:
         where = "" if found.path == self.target.source else f", from `{found.path}`"
-        title = f"It uses `{found.definition.symbol}`{where}"
+        title = f"{subject} `{found.definition.symbol}`{where}"
         return Section(title, self.library.code_of(found, _DEFINITION_LINES))
 
     def _is_shown(self, found: DefinitionSite) -> bool:
-        return found.path == self.target.source and found.definition.lines.start in self.whole
+        return found.path == self.target.source and found.definition.lines.start in self._lines
 
 
 def _holds(found: DefinitionSite, path: str, inner: Definition) -> bool:

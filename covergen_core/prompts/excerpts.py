@@ -3,24 +3,39 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from covergen_core.api import Definition, Document, Mutant, Target
 from covergen_core.mutation.selection import as_diff
-from covergen_core.prompts.outline import headers_around, prose_lines, rows_of, with_comment_above
+from covergen_core.prompts.outline import (
+    code_in,
+    headers_around,
+    prose_lines,
+    rows_of,
+    with_comment_above,
+)
 
 GAP = "..."
-_WHOLE_UP_TO = 150
+_WHOLE_UP_TO = 200
 _HEAD_LINES = 12
 _COMMENT_LINES = 20
 _LINE_CHARACTERS = 400
+_LINES_AROUND = 4
+
+
+@dataclass(frozen=True)
+class DefinitionSite:
+    path: str
+    definition: Definition
 
 
 @dataclass(frozen=True)
 class Section:
     title: str
     code: str
+    helper: DefinitionSite | None = None
+    """What it shows, where that is a helper of tests."""
 
 
 def lines_of(document: Document, lines: range) -> list[str]:
@@ -47,13 +62,15 @@ def excerpt(
     return "\n".join(rows)
 
 
-def marked(document: Document, target: Target, whole: range) -> str:
+def marked(document: Document, target: Target, whole: range, helpers: Sequence[range] = ()) -> str:
     """The target where it stands. Of a very long definition, the head and the target's own part."""
     shown = set(whole) if len(whole) <= _WHOLE_UP_TO else {*whole[:_HEAD_LINES], *target.lines}
     shown.update(with_comment_above(document, whole[:1], _COMMENT_LINES))
     shown.update(
         headers_around(document, whole.start), headers_around(document, target.lines.start)
     )
+    for each in helpers:
+        shown.update(code_in(document, each), headers_around(document, each.start))
     marks = {line: "??? " for line, _ in target.untaken} | dict.fromkeys(target.uncovered, ">>> ")
     return excerpt(document, shown, lambda number: marks.get(number, "    "))
 
@@ -82,29 +99,34 @@ def bug_diff(document: Document, mutant: Mutant) -> str:
 
 
 def abridged(
-    document: Document, definition: Definition, members: Sequence[Definition], most: int
+    document: Document,
+    whole: range,
+    members: Sequence[Definition],
+    most: int,
+    focus: Collection[int] = (),
 ) -> str:
-    """Code without its prose. A long class keeps its fields, constructor and signatures."""
-    text, prose = rows_of(document), prose_lines(document)
-    lines = [n for n in definition.lines if text[n].strip() and n not in prose]
-    if len(lines) > most:
-        bodies = (m.lines[len(signature(document, m)) :] for m in members if not m.constructor)
-        hidden = {number for body in bodies for number in body}
-        lines = [number for number in lines if number not in hidden]
-    if len(lines) > most:
-        kept = set(lines)
-        made = [n for m in members if m.constructor for n in m.lines if n in kept][: most // 2]
-        first = dict.fromkeys([*made, *lines])
-        return "\n".join([*(text[n] for n in sorted(list(first)[:most])), GAP])
-    return "\n".join(text[number] for number in lines)
+    """Code without its prose. A long class keeps its fields, constructor and signatures.
+
+    Whatever else is cut, the lines in `focus` stay, with the way to them.
+    """
+    lines = code_in(document, whole)
+    if len(lines) <= most:
+        return "\n".join(rows_of(document)[number] for number in lines)
+    near = (range(n - _LINES_AROUND, n + _LINES_AROUND + 1) for n in sorted(focus))
+    wanted = [h for n in sorted(focus) for h in (n, *headers_around(document, n))]
+    wanted += [number for span in near for number in span]
+    wanted += [n for each in members if each.constructor for n in each.lines][: most // 2]
+    bodies = {n for m in members for n in m.lines[len(signature(document, m.name, m.lines)) :]}
+    own = set(lines)
+    first = (n for n in (lines[0], *wanted, *(n for n in lines if n not in bodies)) if n in own)
+    kept = [*dict.fromkeys(first)][:most]
+    return excerpt(document, kept) + ("" if lines[-1] in kept else f"\n{GAP}")
 
 
-def signature(document: Document, member: Definition) -> range:
+def signature(document: Document, name: str, lines: range) -> range:
     """Up to the line that names it, past any decorators."""
     text = rows_of(document)
-    return member.lines[
-        : next((i for i, n in enumerate(member.lines, 1) if member.name in text[n]), 1)
-    ]
+    return lines[: next((i for i, n in enumerate(lines, 1) if name in text[n]), 1)]
 
 
 def trimmed(output: str, most: int) -> str:

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import islice
 from pathlib import PurePosixPath
 
 from covergen_core.api import Definition
 from covergen_core.execution.environment.secrets import is_secret_file
 from covergen_core.execution.git import git, is_repository
-from covergen_core.prompts.excerpts import abridged
+from covergen_core.prompts.excerpts import DefinitionSite, abridged
+from covergen_core.prompts.outline import Reference, names_in
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
 from covergen_core.syntax.text import words
@@ -19,12 +20,8 @@ from covergen_core.syntax.text import words
 _MOST_FILES_PARSED = 30
 _MOST_FILES_SEARCHED = 400
 _LARGEST_FILE = 300_000
-
-
-@dataclass(frozen=True)
-class DefinitionSite:
-    path: str
-    definition: Definition
+_MOST_FOCUSED = 4
+_COMPOUND = re.compile(r"[a-z]_[a-z]|[a-z][A-Z]")
 
 
 class Library:
@@ -35,9 +32,12 @@ class Library:
             for path in repo.project.files
             if path.endswith(repo.language.extensions) and path not in repo.tree.ignored
         ]
+        self.specs = frozenset(repo.specs)
         self.defined_in = lru_cache(512)(self._defined_in)
         self._functions_by_line = lru_cache(64)(self._index_functions)
-        self._imported_by = lru_cache(64)(self._find_imported)
+        self._words_of_imports = lru_cache(64)(self._read_imports)
+        self._words_of = lru_cache(512)(lambda path: words(repo.text(path)))
+        self.imported_by = lru_cache(64)(self._imported_through_indexes)
 
     def may_show(self, path: str) -> bool:
         file = self._repo.root / path
@@ -47,21 +47,38 @@ class Library:
             and not file.is_symlink()
         )
 
-    def used_by(self, source: str, names: Collection[str]) -> Iterator[DefinitionSite]:
-        """The definitions of these names in the source, then in the files that it imports."""
+    def used_by(
+        self, source: str, references: Collection[Reference], owner: str = ""
+    ) -> Iterator[DefinitionSite]:
+        """What code in the class `owner` refers to: in the source, then in the files it imports."""
         seen: set[str] = set()
-        stems = words(" ".join(names))
-        for path in (source, *self._imported_by(source)[:_MOST_FILES_PARSED]):
-            if path != source and words(self._repo.text(path)).isdisjoint(stems):
-                continue
-            # A method of another file's class may share its name with anything.
-            here = [
-                d
-                for d in self.defined_in(path)
-                if d.name in names and (path == source or not d.owner)
-            ]
-            yield from (DefinitionSite(path, each) for each in here if each.symbol not in seen)
-            seen.update(each.symbol for each in here)
+        receivers: dict[str, set[str]] = {}
+        for receiver, name in references:
+            receivers.setdefault(name, set()).add(receiver)
+        stems, imported = words(" ".join(receivers)), self._words_of_imports(source)
+        by_folder = self._repo.runner.process_scope == "folder"
+        holders = (p for p in self.imported_by(source) if not stems.isdisjoint(self._words_of(p)))
+        for path in (source, *islice(holders, 2 * _MOST_FILES_PARSED)):
+            folder = PurePosixPath(path).parent
+            home = folder.name if by_folder else module_name(self._repo.language, path)
+            in_scope = path == source or (by_folder and folder == PurePosixPath(source).parent)
+            for each in self.defined_in(path):
+                before = receivers.get(each.name)
+                if not before or each.symbol in seen:
+                    continue
+                if not each.owner:
+                    is_imported = each.name in imported or each.name[:1].isupper()
+                    is_visible = in_scope or (is_imported and not by_folder)
+                    is_meant = ("" in before and is_visible) or home in before
+                elif path == source and each.owner == owner:
+                    is_meant = bool(before - imported - {"?"})
+                else:
+                    # A method with a name of one word may share it with anything.
+                    is_rare = _COMPOUND.search(each.name) and each.kind == "function"
+                    is_meant = each.owner in before or bool(is_rare and before - imported - {""})
+                if is_meant:
+                    yield DefinitionSite(path, each)
+                    seen.add(each.symbol)
 
     def named(self, name: str, near: str) -> list[DefinitionSite]:
         """`name` may be qualified in any language's way. The nearest files come first."""
@@ -116,8 +133,14 @@ class Library:
             return False
         return file.stat().st_size <= _LARGEST_FILE and b"\0" not in (self._repo.peek(path) or b"")
 
-    def code_of(self, found: DefinitionSite, most_lines: int) -> str:
-        definition = found.definition
+    def files_in(self, folder: PurePosixPath) -> list[str]:
+        inside = (path for path in self._tracked if PurePosixPath(path).parent == folder)
+        return sorted(filter(self._is_readable, inside))
+
+    def code_of(self, found: DefinitionSite, most_lines: int, around: str = "") -> str:
+        """If it has to be cut, the lines that use the name `around` stay."""
+        definition, document = found.definition, self._repo.document(found.path)
+        focus = [n for n in definition.lines if around and around in names_in(document, [n])]
         starting = self._functions_by_line(found.path)
         members = [
             each
@@ -125,7 +148,7 @@ class Library:
             for each in starting.get(line, ())
             if each != definition
         ]
-        return abridged(self._repo.document(found.path), definition, members, most_lines)
+        return abridged(document, definition.lines, members, most_lines, focus[:_MOST_FOCUSED])
 
     def _defined_in(self, path: str) -> list[Definition]:
         if not self.may_show(path):
@@ -141,25 +164,32 @@ class Library:
                 starting.setdefault(each.lines.start, []).append(each)
         return starting
 
-    def _find_imported(self, source: str) -> list[str]:
-        names, folder = imported_names(self._repo.text(source)), PurePosixPath(source).parent
-        one_package = self._repo.runner.process_scope == "folder"
-        near = [
+    def _read_imports(self, path: str) -> frozenset[str]:
+        document = self._repo.document(path)
+        return words(" ".join(map(document.text_of, self._repo.language.imports(document))))
+
+    def _imported_through_indexes(self, source: str) -> list[str]:
+        """An index file often only hands on the names of the files beside it."""
+        direct, indexes = self._find_imported(source), self._repo.language.index_names
+        handed_on = (
             path
-            for path in self._files
-            if path != source
-            and path not in self._repo.specs
-            and (
-                module_name(self._repo.language, path) in names
-                or (
-                    one_package
-                    and (
-                        PurePosixPath(path).parent == folder
-                        or PurePosixPath(path).parent.name in names
-                    )
-                )
-            )
-        ]
+            for index in direct[:_MOST_FILES_PARSED]
+            if PurePosixPath(index).stem in indexes
+            for path in self._find_imported(index)
+            if PurePosixPath(path).is_relative_to(PurePosixPath(index).parent)
+        )
+        return [*dict.fromkeys([*direct, *handed_on])]
+
+    def _find_imported(self, source: str) -> list[str]:
+        repo, folder = self._repo, PurePosixPath(source).parent
+        others = (path for path in self._files if path != source and path not in self.specs)
+        if repo.runner.process_scope == "folder":
+            names = self._words_of_imports(source)
+            folders = ((path, PurePosixPath(path).parent) for path in others)
+            near = [path for path, own in folders if own == folder or own.name in names]
+        else:
+            names = imported_names(repo.text(source))
+            near = [path for path in others if module_name(repo.language, path) in names]
         return sorted(near, key=lambda path: _distance(path, source))
 
 

@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 from covergen_core.api import Document, Node
 
 _NAME = re.compile(r"[\w$]+[?!]?")
 _PROSE = re.compile("comment|string|content|fragment")
 _SHORT_LEAD_IN = 4
+_ACCESS = (".", "::", "?.", "&.", "->")
+_LABELLED = ("keyword_argument", "pair", "keyed_element")
+
+
+class Reference(NamedTuple):
+    """A name, and what stands before its dot: nothing, a name, or `?` for any other expression."""
+
+    receiver: str
+    name: str
 
 
 @lru_cache(64)
@@ -32,19 +42,35 @@ def prose_lines(document: Document) -> frozenset[int]:
     return frozenset(found)
 
 
-def names_in(document: Document, lines: range) -> frozenset[str]:
-    """The names that the code uses. A word in a comment or a string is not one."""
-    by_line = _names_by_line(document)
-    return frozenset(name for line in lines for name in by_line.get(line, ()))
+def code_in(document: Document, lines: Iterable[int]) -> list[int]:
+    rows, prose = rows_of(document), prose_lines(document)
+    return [number for number in lines if rows[number].strip() and number not in prose]
+
+
+def names_in(document: Document, lines: Iterable[int]) -> frozenset[str]:
+    return frozenset(each.name for each in references_in(document, lines))
+
+
+def references_in(document: Document, lines: Iterable[int]) -> frozenset[Reference]:
+    """The names that the code uses. A word in a comment or a string is not one, nor is a label."""
+    by_line = _references_by_line(document)
+    return frozenset(each for line in lines for each in by_line.get(line, ()))
 
 
 @lru_cache(64)
-def _names_by_line(document: Document) -> dict[int, set[str]]:
-    found: dict[int, set[str]] = {}
-    for node in _nodes(document):
-        is_word = node.is_named and not node.children and not _PROSE.search(node.type)
-        if is_word and _NAME.fullmatch(text := document.text_of(node)):
-            found.setdefault(document.line_at(node.start_byte), set()).add(text)
+def _references_by_line(document: Document) -> dict[int, set[Reference]]:
+    found: dict[int, set[Reference]] = {}
+    leaves = sorted((n for n in _nodes(document) if not n.children), key=lambda n: n.start_byte)
+    texts = ["", "", "", *map(document.text_of, leaves), ""]
+    for index, node in enumerate(leaves):
+        further, before, dot, text, after = texts[index : index + 5]
+        if not (node.is_named and _NAME.fullmatch(text)) or _PROSE.search(node.type):
+            continue
+        if after in ("=", ":") and node.parent and node.parent.type in _LABELLED:
+            continue
+        is_name = _NAME.fullmatch(before) and further not in _ACCESS
+        receiver = "" if dot not in _ACCESS else before if is_name else "?"
+        found.setdefault(document.line_at(node.start_byte), set()).add(Reference(receiver, text))
     return found
 
 

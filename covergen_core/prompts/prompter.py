@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, cached_property
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from covergen_core.api import Mutant, Target
+from covergen_core.api import Document, Mutant, Target
 from covergen_core.index.store import Snapshot, SnapshotStore
 from covergen_core.prompts import excerpts
 from covergen_core.prompts.context import TargetContext
 from covergen_core.prompts.excerpts import Section
 from covergen_core.prompts.library import Library
+from covergen_core.prompts.linting import check_commands, linter_settings
+from covergen_core.prompts.look_ups import looked_up
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import decode
 
@@ -24,15 +25,11 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_CONTEXT_CHARACTERS = 14_000
+_CONTEXT_CHARACTERS = 16_000
 _TARGET_CHARACTERS = 16_000
 _IDIOM_CHARACTERS = 30_000
 _ERROR_CHARACTERS = 3_000
-_ASKED_LINES = 120
-_ASKED_CHARACTERS = 6_000
 _MOST_ASKED = 8
-_MOST_MATCHES = 30
-_MATCHES_OF_A_FILE = 5
 _MOST_SURVIVORS = 6
 
 
@@ -45,22 +42,28 @@ class Prompter:
         idioms = self._idioms()
         if len(idioms) > _IDIOM_CHARACTERS:
             log.warning("The idiom pack is cut to %d characters.", _IDIOM_CHARACTERS)
-        return self._system_with(idioms[:_IDIOM_CHARACTERS])
+        settings = linter_settings(self._repo, self._library)
+        return self._system_with(idioms[:_IDIOM_CHARACTERS], settings)
 
     @cached_property
     def brief_system(self) -> str:
         """The rules alone, for a model that cannot hold more."""
-        return self._system_with("")
+        return self._system_with("", {})
 
-    def first(self, target: Target, *, brief: bool = False) -> str:
-        """`brief` leaves out all context, for a model that cannot hold it."""
-        repo, whole = self._repo, self._whole(target)
-        around = TargetContext(repo, self._library, target, whole, self._latest_run)
+    def first(
+        self, target: Target, accepted: Document | None = None, *, brief: bool = False
+    ) -> str:
+        """`accepted` holds the spec's new tests. `brief` leaves out all context."""
+        repo, whole, helpers = self._repo, self._whole(target), self._helpers(target)
+        around = TargetContext(
+            repo, self._library, target, whole, helpers, self._latest_run, accepted
+        )
         return self._render(
             "target",
             label=self._label(target),
             target=target,
-            spec_exists=repo.read(target.spec) is not None,
+            spec_exists=repo.read(target.spec) is not None or accepted is not None,
+            has_helpers=bool(helpers),
             marked=self._marked(target, target.lines if brief else whole),
             branches=excerpts.branches_in_words(repo.document(target.source), target.untaken),
             survivors=self._diffs(target.survivors),
@@ -70,7 +73,8 @@ class Prompter:
         )
 
     def definitions(self, target: Target, names: Sequence[str]) -> str:
-        found = {name: self._looked_up(name, target.source) for name in names[:_MOST_ASKED]}
+        repo, library = self._repo, self._library
+        found = {name: looked_up(repo, library, name, target) for name in names[:_MOST_ASKED]}
         return self._render(
             "definitions",
             label=self._label(target),
@@ -98,33 +102,15 @@ class Prompter:
         diffs = self._diffs(survivors, 2 * _MOST_SURVIVORS)
         return self._render("strengthen", survivors=diffs, dropped=dropped)
 
-    def _looked_up(self, asked: str, near: str) -> list[Section]:
-        """A file, a definition, or the lines that hold a quoted text."""
-        library, is_text = self._library, asked.startswith('"')
-        if not is_text and (path := library.file_named(asked, near)):
-            return [
-                Section(f"`{path}`", excerpts.trimmed(self._repo.text(path), _ASKED_CHARACTERS))
-            ]
-        if not is_text:
-            return [
-                Section(
-                    f"`{each.definition.symbol}`, from `{each.path}`",
-                    library.code_of(each, _ASKED_LINES),
-                )
-                for each in library.named(asked, near)
-            ]
-        found = (
-            f"{path}:{line}: {self._repo.text(path).split(chr(10))[line - 1].strip()[:160]}"
-            for path, lines in library.mentions(asked[1:-1], near)
-            for line in lines[:_MATCHES_OF_A_FILE]
-        )
-        rows = "\n".join(islice(found, _MOST_MATCHES))
-        return [Section(f"Lines with {asked}", rows)] if rows else []
-
-    def _system_with(self, idioms: str) -> str:
+    def _system_with(self, idioms: str, linter_settings: Mapping[str, str]) -> str:
         repo = self._repo
         return self._render(
-            "system", language=repo.language.name, runner=repo.runner.name, idioms=idioms
+            "system",
+            language=repo.language.name,
+            runner=repo.runner.name,
+            idioms=idioms,
+            checks=check_commands(repo),
+            linter_settings=linter_settings,
         )
 
     def _label(self, target: Target) -> str:
@@ -147,8 +133,17 @@ class Prompter:
         )
         return next(around, target.lines)
 
+    def _helpers(self, target: Target) -> list[range]:
+        """The other functions whose lines it is asked to reach."""
+        outside = {*target.uncovered, *(line for line, _ in target.untaken)} - {*target.lines}
+        defined = self._library.defined_in(target.source) if outside else ()
+        return [
+            d.lines for d in defined if d.kind == "function" and not outside.isdisjoint(d.lines)
+        ]
+
     def _marked(self, target: Target, lines: range) -> str:
-        text = excerpts.marked(self._repo.document(target.source), target, lines)
+        document = self._repo.document(target.source)
+        text = excerpts.marked(document, target, lines, self._helpers(target))
         return excerpts.trimmed(text, _TARGET_CHARACTERS)
 
     def _diffs(self, mutants: Sequence[Mutant], most: int = _MOST_SURVIVORS) -> list[str]:

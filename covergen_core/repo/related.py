@@ -10,6 +10,10 @@ from covergen_core.api import Language
 from covergen_core.repo.codebase import Codebase
 
 _SPEC_AFFIX = re.compile(r"^tests?[_-]|[._-](tests?|spec)$|(?<=[a-z0-9])(Tests?|Spec)$")
+_SUPPORT = re.compile(
+    r"(^|/)_*(tests?|testing|specs?|test[_-]?(utils?|helpers?|support|db|data)|mocks?|fakes?)_*/"
+    r"|(^|[/_.-])(factories|fixtures|mocks?|fakes?|test[_-]?(utils?|helpers?))\.\w+$"
+)
 # This is asked of every file, which parsing is too slow for.
 _IMPORT = re.compile(
     r"""
@@ -31,6 +35,10 @@ def module_name(language: Language, path: str) -> str:
 def subject_name(spec: str) -> str:
     """A spec's file name, less its extension and the affix that makes it a spec."""
     return _SPEC_AFFIX.sub("", PurePosixPath(spec).stem)
+
+
+def is_test_support(path: str) -> bool:
+    return _SUPPORT.search(path) is not None
 
 
 def imported_names(text: str) -> frozenset[str]:

@@ -15,5 +15,6 @@ def redacted(verdict: Verdict, repo: Repo) -> Verdict:
         verdict,
         reason=verdict.reason and redact(verdict.reason),
         detail=redact(verdict.detail),
+        case_reasons={name: redact(why) for name, why in verdict.case_reasons.items()},
         warnings=tuple(map(redact, verdict.warnings)),
     )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from covergen_core.repo.codebase import Codebase
+from covergen_core.repo.related import is_test_support
 from covergen_core.syntax.document import code_lines
 
 # A migration has a number or a version. The code that runs migrations has none.
@@ -16,6 +17,10 @@ _GENERATED = re.compile(
     r"|generated\b(?s:.{0,200})\bdo not (edit|modify)\b",
     re.IGNORECASE,
 )
+_SIDELINE = re.compile(
+    r"(^|/)(scripts?|tools|examples?|demos?|seeds?|benchmarks?|management/commands|templatetags)/"
+    r"|(^|/)(admin|main|setup|demo|seeds?|[aw]sgi)\.\w+$|\.stories\.\w+$"
+)
 _LEADING_STRING = re.compile(r"""\s*(\"{3}|'{3})(?s:.*?)\1""")
 
 
@@ -26,6 +31,11 @@ def is_boilerplate(repo: Codebase, source: str) -> bool:
         or (_SETTINGS.search(path) and _is_mostly_values(repo, source))
         or _is_generated(repo, source)
     )
+
+
+def is_sideline(path: str) -> bool:
+    """Scripts, start-up, display helpers and test support are targets, but seldom the best."""
+    return is_test_support(path) or _SIDELINE.search(path) is not None
 
 
 def _is_mostly_values(repo: Codebase, source: str) -> bool:

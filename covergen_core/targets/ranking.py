@@ -1,4 +1,4 @@
-"""Ranks sources by what a test is worth: much uncovered, tangled, often changed, widely used."""
+"""Ranks sources by what a test is worth: uncovered logic and error paths, in code that matters."""
 
 from __future__ import annotations
 
@@ -12,9 +12,11 @@ from covergen_core.coverage.model import Coverage
 from covergen_core.execution.git import git
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import imported_names, module_name
-from covergen_core.targets.boilerplate import is_boilerplate
+from covergen_core.targets.boilerplate import is_boilerplate, is_sideline
 
 _RECENT_COMMITS = 300
+_SIDELINE_SHARE = 0.2
+_FAILURE = re.compile(r"\b(?:raise|throw|except|catch|rescue|panic|[eE]rr(?:or)?)\b")
 _DECISION = re.compile(r"\b(?:if|for|while|case|match)\b")
 
 
@@ -27,12 +29,16 @@ class RankedFile:
     branch_density: float
     churn: int
     importers: int
+    error_share: float
+    """Of the uncovered lines, those that raise or handle an error."""
+    is_sideline: bool
 
     @property
     def weight(self) -> float:
         """The worth of one uncovered line. Logarithms keep a hub from drowning out the rest."""
         popularity = (1 + math.log1p(self.churn) / 2) * (1 + math.log1p(self.importers) / 2)
-        return (1 + self.branch_density) * popularity
+        logic = (1 + self.branch_density) * (1 + 2 * self.error_share)
+        return logic * popularity * (_SIDELINE_SHARE if self.is_sideline else 1)
 
     @property
     def score(self) -> float:
@@ -43,11 +49,14 @@ def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
     """The sources with something left to cover that is worth a test, best first."""
     with_branches = repo.settings.gate.gain == "line_or_branch"
     imported: Counter[str] = Counter()
-    decisions = {}
+    decisions, error_shares = {}, {}
     for path in repo.project.sources:
         text = repo.text(path)
         imported.update(imported_names(text) - {module_name(repo.language, path)})
         decisions[path] = len(_DECISION.findall(text))
+        if path in coverage and (uncovered := set(coverage[path].uncovered)):
+            rows = (row for n, row in enumerate(text.split("\n"), 1) if n in uncovered)
+            error_shares[path] = sum(bool(_FAILURE.search(row)) for row in rows) / len(uncovered)
     churn = _recent_changes(repo)
     ranked = [
         RankedFile(
@@ -58,6 +67,8 @@ def rank_files(repo: Codebase, coverage: Coverage) -> list[RankedFile]:
             branch_density=min(1.0, (len(file.branches) / 2 or decisions[path]) / len(file.lines)),
             churn=churn[path],
             importers=imported[module_name(repo.language, path)],
+            error_share=error_shares.get(path, 0),
+            is_sideline=is_sideline(repo.project.from_cwd(path)),
         )
         for path, file in coverage.items()
         if path in decisions and file.lines

@@ -10,9 +10,10 @@ from difflib import get_close_matches
 from covergen_core.api import CovergenError, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.repo.codebase import Codebase
+from covergen_core.targets.helpers import Helpers
 from covergen_core.targets.placement import Placement
 from covergen_core.targets.ranking import rank_files
-from covergen_core.targets.segments import segments_of
+from covergen_core.targets.segments import Segment, segments_of
 
 log = logging.getLogger(__name__)
 
@@ -20,7 +21,8 @@ log = logging.getLogger(__name__)
 class TargetSelector:
     """`only_lines` keeps to some lines of some files, such as those that a branch changed.
 
-    `max_lines` gives, for a source, the most lines of one target.
+    `max_lines` gives, for a source, the most lines of one target. With `joins_helpers`, a target
+    takes in the lines of its small private helpers, which follow it for what its test may leave.
     """
 
     def __init__(
@@ -32,7 +34,9 @@ class TargetSelector:
         only_lines: Mapping[str, Collection[int]] | None = None,
         max_lines: Callable[[str], int] | None = None,
         is_wanted: Callable[[Target], bool] = lambda target: True,
+        joins_helpers: bool = False,
     ) -> None:
+        self._helpers = Helpers(repo) if joins_helpers else None
         self._is_wanted = is_wanted
         self._max_lines = max_lines or (lambda source: repo.config.segments.max_lines)
         self._repo = repo
@@ -83,25 +87,34 @@ class TargetSelector:
         segments = segments_of(repo.language, document, wanted, self._max_lines(source))
         spec = self._placement.spec_for(source)
         repo.read(spec)  # Cached, to detect a later edit by the user.
-        targets = {
-            segment: Target(
+
+        def target_of(segment: Segment, helpers: Sequence[Segment] = ()) -> Target:
+            lines = sorted(line for each in (segment, *helpers) for line in each.wanted)
+            return Target(
                 source=source,
                 symbol=segment.symbol,
                 spec=spec,
                 lines=segment.lines,
-                uncovered=tuple(line for line in segment.wanted if line in uncovered),
-                untaken=tuple(branch for branch in untaken if branch[0] in segment.wanted),
+                uncovered=tuple(line for line in lines if line in uncovered),
+                untaken=tuple(branch for branch in untaken if branch[0] in lines),
             )
-            for segment in segments
-        }
-        offered = [segment for segment in segments if self._is_wanted(targets[segment])]
-        largest = sorted(offered, key=lambda segment: -len(segment.wanted))[: self._per_file]
-        self._targets_left += len(offered) - len(largest)
-        chosen = sorted(uncovered.intersection(n for each in largest for n in each.wanted))
+
+        offered = [segment for segment in segments if self._is_wanted(target_of(segment))]
+        groups = self._helpers.by_caller(source, offered) if self._helpers else {}
+        groups = groups or {segment: [] for segment in offered}
+        sizes = {first: sum(len(s.wanted) for s in (first, *groups[first])) for first in groups}
+        largest = sorted(groups, key=lambda segment: -sizes[segment])[: self._per_file]
+        self._targets_left += len(groups) - len(largest)
+        targets = [
+            target
+            for first, helpers in groups.items()
+            if first in largest
+            for target in (target_of(first, helpers), *map(target_of, helpers))
+        ]
+        chosen = sorted({line for each in targets for line in each.uncovered})
         return [
-            replace(targets[each], elsewhere=tuple(n for n in chosen if n not in each.lines))
-            for each in offered
-            if each in largest
+            replace(each, elsewhere=tuple(n for n in chosen if n not in each.lines))
+            for each in targets
         ]
 
     def _is_unreadable(self, source: str, file: FileCoverage) -> bool:

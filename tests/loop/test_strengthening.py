@@ -1,6 +1,7 @@
 """What `run` does for a test once it is accepted, and how it describes it."""
 
 import json
+import re
 
 import pytest
 
@@ -48,6 +49,53 @@ def test_a_failed_attempt_loses_nothing_and_the_body_says_what_is_missed(shop, t
     assert "the suite caught **0%" in done.out
 
 
+def test_each_dropped_case_has_its_own_reason_and_only_the_targets_bugs_go_back(tmp_path):
+    files = {
+        "post.py": "from tax import tax\n\n\ndef fee(weight):\n    return tax(weight * 3) + 1\n",
+        "tax.py": "def tax(n):\n    if n > 100:\n        n -= 1\n    return n * 2\n",
+    }
+    cases = {"fee": "fee(1) == 7", "low": "fee(0) == 111", "odd": "fee(None) == 0"}
+    reply = "".join(f"\n\ndef test_{name}():\n    assert {it}\n" for name, it in cases.items())
+    shop = Shop(tmp_path, files)
+    shop.script("fee", "from post import fee\n" + reply)
+
+    shop("run", "--symbol", "fee")
+
+    asked = shop.prompt("fee", 1).rpartition("That test is accepted")[2]
+    assert re.search(r"- test_low: .*1 == 111.*\n- test_odd: .*TypeError", asked)
+    assert "100" not in asked
+
+
+def test_a_later_target_sees_the_accepted_helpers_and_only_the_lines_left(tmp_path):
+    source = """
+        def _rate(weight):
+            return weight * 3
+
+
+        def fee(weight):
+            return _rate(weight) + extra(weight)
+
+
+        def extra(weight):
+            if weight > 10:
+                return 20
+            return 7
+    """
+    shop = Shop(tmp_path, {"post.py": source, "site_map.py": "from post import extra, fee\n"})
+    helper = "from post import extra, fee\n\n\ndef parcel(n):\n    return n + 1\n\n\n"
+    shop.script("fee", helper + "def test_fee():\n    assert fee(parcel(1)) == 13\n")
+    shop.script("extra", helper + "def test_extra():\n    assert extra(parcel(10)) == 20\n")
+
+    done = shop("run", "--file", shop.root / "post.py", "--json")
+
+    assert [each["symbol"] for each in done.candidates] == ["fee", "extra"]
+    assert ">>>     return weight * 3" in shop.prompt("fee")
+    later = shop.prompt("extra")
+    assert "def parcel(n):\n    return n + 1" in later
+    assert re.findall(r">>> +(\w.*)", later) == ["return 20"]
+    assert shop.text("tests/test_post.py").count("def parcel") == 1
+
+
 def test_no_further_reply_is_asked_for_when_it_is_turned_off(tmp_path):
     shop = Shop(tmp_path, {"post.py": FEE}, gate={"confirm_runs": 0, "strengthen_rounds": 0})
     shop.script("fee", LOOSE, TIGHT)
@@ -79,7 +127,7 @@ def test_a_prompt_shows_the_closest_case_and_the_route_and_a_model_may_ask_for_m
     files = {
         "urls.py": 'from shop import price\n\nROUTES = {"price/": price}\n',
         "site_map.py": 'import urls\n\nMOUNTS = {"/api/v2/": urls.ROUTES}\n',
-        "rates.toml": "deal = 5\n",
+        "rates.toml": "[spring]\ndeal = 5\n",
         "tests/test_shop.py": None,
         "tests/test_till.py": """
             import urls
@@ -103,7 +151,7 @@ def test_a_prompt_shows_the_closest_case_and_the_route_and_a_model_may_ask_for_m
     assert "def test_the_till" in shop.prompt("price")
     assert '"price/": price' in shop.prompt("price")
     assert '"/api/v2/"' in shop.prompt("price")
-    assert "rates.toml:1: deal = 5" in shop.prompt("price", 1)
+    assert '"deal = " in `rates.toml`:\n\n```python\n[spring]\ndeal' in shop.prompt("price", 1)
     assert "99" not in shop.prompt("price", 1)
 
 

@@ -192,3 +192,71 @@ def test_a_method_outside_its_type_comes_with_its_comment_its_siblings_and_no_ot
     wanted = ["// Take adds", "type Till struct", "func NewTill", "Cash() int\n", "func opened"]
     assert [each for each in wanted if each not in prompt] == []
     assert "TestOfSomethingElse" not in prompt
+
+
+APPLICATION = {
+    "pytest.ini": "[pytest]\n",
+    "pyproject.toml": "[project]\nname = 'a'\n\n[tool.ruff]\nline-length = 77  # By vote.\n",
+    ".pylintrc": "[FORMAT]\nmax-module-lines = 500\n",
+    "covergen.yaml": "repos: [{name: a, root: ., validate: [[ruff, check, '{files}']]}]\n",
+    "shop/__init__.py": "",
+    "shop/stock.py": "def amount():\n    return 'a namesake'\n\n\nclass Shelf:\n    depth = 3\n",
+    "shop/till.py": """
+        from .stock import Shelf
+
+
+        class Till:
+            def take(self, amount, options):
+                return self.note(options.get("a"), Shelf(amount=amount))
+
+            def note(self, *what):
+                return what
+
+
+        class Drawer:
+            def get(self):
+                return "another namesake"
+
+
+        def refund(options):
+            return options.log.take("a third namesake")
+    """,
+    "shop/tests/__init__.py": "",
+    "shop/tests/factories.py": "def a_shelf():\n    return 'made to measure'\n",
+    "shop/tests/test_stock.py": """
+        from ..stock import Shelf
+        from .factories import a_shelf
+
+        SHELF = a_shelf()
+
+
+        def test_depth():
+            assert Shelf.depth == 3
+    """,
+}
+
+
+def test_the_prompt_has_the_projects_helpers_imports_and_linters_and_no_namesake(tmp_path):
+    where = {"source": "shop/till.py", "symbol": "Till.take", "spec": "shop/tests/test_till.py"}
+    with prompter_of(tmp_path, APPLICATION, None) as prompter:
+        subprocess.run(["git", "add", "."], cwd=tmp_path, check=True)
+        prompt = prompter.first(Target(**where, lines=range(5, 7), uncovered=(6,)))
+        system = prompter.system
+
+    wanted = ["depth = 3", "made to measure", "from ..till import Till"]
+    assert [each for each in wanted if each not in prompt] == []
+    assert "namesake" not in prompt
+    assert "must pass `ruff check`" in system
+    assert "`pyproject.toml`: [tool.ruff] line-length = 77\n" in system + "\n"
+    assert "max-module-lines = 500" in system
+
+
+def test_a_long_caller_or_file_is_cut_around_the_call(tmp_path):
+    padding = "".join(f"    total += {n} * padding_of_some_length\n" for n in range(400))
+    source = f"def _fee(n):\n    return n\n\n\ndef run():\n{padding}    _fee(77)\n{padding}"
+    target = Target(source="big.py", symbol="_fee", spec="t.py", lines=range(1, 3), uncovered=(2,))
+    with prompter_of(tmp_path, {"pytest.ini": "", "big.py": source}, "pytest") as prompter:
+        subprocess.run(["git", "add", "."], cwd=tmp_path, check=True)
+        prompts = [prompter.first(target), prompter.definitions(target, ["big.py"])]
+
+    assert all("_fee(77)" in each and len(each) < 5_000 for each in prompts)

@@ -4,6 +4,7 @@ from covergen_core.config.load import load_config
 from covergen_core.coverage.model import FileCoverage
 from covergen_core.plugins import Plugins
 from covergen_core.repo.repo import Repo
+from covergen_core.targets.ranking import rank_files
 from covergen_core.targets.selection import TargetSelector
 from support.projects import write
 
@@ -46,3 +47,26 @@ def test_boilerplate_is_a_target_only_when_it_is_named(tmp_path, runner, source,
 
     assert bool(selector.best(10)) == is_chosen
     assert selector.in_files([source])
+
+
+def test_error_paths_rank_first_and_scripts_and_test_support_last(tmp_path):
+    plain = "def f(a):\n" + "    a += 1\n" * 4
+    files = {
+        "a/factories.py": plain * 2,
+        "scripts/seed.py": plain * 3,
+        "shop/cart.py": plain,
+        "shop/orders.py": plain.replace("a += 1", "raise Refused", 1),
+    }
+    write(tmp_path, files)
+    plugins = Plugins()
+    config = load_config(
+        config_file=None, root=tmp_path, runner="pytest", sources=["**/*"], plugins=plugins
+    )
+    coverage = {
+        path: FileCoverage(lines=dict.fromkeys(range(1, text.count("\n") + 1), 0))
+        for path, text in files.items()
+    }
+
+    ranked = rank_files(Repo(config, config.repos[0], plugins), coverage)
+
+    assert [file.path for file in ranked[:2]] == ["shop/orders.py", "shop/cart.py"]

@@ -53,14 +53,11 @@ class Django(UnittestPlugin):
     def covergen_spec_context(self, project: Project, source: str, spec: str) -> SpecContext:
         app = _app_of(project, PurePosixPath(project.from_cwd(source)))
         beside = PurePosixPath(project.from_cwd(spec)).with_name("factories.py")
-        files = (beside, *(app / name for name in ("factories.py", "models.py", "urls.py")))
-        paths = dict.fromkeys(project.from_root(str(file)) for file in files)
+        paths = dict.fromkeys(project.from_root(str(f)) for f in (beside, app / "factories.py"))
         script = project.folder / self.command(project).program[0]
         module = imports.module_name(project, source, [script.parent])
-        return SpecContext(
-            import_hint=imports.import_line(module),
-            support_files=tuple(path for path in paths if path != source and path in project.files),
-        )
+        factories = [path for path in paths if path != source and path in project.files]
+        return imports.spec_context(project, source, spec, module, factories)
 
 
 def _apps_have_packages(project: Project) -> bool:

@@ -55,10 +55,8 @@ def place_spec(project: Project, source: str, proposed: str) -> str:
 
 
 def spec_context(project: Project, source: str, spec: str) -> SpecContext:
-    return SpecContext(
-        import_hint=imports.import_line(module_name(project, source)),
-        support_files=tuple(conftests(spec, project.files)),
-    )
+    module, fixtures = module_name(project, source), conftests(spec, project.files)
+    return imports.spec_context(project, source, spec, module, fixtures)
 
 
 def module_name(project: Project, source: str) -> str:

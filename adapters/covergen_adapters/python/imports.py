@@ -5,11 +5,15 @@ from __future__ import annotations
 import posixpath
 import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from covergen_adapters.languages.python import interpreter
 from covergen_adapters.languages.python.settings import read
-from covergen_core.api import CovergenError, Project
+from covergen_core.api import CovergenError, Project, SpecContext
+
+_PUBLIC = re.compile(r"^(?:class|def|async def) ([A-Za-z]\w*)", re.MULTILINE)
+_NAMES_IN_A_HINT = 5
 
 
 def import_roots(project: Project) -> list[Path]:
@@ -60,8 +64,30 @@ def module_name(project: Project, source: str, extra: Sequence[Path] = ()) -> st
     return ".".join(parts).removesuffix(".__init__")
 
 
-def import_line(module: str) -> str:
-    return f"import {module}" if all(map(str.isidentifier, module.split("."))) else ""
+def spec_context(
+    project: Project, source: str, spec: str, module: str, support: Sequence[str] = ()
+) -> SpecContext:
+    if not all(map(str.isidentifier, module.split("."))):
+        return SpecContext(support_files=tuple(support))
+    hint = _relative_import(project, source, spec, module) or f"import {module}"
+    return SpecContext(import_hint=hint, support_files=tuple(support), module=module)
+
+
+def _relative_import(project: Project, source: str, spec: str, module: str) -> str:
+    """Where the spec, or for a new one those beside it, reach the code by relative imports."""
+    folder, path = PurePosixPath(spec).parent, PurePosixPath(source).with_suffix("")
+    path = path.parent if path.name == "__init__" else path
+    top = PurePosixPath(*path.parts[: len(path.parts) - module.count(".")])
+    if not folder.is_relative_to(top):
+        return ""
+    beside = (file for file in project.files if file.startswith(f"{folder}/test"))
+    sample = read(project.root / spec) or "".join(read(project.root / f) for f in islice(beside, 5))
+    steps = PurePosixPath(posixpath.relpath(path, folder)).parts
+    dots = "." * (1 + steps.count(".."))
+    names = _PUBLIC.findall(read(project.root / source))[:_NAMES_IN_A_HINT]
+    if not (names and re.search(rf"^from {re.escape(dots[:2])}", sample, re.MULTILINE)):
+        return ""
+    return f"from {dots}{'.'.join(s for s in steps if s != '..')} import {', '.join(names)}"
 
 
 def _imported_through(project: Project, folder: str) -> bool:

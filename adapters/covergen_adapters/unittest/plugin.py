@@ -43,8 +43,8 @@ class Unittest(UnittestPlugin):
         return self.discovery(project).place(source, PurePosixPath(project.from_cwd(proposed)))
 
     @hookimpl
-    def covergen_spec_context(self, project: Project, source: str) -> SpecContext:
-        return SpecContext(import_hint=imports.import_line(imports.module_name(project, source)))
+    def covergen_spec_context(self, project: Project, source: str, spec: str) -> SpecContext:
+        return imports.spec_context(project, source, spec, imports.module_name(project, source))
 
 
 PLUGIN = Unittest()

@@ -24,7 +24,8 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
     traps = _traps_by_case(evidence)
     if len(traps) >= needed and len(idle := _passing_despite(evidence, traps)) >= needed:
         reason = f"the assertions of `{idle[0]}` never run: no run enters their loop or branch"
-        raise Rejection("weak_assertions", reason, bad_cases=idle)
+        why = dict.fromkeys(idle, "no run enters the loop or branch of its assertions")
+        raise Rejection("weak_assertions", reason, bad_cases=why)
     return evidence
 
 

@@ -43,7 +43,8 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
         if case.name not in proven and not _catches_a_bug(evidence, runner, case, functions)
     ]
     if idle:
-        raise Rejection("weak_assertions", f"`{idle[0]}` catches no planted bug", bad_cases=idle)
+        why = dict.fromkeys(idle, "it catches no planted bug")
+        raise Rejection("weak_assertions", f"`{idle[0]}` catches no planted bug", bad_cases=why)
     return evidence
 
 

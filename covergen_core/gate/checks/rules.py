@@ -30,7 +30,9 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
         if finding.kind not in disabled and candidate.owns(finding.line)
     ]
     if fatal := [f for f in broken if policy.enforces_rules or _no_run_can_judge(evidence, f)]:
-        at_fault = [c.name for c in candidate.cases if any(f.line in c.lines for f in fatal)]
+        at_fault = {
+            c.name: _explained(f) for c in candidate.cases for f in fatal if f.line in c.lines
+        }
         said = [_explained(finding) for finding in fatal]
         raise Rejection("rule_violation", said[0], "\n".join(said), at_fault)
     return evidence.with_warnings(*(f"line {f.line}: {_explained(f)}" for f in broken))

@@ -109,7 +109,8 @@ def _missing(document: Document, source: Document, import_hint: str) -> Iterator
 def _with_imports_from_home(document: Document, source: Document, import_hint: str) -> Document:
     """Take a name that the source only imports from where it does, as other tests will."""
     hinted = imports_of(document.reparse(import_hint))
-    if not hinted or source.path.endswith("__init__.py") or "__all__" in source.text:
+    is_relative = not hinted or hinted[0].module.startswith(".")
+    if is_relative or source.path.endswith("__init__.py") or "__all__" in source.text:
         return document
     module, moves = hinted[0].module, {}
     own = {name for node in nodes.parts(source.root) for name in nodes.defined_names(source, node)}

@@ -46,7 +46,7 @@ class PythonProber:
         self._reported: set[tuple[str, str]] = set()
 
     def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
-        module = subject.context.import_hint.removeprefix("import ")
+        module = subject.context.module
         if not module or module.endswith("__main__"):
             raise CannotProbe(_NO_IMPORT)
         text = subject.tools.parse(

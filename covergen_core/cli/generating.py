@@ -48,7 +48,7 @@ def show_prompts(
                 targets = joined(edited_targets(repo, job, baseline), gaps, converses=True)
             prompter = Prompter(repo)
             # A helper is asked for by itself only if its caller's test leaves some of it.
-            joined = {(t.source, n) for t in targets for n in t.uncovered if n not in t.lines}
+            asked = {(t.source, n) for t in targets for n in t.uncovered if n not in t.lines}
             prompts += [
                 {
                     "repo": repo.name,
@@ -59,7 +59,7 @@ def show_prompts(
                     "prompt": prompter.first(target),
                 }
                 for target in targets
-                if joined.isdisjoint((target.source, n) for n in target.lines)
+                if asked.isdisjoint((target.source, n) for n in target.lines)
             ]
     if options.as_json:
         say(as_text({"version": 1, "prompts": prompts}))

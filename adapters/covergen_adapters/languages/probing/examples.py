@@ -1,26 +1,40 @@
-"""Makes a signature's examples and literals from the calls that documentation shows."""
+"""Makes a signature's examples from known calls, and learns from them what its parameters take."""
 
 from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
+from itertools import cycle, islice
 
-from covergen_adapters.languages.probing.hints import BOOL, FLOAT, INT, NULL, TEXT, texts_for
-from covergen_adapters.languages.probing.shapes import ABSENT
-from covergen_core.api import Call, Parameter, Scalar, Shape, Signature, Value
+from covergen_adapters.languages.probing.hints import (
+    BOOL,
+    FLOAT,
+    INT,
+    NULL,
+    TEXT,
+    UNKNOWN,
+    either,
+    texts_for,
+)
+from covergen_adapters.languages.probing.reading import Code, Data
+from covergen_adapters.languages.probing.shapes import (
+    ABSENT,
+    IMPOSSIBLE,
+    LIST,
+    MAP,
+    NUMBER,
+    alternatives,
+    any_of,
+    code,
+    object_of,
+    optional,
+)
+from covergen_core.api import Parameter, Scalar, Shape, Signature, Value
 
-
-@dataclass(frozen=True)
-class Code:
-    """An argument that is no plain literal."""
-
-    text: str
-
-
-Data = Scalar | Code | list["Data"] | dict[str, "Data"]
-
-_PLAIN = {"text": (str,), "int": (int,), "float": (float,), "bool": (bool,)}
+_PLAIN = {"text": str, "int": int, "float": float, "bool": bool}
+_KINDS = {str: TEXT, int: NUMBER, float: NUMBER, bool: BOOL, type(None): NULL, list: LIST}
+_MOST_RECEIVERS = 12
 
 
 def signature_of(
@@ -29,47 +43,115 @@ def signature_of(
     literals: Sequence[Scalar],
     calls: Sequence[list[Data]],
     constructions: Sequence[list[Data]] | None = None,
+    *,
+    is_typed: bool = False,
 ) -> Signature:
-    """`calls` are the documented arguments; for a method, `constructions` are its receiver's."""
-    receivers: Sequence[Call] = [()]
-    if constructions is not None:
-        made = (_record(given, parameters[0].shape) for given in constructions)
-        receivers = [(value,) for value in made if value][:3]
+    """`calls` are known arguments; for a method, `constructions` are its receiver's.
+
+    Unless the parameters' types are checked, they are widened to take what these calls give.
+    """
     own = parameters[constructions is not None :]
-    fitting = [call for given in (*calls, []) if (call := _call(given, own)) is not None]
-    shown = [*_scalars([*(constructions or ())[:3]]), *_scalars([*calls])]
+    rows = [_by_name(given, [p.name for p in own], [p.shape for p in own]) for given in calls]
+    rows = [*rows, {}]
+    if constructions is not None:
+        made = [Code("", "new", given) for given in constructions[:_MOST_RECEIVERS]]
+        pairs = islice(zip(cycle(made), cycle(rows)), max(len(made), len(rows)))
+        rows = [{parameters[0].name: receiver, **row} for receiver, row in pairs] or rows
+    if not is_typed:
+        parameters = [
+            replace(each, shape=widened(each.shape, _column(rows, each.name)))
+            for each in parameters
+        ]
+    examples = []
+    for row in rows:
+        call = [_value(row[p.name], p.shape) if p.name in row else None for p in parameters]
+        given = {p.name for p, value in zip(parameters, call, strict=True) if value}
+        if given and given == {*row, *(p.name for p in parameters if not p.optional)}:
+            examples.append(tuple(call))
+    shown = list(dict.fromkeys(_scalars([*rows])))[:60]
     names = [name, *(n for each in parameters for n in (each.name, *each.shape.fields))]
     found = (*shown[:4], *literals[:12], *texts_for(names), *literals[12:], *shown[4:])
-    examples = ((*receiver, *call) for receiver in receivers for call in fitting)
     return Signature(
         parameters=tuple(parameters),
         literals=tuple(dict.fromkeys(found)),
-        examples=tuple(dict.fromkeys(each for each in examples if any(each))),
+        examples=tuple(dict.fromkeys(examples)),
     )
 
 
+def shape_of(seen: Sequence[Data]) -> Shape | None:
+    """What takes these values, and others like them."""
+    kinds = any_of(map(_kind, seen))
+    return None if kinds == IMPOSSIBLE else widened(kinds, seen)
+
+
+def widened(shape: Shape, seen: Sequence[Data]) -> Shape:
+    """A value of another kind counts only if none fits: specs also pass what is to be refused."""
+    if not seen:
+        return shape
+    grown = either(_grown(each, seen) for each in alternatives(shape)) or shape
+    if any(_value(data, grown) for data in seen):
+        return grown
+    kinds = any_of(map(_kind, seen))
+    others = [] if kinds in (IMPOSSIBLE, NULL) else [_grown(k, seen) for k in alternatives(kinds)]
+    return either([*others, grown]) if others else grown  # type: ignore[return-value]
+
+
+def _kind(data: Data) -> Shape:
+    if isinstance(data, Code):
+        return code(data.text) if data.role in ("closed", "pattern") else IMPOSSIBLE
+    return _KINDS.get(type(data)) or (object_of({}) if data else MAP)
+
+
+def _grown(shape: Shape, seen: Sequence[Data]) -> Shape:
+    if shape == UNKNOWN:
+        found = shape_of(seen)
+        return found if found and found != NULL else shape
+    if shape.kind == "list" and shape.parts:
+        items = [item for data in seen if isinstance(data, list) for item in data]
+        return replace(shape, parts=(widened(shape.parts[0], items),))
+    rows = [row for data in seen if (row := _fields(data, shape)) is not None]
+    if not rows:
+        return shape
+    known = dict(zip(shape.fields, shape.parts, strict=True))
+    if shape.name == "object":
+        known |= {key: optional(UNKNOWN) for row in rows for key in row if key not in known}
+        known |= {k: optional(known[k]) for k in known if any(k not in row for row in rows)}
+    grown = tuple(widened(part, _column(rows, key)) for key, part in known.items())
+    return replace(shape, parts=grown, fields=tuple(known))
+
+
+def _column(rows: Sequence[dict[str, Data]], name: str) -> list[Data]:
+    return [row[name] for row in rows if name in row]
+
+
+def _fields(data: Data, shape: Shape) -> dict[str, Data] | None:
+    """For an object, its properties; for a constructor's call, its arguments."""
+    if shape.name == "object":
+        return data if isinstance(data, dict) else None
+    is_made = isinstance(data, Code) and data.role == "new" and data.text in shape.name
+    if isinstance(data, Code) and is_made and "new" in shape.name:
+        return _by_name(data.arguments, shape.fields, shape.parts)
+    return None
+
+
+def _by_name(given: list[Data], names: Sequence[str], shapes: Sequence[Shape]) -> dict[str, Data]:
+    """An argument too many gets a name that fits nothing."""
+    named: dict[str, Data] = {}
+    if given and isinstance(last := given[-1], dict) and last and last.keys() <= set(names):
+        named, given = (last, given[:-1]) if all(":" in key for key in last) else ({}, given)
+    for at, shape in enumerate(shapes):
+        if any(each.name == "rest" for each in alternatives(shape)) and len(given) >= at:
+            given = [*given[:at], given[at:]]
+    return dict(zip([*names, ""], given, strict=False)) | named
+
+
 def _scalars(data: Data) -> Iterator[Scalar]:
-    if isinstance(data, list | dict):
-        for item in data.values() if isinstance(data, dict) else data:
+    if isinstance(data, list | dict | Code):
+        inner = data.arguments if isinstance(data, Code) else data
+        for item in inner.values() if isinstance(inner, dict) else inner:
             yield from _scalars(item)
-    elif not isinstance(data, Code):
+    else:
         yield data
-
-
-def _call(given: list[Data], parameters: Sequence[Parameter]) -> Call | None:
-    """None unless each argument fits its parameter."""
-    if parameters and parameters[-1].shape.name == "rest" and len(given) >= len(parameters) - 1:
-        given = [*given[: len(parameters) - 1], given[len(parameters) - 1 :]]
-    found = [_value(data, each.shape) for data, each in zip(given, parameters, strict=False)]
-    left_out = parameters[len(given) :]
-    if len(given) > len(parameters) or not all(found) or not all(p.optional for p in left_out):
-        return None
-    return (*found, *[None] * len(left_out))
-
-
-def _record(given: list[Data], shape: Shape) -> Value | None:
-    fits = shape.kind == "record" and len(given) <= len(shape.fields)
-    return _properties(dict(zip(shape.fields, given, strict=False)), shape) if fits else None
 
 
 def _value(data: Data, shape: Shape) -> Value | None:
@@ -81,6 +163,8 @@ def _value(data: Data, shape: Shape) -> Value | None:
             nested = (Shape("list", parts=(shape,)), Shape("map", parts=(TEXT, shape)))
             guesses = (_value(data, each) for each in (TEXT, INT, FLOAT, BOOL, NULL, *nested))
             return next(filter(None, guesses), None)
+        case "code", Code(role="function") if shape.options:
+            return Value(shape, shape.options[0])
         case "code", Code() | str() | int() | float():
             option = data.text if isinstance(data, Code) else json.dumps(data)
             return Value(shape, option) if option in shape.options else None
@@ -88,22 +172,18 @@ def _value(data: Data, shape: Shape) -> Value | None:
             return Value(shape) if shape == NULL else None
         case "list", list(items) if shape.name in ("", "rest"):
             return _whole(shape, [_value(item, shape.parts[0]) for item in items])
-        case "map", dict(pairs) if not shape.name:
+        case "map", dict(pairs) if not shape.name and not any(k.endswith(":") for k in pairs):
             row = (zip(pair, shape.parts, strict=True) for pair in pairs.items())
             return _whole(shape, [_value(*cell) for cells in row for cell in cells])
-        case "record", dict(pairs) if shape.name == "object":
-            return _properties(pairs, shape)
-        case kind, str() | int() | float() if type(data) in _PLAIN.get(kind, ()):
+        case "record", _ if (given := _fields(data, shape)) is not None:
+            values = [
+                _value(given[key], part) if key in given else _left_out(part)
+                for key, part in zip(shape.fields, shape.parts, strict=True)
+            ]
+            return _whole(shape, values) if given.keys() <= set(shape.fields) else None
+        case kind, str() | int() | float() if type(data) is _PLAIN.get(kind):
             return Value(shape, data)
     return None
-
-
-def _properties(given: dict[str, Data], shape: Shape) -> Value | None:
-    found = [
-        _value(given[key], part) if key in given else _left_out(part)
-        for key, part in zip(shape.fields, shape.parts, strict=True)
-    ]
-    return _whole(shape, found) if given.keys() <= set(shape.fields) else None
 
 
 def _left_out(shape: Shape) -> Value | None:

@@ -1,11 +1,11 @@
-"""What names and documentation say about the arguments that a function expects."""
+"""What names say about the arguments that a function expects."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from covergen_core.api import Project, Shape
+from covergen_core.api import Shape
 
 TEXT, INT, FLOAT, BOOL, NULL, UNKNOWN = (
     Shape("text"),
@@ -16,7 +16,6 @@ TEXT, INT, FLOAT, BOOL, NULL, UNKNOWN = (
     Shape("unknown"),
 )
 
-_MOST_DOCUMENTED = 30
 _TEXTS = {
     "url|uri|href|link|origin": ("https://example.com/a/b?x=1#top", "/a/b", "//example.com"),
     "path|pathname|file|filename|dir": ("/a/b", "a/b.txt", "../a/"),
@@ -63,15 +62,6 @@ def is_buildable(shape: Shape) -> bool:
     if shape.kind == "code":
         return bool(shape.options)
     return shape.kind != "record" or all(map(is_buildable, shape.parts))
-
-
-def documented_lines(project: Project, source_text: str, name: str) -> Iterator[str]:
-    """What follows `name` on each line of a comment or the README, from `name` on."""
-    readmes = [f for f in project.files if re.fullmatch(r"(?i)readme\.\w+", project.from_cwd(f))]
-    comments = re.findall(r"(?m)^\s*(?:\*|//|#).*", source_text)
-    texts = [(project.root / f).read_text(encoding="utf-8", errors="replace") for f in readmes]
-    for text in ("\n".join(comments), *texts):
-        yield from re.findall(rf"(?<![\w$])(?=({re.escape(name)}[( ].*))", text)[:_MOST_DOCUMENTED]
 
 
 def shortened(text: str, most: int) -> str:

@@ -26,10 +26,13 @@ def code(*options: str) -> Shape:
     return Shape("code", options=options)
 
 
+def alternatives(shape: Shape) -> tuple[Shape, ...]:
+    return shape.parts if shape.kind == "either" else (shape,)
+
+
 def any_of(shapes: Iterable[Shape]) -> Shape:
     """Those that can be built, with all listed values as one shape, and nothing-values last."""
-    joined = either(filter(is_buildable, shapes)) or IMPOSSIBLE
-    found = joined.parts if joined.kind == "either" else (joined,)
+    found = alternatives(either(filter(is_buildable, shapes)) or IMPOSSIBLE)
     options = dict.fromkeys(option for shape in found for option in shape.options)
     rest = [*([code(*options)] if options else []), *(s for s in found if s.kind != "code")]
     return either(sorted(rest, key=lambda shape: shape.kind == "null")) or IMPOSSIBLE
@@ -41,12 +44,15 @@ def optional(shape: Shape) -> Shape:
 
 
 def required(shape: Shape) -> Shape:
-    found = shape.parts if shape.kind == "either" else (shape,)
-    return either(part for part in found if part != ABSENT) or IMPOSSIBLE
+    return either(part for part in alternatives(shape) if part != ABSENT) or IMPOSSIBLE
 
 
 def object_of(properties: Mapping[str, Shape]) -> Shape:
     return Shape("record", "object", tuple(properties.values()), tuple(properties))
+
+
+def properties_of(shape: Shape) -> dict[str, Shape]:
+    return dict(zip(shape.fields, shape.parts, strict=True)) if shape.name == "object" else {}
 
 
 def chosen(value: Value) -> Value:

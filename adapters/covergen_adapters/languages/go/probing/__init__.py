@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
-from covergen_adapters.languages.compiled.literals import literals_near
 from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
 from covergen_adapters.languages.compiled.program import Answer, Program, Programs
 from covergen_adapters.languages.go.probing.building import Package
@@ -16,6 +15,8 @@ from covergen_adapters.languages.go.probing.writing import Tables, column_names
 from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.reading import Reader
 from covergen_core.api import (
     Call,
     CannotProbe,
@@ -60,9 +61,10 @@ class GoProbing(CompiledProbing):
         shapes = [_shape(each["shape"]) for each in about["parameters"]]
         makers = [d for shape in shapes for n in _names(shape) for d in package.index.get(n, ())]
         realistic = texts_for([package.name, entry.symbol, *column_names(entry)])
+        reader = Reader(package.subject.language, lambda _, name: package.index.get(name, ()))
         signature = Signature(
             parameters=tuple(map(Parameter, column_names(entry), shapes)),
-            literals=(*literals_near([entry.declared, *makers], package.index), *realistic),
+            literals=(*literals_near(reader, [entry.declared, *makers])[:80], *realistic),
             helpers=private_lines(list(package.functions_in(target.source))),
         )
         super().__init__(package.workspace, target, program, entry.symbol, signature)

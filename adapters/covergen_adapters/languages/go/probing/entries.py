@@ -8,11 +8,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from covergen_adapters.languages.compiled.literals import Declared
 from covergen_adapters.languages.go.tree import field, parameters, receiver_type
+from covergen_adapters.languages.probing.reading import Place
 from covergen_core.api import Document, Node
 
-Index = Mapping[str, Sequence[Declared]]
+Index = Mapping[str, Sequence[Place]]
 _GROUPS = ("const_declaration", "var_declaration", "var_spec_list", "type_declaration")
 
 
@@ -21,7 +21,7 @@ class Entry:
     symbol: str
     code: str
     """An expression for its value, with any type arguments."""
-    declared: Declared
+    declared: Place
     parameters: tuple[tuple[str, str], ...] | None = None
     """A function's, each with its type. A receiver comes first."""
     results: tuple[str, ...] = ()

@@ -13,7 +13,8 @@ from typing import Any
 from covergen_adapters.languages.javascript.imports import DEFAULT, bindings_of, name_of
 from covergen_adapters.languages.javascript.nodes import bare, field, kind, parts, string_value
 from covergen_adapters.languages.javascript.package import read_json
-from covergen_core.api import Document, Node, Tools, Workspace
+from covergen_adapters.languages.probing.reading import Place, Reader
+from covergen_core.api import Document, Node, Subject, Workspace
 
 WHOLE = "module.exports"
 _ENDINGS = (".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs", ".d.ts")
@@ -35,9 +36,10 @@ class Declared:
 
 
 class Modules:
-    def __init__(self, workspace: Workspace, tools: Tools) -> None:
+    def __init__(self, workspace: Workspace, subject: Subject) -> None:
+        self.reader = Reader(subject.language, self._find)
         self._root = workspace.root
-        self._tools = tools
+        self._tools = subject.tools
         self._files = frozenset(workspace.project.files)
         self._read: dict[str, Module] = {}
         folder = workspace.root / workspace.project.cwd
@@ -50,6 +52,14 @@ class Modules:
             document = self._tools.parse(path, (self._root / path).read_bytes())
             self._read[path] = Module(self, document)
         return self._read[path]
+
+    def of(self, document: Document) -> Module:
+        if document.path not in self._read:
+            self._read[document.path] = Module(self, document)
+        return self._read[document.path]
+
+    def _find(self, document: Document, name: str) -> list[Place]:
+        return [(each.module.document, each.value) for each in self.of(document).find(name)]
 
     @cached_property
     def aliases(self) -> list[tuple[str, str]]:
@@ -86,6 +96,7 @@ class Module:
     def __init__(self, modules: Modules, document: Document, outer: Module | None = None) -> None:
         self.document = document
         self.text_of = document.text_of
+        self.reader = modules.reader
         self.declared: dict[str, list[Node]] = {}
         self.exports: dict[str, str] = {}
         """The local name behind each export. What has no name of its own is given one."""

@@ -10,8 +10,7 @@ from pathlib import Path
 
 from covergen_adapters.languages.javascript.dialects import dialect_named
 from covergen_adapters.languages.javascript.layout import restyled
-from covergen_adapters.languages.javascript.nodes import FUNCTIONS, own_nodes, parts
-from covergen_adapters.languages.javascript.probing import literals
+from covergen_adapters.languages.javascript.nodes import FUNCTIONS, is_typescript, own_nodes, parts
 from covergen_adapters.languages.javascript.probing.calls import CallText
 from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for, private_lines
 from covergen_adapters.languages.javascript.probing.heading import conventions_for, heading
@@ -21,9 +20,10 @@ from covergen_adapters.languages.javascript.probing.modules import Module, Modul
 from covergen_adapters.languages.javascript.probing.signatures import Signatures, constructor_of
 from covergen_adapters.languages.javascript.probing.writing import Writer
 from covergen_adapters.languages.javascript.runtimes import bun_command
-from covergen_adapters.languages.probing import hints
+from covergen_adapters.languages.probing.calls import KnownCalls
 from covergen_adapters.languages.probing.driven import Driven, Result
-from covergen_adapters.languages.probing.examples import Data, signature_of
+from covergen_adapters.languages.probing.examples import signature_of
+from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_core.api import (
     Call,
@@ -46,7 +46,8 @@ _ACCIDENTS = re.compile(r'NaN|\[object \w+\]|"[^"]*(?:undefined)[^"]*"|Invalid D
 
 
 def prober(subject: Subject, target: Target, workspace: Workspace) -> JavaScriptProbing | None:
-    modules, signatures = Modules(workspace, subject.tools), Signatures()
+    modules = Modules(workspace, subject)
+    signatures = Signatures(modules)
     entry = entry_for(modules.at(target.source), target, signatures)
     if entry is None:
         raise CannotProbe("have no public caller whose arguments can be built")
@@ -78,7 +79,12 @@ class JavaScriptProbing:
         self._conventions = conventions_for(subject, workspace.project, target.spec)
         self._means_nan = bool(re.search(r"(?<!is)NaN\b", module.text_of(entry.function)))
         self._gives_values = _gives_values(entry.function)
-        self.signature = _signature(workspace, module, entry, target)
+        self.signature = _signature(
+            KnownCalls(module.reader, workspace.project, subject.tools, module.document),
+            module,
+            entry,
+            target,
+        )
         opening = {
             "file": str(workspace.root / target.source),
             "text": text,
@@ -137,11 +143,7 @@ def _gives_values(function: Node) -> bool:
     return any(node.type == "return_statement" and parts(node) for node in own_nodes(function))
 
 
-def _signature(workspace: Workspace, module: Module, entry: Entry, target: Target) -> Signature:
-    def documented(name: str) -> list[list[Data]]:
-        lines = hints.documented_lines(workspace.project, module.document.text, name)
-        return list(literals.documented_arguments(module, lines))
-
+def _signature(known: KnownCalls, module: Module, entry: Entry, target: Target) -> Signature:
     owner, _, name = entry.title.removeprefix("new ").rpartition(".")
     starts = [*_function_of(module, target), entry.function]
     if entry.receiver:
@@ -150,9 +152,10 @@ def _signature(workspace: Workspace, module: Module, entry: Entry, target: Targe
     found = signature_of(
         name,
         entry.parameters,
-        literals.literals_in(module, starts),
-        documented(name),
-        documented(owner) if entry.receiver else None,
+        literals_near(module.reader, [(module.document, node) for node in starts]),
+        known.of(name),
+        known.of(owner) if entry.receiver else None,
+        is_typed=is_typescript(target.spec),
     )
     return replace(found, helpers=private_lines(module), through=entry.through)
 

@@ -9,40 +9,22 @@ from dataclasses import dataclass, replace
 from covergen_adapters.languages.javascript.nodes import field, kind, parts, string_value
 from covergen_adapters.languages.javascript.probing import values
 from covergen_adapters.languages.javascript.probing.modules import Declared, Module
-from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, is_buildable
+from covergen_adapters.languages.probing.hints import BOOL, INT, TEXT, UNKNOWN, is_buildable
 from covergen_adapters.languages.probing.shapes import (
     IMPOSSIBLE,
-    MAP,
     NUMBER,
     any_of,
     code,
     object_of,
     optional,
+    properties_of,
     required,
 )
+from covergen_adapters.languages.probing.usage import looked_up
 from covergen_core.api import Node, Shape
 
 CLASSES = ("class_declaration", "class")
-_NAMED = {
-    "string": TEXT,
-    "number": NUMBER,
-    "boolean": BOOL,
-    "bigint": Shape("int", "bigint"),
-    "any": UNKNOWN,
-    "unknown": UNKNOWN,
-    "object": MAP,
-    "Object": MAP,
-    "null": NULL,
-    "undefined": values.UNDEFINED,
-    "void": values.UNDEFINED,
-    "PropertyKey": TEXT,
-    "Date": values.DATE,
-    "RegExp": values.REGEXP,
-    "Error": code('new Error("failed")'),
-    "URL": code('new URL("https://example.com/a?b=1")'),
-    "Uint8Array": code("new Uint8Array([1, 2, 255])", "new Uint8Array([])"),
-    "Buffer": code('Buffer.from("abc")', 'Buffer.from("")'),
-}
+_NAMED = {"bigint": Shape("int", "bigint"), "undefined": values.UNDEFINED, "void": values.UNDEFINED}
 _RECASED: dict[str, Callable[[str], str]] = {
     "Uppercase": str.upper,
     "Lowercase": str.lower,
@@ -79,7 +61,9 @@ class Types:
                 return self.named(self.module.text_of(field(node, "name")), given)
             case "literal_type":
                 literal = string_value(self.module.document, inner[0])
-                return _NAMED.get(text) or code(text if literal is None else values.quoted(literal))
+                return self._built_in(text) or code(
+                    text if literal is None else values.quoted(literal)
+                )
             case "union_type":
                 return any_of(map(self.of, inner))
             case "intersection_type":
@@ -96,7 +80,7 @@ class Types:
             case "index_type_query":
                 return code(*map(values.quoted, self.of(inner[0]).fields))
             case "lookup_type":
-                holder, keys = _properties(self.of(inner[0])), _keys(self.of(inner[1]))
+                holder, keys = properties_of(self.of(inner[0])), _keys(self.of(inner[1]))
                 return any_of(required(holder[key]) for key in keys if key in holder)
             case "function_type":
                 return self._function(node)
@@ -119,7 +103,7 @@ class Types:
             return IMPOSSIBLE
         found = [each for each in self.module.find(name) if each.node.type != "variable_declarator"]
         if not found:
-            return _generic(name, given) if given else _NAMED.get(name, IMPOSSIBLE)
+            return _generic(name, given) if given else self._built_in(name) or IMPOSSIBLE
         node, module = found[0].node, found[0].module
         types = replace(self, module=module, bound={}, within=(*self.within, name))
         types = types.binding(node, given)
@@ -132,6 +116,9 @@ class Types:
             members = (module.text_of(field(m, "name") or m) for m in parts(field(node, "body")))
             return code(*(f"{local}.{m}" for m in members if values.IDENTIFIER.fullmatch(m)))
         return self.construct(found[0]) if node.type in CLASSES else IMPOSSIBLE
+
+    def _built_in(self, name: str) -> Shape | None:
+        return _NAMED.get(name) or looked_up(self.module.reader, "types", name)
 
     def _members(self, members: list[Node]) -> Shape:
         properties = {}
@@ -175,7 +162,7 @@ class Types:
 
 def _generic(name: str, given: list[Shape]) -> Shape:
     first, last = given[0], given[-1]
-    properties = _properties(first)
+    properties = properties_of(first)
     match name:
         case "Array" | "ReadonlyArray" | "Iterable" | "ArrayLike":
             return Shape("list", parts=(first,))
@@ -210,11 +197,7 @@ def _joined(shapes: list[Shape]) -> Shape:
         return filled[0]
     if any(shape.name != "object" for shape in filled):
         return IMPOSSIBLE
-    return object_of({k: v for shape in filled for k, v in _properties(shape).items()})
-
-
-def _properties(shape: Shape) -> dict[str, Shape]:
-    return dict(zip(shape.fields, shape.parts, strict=True)) if shape.name == "object" else {}
+    return object_of({k: v for shape in filled for k, v in properties_of(shape).items()})
 
 
 def _keys(shape: Shape) -> list[str]:

@@ -9,16 +9,13 @@ from dataclasses import dataclass, replace
 from covergen_adapters.languages.javascript.imports import DEFAULT
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, field, is_typescript, parts
 from covergen_adapters.languages.javascript.probing import values
-from covergen_adapters.languages.javascript.probing.modules import WHOLE, Declared, Module
+from covergen_adapters.languages.javascript.probing.modules import WHOLE, Declared, Module, Modules
 from covergen_adapters.languages.javascript.probing.shapes import Types
-from covergen_adapters.languages.javascript.probing.usage import (
-    Usage,
-    parameters_of,
-    shape_of_literal,
-)
-from covergen_adapters.languages.probing.hints import UNKNOWN, is_buildable
+from covergen_adapters.languages.probing.hints import is_buildable
+from covergen_adapters.languages.probing.reading import comment_above
 from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, any_of, object_of, optional
-from covergen_core.api import Node, Parameter, Shape, ancestors
+from covergen_adapters.languages.probing.usage import Usage, parameters_of
+from covergen_core.api import Document, Node, Parameter, Shape, ancestors
 
 _TAG = re.compile(r"@(?:param|arg|argument)\s+\{(.+?)\}\s+(\[)?([\w$.]+)")
 _PROPERTY = re.compile(r"@prop(?:erty)?\s+\{(.+?)\}\s+(\[)?([\w$]+)")
@@ -40,7 +37,8 @@ class Imported:
 
 
 class Signatures:
-    def __init__(self) -> None:
+    def __init__(self, modules: Modules) -> None:
+        self._modules = modules
         self.imports: dict[str, Imported] = {}
         """What a spec may need, by the name that it gives it."""
         self._constructing: list[Node] = []
@@ -57,7 +55,8 @@ class Signatures:
         types = Types(module, self.instance, self.refer, {})
         for outer in (*reversed(list(ancestors(function))), function):
             types = types.binding(outer, [])
-        tags = {tag[3]: tag for tag in _TAG.finditer(_comment_of(module, function))}
+        tags = {tag[3]: tag for tag in _TAG.finditer(comment_above(module.document, function))}
+        usage = Usage(module.reader, module.document, function, self._named)
         found = []
         for node in parameters_of(function):
             pattern, default = field(node, "pattern") or node, field(node, "value")
@@ -69,10 +68,9 @@ class Signatures:
             if declared := field(node, "type"):
                 shape = types.of(declared)
             elif is_typescript(module.document.path) and default:
-                shape = shape_of_literal(module, default) or IMPOSSIBLE
+                shape = usage.like(default) or IMPOSSIBLE
             else:
-                usage = Usage(module, function, self._named)
-                shape = _documented(types, tags, name) or _inferred(usage, pattern, default)
+                shape = _documented(types, tags, name) or usage.parameter(pattern, default)
             if is_rest:
                 item = shape.parts[0] if shape.kind == "list" else shape
                 shape = Shape("list", "rest", (item,))
@@ -104,8 +102,8 @@ class Signatures:
         finally:
             self._constructing.pop()
 
-    def _named(self, module: Module, name: str) -> Shape:
-        return Types(module, self.instance, self.refer, {}).named(name, [])
+    def _named(self, document: Document, name: str) -> Shape:
+        return Types(self._modules.of(document), self.instance, self.refer, {}).named(name, [])
 
 
 def constructor_of(declared: Declared, depth: int = 0) -> tuple[Module, Node | None]:
@@ -140,27 +138,10 @@ def _call(callee: str, parameters: Sequence[Parameter]) -> Shape:
     return Shape("record", callee, shapes, tuple(each.name for each in parameters))
 
 
-def _inferred(usage: Usage, pattern: Node, default: Node | None) -> Shape:
-    used, like_default = usage.of(pattern), shape_of_literal(usage.module, default)
-    if used and used.name == "object" and default:
-        return replace(used, parts=tuple(map(optional, used.parts)))
-    return like_default or used or UNKNOWN
-
-
 def _is_defaulted(name: str, body: str) -> bool:
     """As in `size = size || 10`, from before there were default values."""
     word = re.escape(name)
     return bool(re.search(rf"\b{word} (\|\||\?\?|===? ['\"]?undefined|== null)", body))
-
-
-def _comment_of(module: Module, function: Node) -> str:
-    for node in (function, *ancestors(function)):
-        before = node.prev_named_sibling
-        if before and before.type == "comment":
-            return module.text_of(before)
-        if node.parent is None or node.parent.type in ("program", "class_body", "object"):
-            break
-    return ""
 
 
 def _documented(types: Types, tags: dict[str, re.Match[str]], name: str) -> Shape | None:

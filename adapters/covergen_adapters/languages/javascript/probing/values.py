@@ -10,14 +10,6 @@ from covergen_adapters.languages.probing.shapes import ABSENT, chosen
 from covergen_core.api import Shape, Value
 
 UNDEFINED = Shape("null", "undefined")
-DATE = Shape(
-    "code",
-    options=tuple(
-        f'new Date("{moment}")'
-        for moment in ("2020-03-04T12:06:07Z", "2021-12-25T12:00:00Z", "2020-02-29T12:30:00Z")
-    ),
-)
-REGEXP = Shape("code", options=("/a/", r"/\d+/g"))
 IDENTIFIER = re.compile(r"[A-Za-z_$][\w$]*")
 
 

@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
+from covergen_adapters.languages.probing.calls import KnownCalls
 from covergen_adapters.languages.probing.driven import Driven, Result
-from covergen_adapters.languages.probing.examples import Data, signature_of
-from covergen_adapters.languages.probing.hints import documented_lines
+from covergen_adapters.languages.probing.examples import signature_of
+from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.ruby.probing.entries import Entry, entry_for, methods_of
 from covergen_adapters.languages.ruby.probing.habits import minitest_style
-from covergen_adapters.languages.ruby.probing.literals import documented_arguments, literals_in
 from covergen_adapters.languages.ruby.probing.signatures import Signatures
 from covergen_adapters.languages.ruby.probing.styles import RSpecStyle, Style
 from covergen_adapters.languages.ruby.probing.writing import Writer
@@ -28,7 +29,6 @@ from covergen_core.api import (
     Document,
     Example,
     Observation,
-    Project,
     Signature,
     Subject,
     Target,
@@ -54,12 +54,15 @@ def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbin
         return parsed(path) if path and path in workspace.project.files else None
 
     document, driver = parsed(target.source), _driver(subject, target, workspace)
+    reader = Reader(subject.language)
     with ExitStack() as unless_kept:
         unless_kept.callback(driver.close)
         driver.start()
         described = driver.ask({"describe": True})
         public, classes = described.get("methods", []), described.get("classes", [])
-        entry = entry_for(document, target, public, lambda owner: Signatures(classes, read, owner))
+        entry = entry_for(
+            document, target, public, lambda owner: Signatures(reader, classes, read, owner)
+        )
         if entry is None:
             raise CannotProbe("have no public caller whose arguments can be built")
         lines = document.lines_of(entry.method)
@@ -69,7 +72,12 @@ def prober(subject: Subject, target: Target, workspace: Workspace) -> RubyProbin
         hidden = (span for span in spans if span.start not in {each["line"] for each in public})
         symbols = (d.symbol for d in subject.language.definitions(document) if d.lines == lines)
         signature = replace(
-            _signature(workspace.project, document, entry, target),
+            _signature(
+                KnownCalls(reader, workspace.project, subject.tools, document),
+                document,
+                entry,
+                target,
+            ),
             helpers=frozenset(line for span in hidden for line in span),
             through=None if entry.is_target else next(symbols, None),
         )
@@ -134,17 +142,14 @@ def _observation(call: Call, code: str, result: Result) -> Observation:
     return with_sort(seen, call, gist)
 
 
-def _signature(project: Project, document: Document, entry: Entry, target: Target) -> Signature:
-    def documented(name: str) -> list[list[Data]]:
-        return list(documented_arguments(document, documented_lines(project, document.text, name)))
-
+def _signature(known: KnownCalls, document: Document, entry: Entry, target: Target) -> Signature:
     own = (node for node in methods_of(document) if target.lines[0] in document.lines_of(node))
     starts = [*own, entry.method, *filter(None, [entry.constructor])]
-    made = documented(f"{entry.owner.rpartition('::')[2]}.new")
+    made = known.of(entry.owner.rpartition("::")[2])
     return signature_of(
         entry.name,
         entry.parameters,
-        literals_in(document, starts),
-        made if entry.name == "new" else documented(entry.name),
+        literals_near(known.reader, [(document, node) for node in starts]),
+        made if entry.name == "new" else known.of(entry.name),
         made if entry.receiver else None,
     )

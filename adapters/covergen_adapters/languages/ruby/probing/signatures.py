@@ -8,44 +8,25 @@ from typing import Any
 
 from covergen_adapters.languages.probing.hints import (
     BOOL,
-    FLOAT,
     INT,
     NULL,
     TEXT,
     UNKNOWN,
     shape_for,
 )
+from covergen_adapters.languages.probing.reading import Reader, comment_above
 from covergen_adapters.languages.probing.shapes import (
     IMPOSSIBLE,
-    LIST,
     MAP,
-    NUMBER,
     any_of,
     code,
     optional,
 )
-from covergen_adapters.languages.ruby.nodes import METHODS, line_span, parts
-from covergen_adapters.languages.ruby.probing.usage import SYMBOL, Usage, shape_of_literal
+from covergen_adapters.languages.probing.usage import Usage, looked_up, name_of
+from covergen_adapters.languages.ruby.nodes import METHODS, parts
 from covergen_adapters.languages.ruby.probing.values import BLOCK
 from covergen_core.api import Document, Node, Parameter, Shape, descendants
 
-BUILT_IN = {
-    "String": TEXT,
-    "Integer": INT,
-    "Float": FLOAT,
-    "Numeric": NUMBER,
-    "Symbol": SYMBOL,
-    "Array": LIST,
-    "Hash": MAP,
-    "Boolean": BOOL,
-    "TrueClass": BOOL,
-    "nil": NULL,
-    "NilClass": NULL,
-    "Range": code("1..3", "0...10"),
-    "Regexp": code("/a/", r"/\d+/"),
-    "Time": code("Time.utc(2020, 3, 4, 5, 6, 7)", "Time.utc(2021, 12, 25)"),
-    "Date": code("Date.new(2020, 3, 4)", "Date.new(2021, 12, 25)"),
-}
 _BLOCKS = code("{ |item| item }", "{ false }")
 _OPTIONAL = ("optional_parameter", "splat_parameter", "hash_splat_parameter")
 
@@ -60,13 +41,14 @@ class Signatures:
 
     def __init__(
         self,
+        reader: Reader,
         classes: Sequence[Mapping[str, Any]],
         read: Callable[[str], Document | None],
         owner: str,
     ) -> None:
         nearest = sorted(classes, key=lambda each: each["name"] != owner)
         self._classes = {each["name"]: each for each in nearest}
-        self._read = read
+        self._reader, self._read = reader, read
         self._constructing: list[str] = []
 
     def constructor(self, name: str) -> tuple[Document, Node] | None:
@@ -77,7 +59,7 @@ class Signatures:
 
     def instance(self, name: str) -> Shape:
         if name not in self._classes or name in self._constructing or len(self._constructing) > 2:
-            return BUILT_IN.get(name, IMPOSSIBLE)
+            return looked_up(self._reader, "types", name) or IMPOSSIBLE
         self._constructing.append(name)
         found, written = self._classes[name], self.constructor(name)
         mark = ":" if found["keywords"] else ""
@@ -88,15 +70,19 @@ class Signatures:
         return Shape("record", f"{name}.new", shapes, tuple(each.name for each in taken))
 
     def parameters(self, document: Document, method: Node) -> list[Parameter]:
-        usage = Usage(document, method, self._named, self._answering)
-        comment = document.data[line_span(document, method)[0] : method.start_byte].decode()
+        usage = Usage(
+            self._reader, document, method, lambda _, name: self._named(name), self._answering
+        )
+        comment = comment_above(document, method)
         found = []
         for node in parts(method.child_by_field_name("parameters")):
             if node.type in ("block_parameter", "forward_parameter"):
                 continue
-            name = document.text_of(node.child_by_field_name("name") or node)
+            name = document.text_of(name_of(node))
             default = node.child_by_field_name("value")
-            shape = self._documented(comment, name) or _inferred(usage, name, default)
+            shape = self._documented(comment, name) or usage.parameter(name_of(node), default)
+            if name.startswith(("other", "rhs")) and shape in (UNKNOWN, BOOL):
+                shape = any_of(filter(None, [self._named("self.class"), TEXT, INT]))
             if node.type == "splat_parameter":
                 shape = Shape("list", "rest", shape.parts if shape.kind == "list" else (UNKNOWN,))
             if node.type == "hash_splat_parameter":
@@ -116,7 +102,7 @@ class Signatures:
         tag = re.search(rf"@param\s+(?:\[(.+?)\]\s+{word}\b|{word}\s+\[(.+?)\])", comment)
         names = re.findall(r"[\w:]+(?:<[^>]*>)?", tag[1] or tag[2]) if tag else []
         shape = any_of(filter(None, (self._named(each) for each in names)))
-        return None if shape in (IMPOSSIBLE, MAP, SYMBOL, NULL) else shape
+        return None if shape in (IMPOSSIBLE, MAP, self._named("Symbol"), NULL) else shape
 
     def _named(self, name: str) -> Shape | None:
         if listed := re.fullmatch(r"Array<(.+)>", name):
@@ -124,22 +110,8 @@ class Signatures:
         name = name.removeprefix("::")
         own = (full for full in self._classes if f"::{full}".endswith(f"::{name}"))
         full = next(iter(self._classes), "") if name == "self.class" else next(own, "")
-        return BUILT_IN.get(name) or (self.instance(full) if full else None)
+        return looked_up(self._reader, "types", name) or (self.instance(full) if full else None)
 
     def _answering(self, sent: Collection[str]) -> Shape | None:
         able = (name for name, each in self._classes.items() if set(sent) <= set(each["methods"]))
         return next(map(self.instance, able), None)
-
-
-def _inferred(usage: Usage, name: str, default: Node | None) -> Shape:
-    used, like_default = usage.of(name), shape_of_literal(usage.document, default)
-    if like_default and like_default != NULL:
-        return (
-            any_of([like_default, used]) if used and like_default.kind == "code" else like_default
-        )
-    if default and default.type in ("hash", "array"):
-        kinds = ("map", "record") if default.type == "hash" else ("list",)
-        return used if used and used.kind in kinds else MAP if default.type == "hash" else LIST
-    if name.startswith(("other", "rhs")) and used in (None, BOOL):
-        return any_of(filter(None, [usage.named("self.class"), TEXT, INT]))
-    return used or UNKNOWN

@@ -7,10 +7,11 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
-from covergen_adapters.languages.compiled.literals import literals_near
 from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
 from covergen_adapters.languages.compiled.program import Answer, Program, Programs
 from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
 from covergen_adapters.languages.rust.probing.code import filled, written
@@ -55,7 +56,8 @@ class RustProbing(CompiledProbing):
         callee, index = source.callees[number], source.crate.index
         parameters = callee.parameters
         makers = [d for p in parameters for name in _names(p.shape) for d in index.get(name, ())]
-        near = literals_near([(callee.member.document, callee.member.node), *makers], index)
+        reader = Reader(source.subject.language, lambda _, name: index.get(name, ()))
+        near = literals_near(reader, [(callee.member.document, callee.member.node), *makers])[:80]
         realistic = texts_for([callee.title, *(each.name for each in parameters)])
         signature = Signature(
             parameters=parameters,

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from covergen_adapters.languages.compiled.literals import Declared
+from covergen_adapters.languages.probing.reading import Place
 from covergen_adapters.languages.rust.imports import uses_of
 from covergen_adapters.languages.rust.items import Item, items_in
 from covergen_adapters.languages.rust.probing.types import (
@@ -65,7 +65,7 @@ class Crate:
     def __init__(self, documents: Mapping[Module, Document], here: Module) -> None:
         self.documents, self.here = documents, here
         self.members = [m for path, d in documents.items() for m in _members(d, d.root, path)]
-        self.index: dict[str, list[Declared]] = defaultdict(list)
+        self.index: dict[str, list[Place]] = defaultdict(list)
         self._types: dict[str, list[Member]] = defaultdict(list)
         self._owned: dict[str, list[Member]] = defaultdict(list)
         for member in self.members:

@@ -70,6 +70,10 @@ class Baseline:
 
 
 def warn_of_failing(repo: Repo, baseline: Baseline) -> None:
+    ran_nothing = baseline.measured and not (baseline.passed or baseline.failing)
+    if ran_nothing and baseline.scope is None and repo.specs:
+        said = "%s: the test command ran no case, not even of %s. Check it with `preflight --deep`."
+        log.warning(said, repo.name, repo.specs[0])
     if baseline.failing:
         listed = repo.workspaces.redact(baseline.list_failing())
         said = "%s: these fail already, and are left out of the evidence:%s\n%s"

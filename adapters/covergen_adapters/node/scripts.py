@@ -113,13 +113,17 @@ def _plain(flag: str) -> str:
 def _in_script(
     name: str, scripts: Mapping[str, str], program: str, seen: tuple[str, ...]
 ) -> Invocation | None:
+    """The first run of the program, unless a later one is the same with nothing to narrow it."""
     exported: dict[str, str] = {}
+    best: Invocation | None = None
     for words in _commands(scripts[name]):
         if words[0] == "export":
             exported |= _assignments(words)
-        elif found := invoked(words, scripts, program, (*seen, name)):
-            return replace(found, env={**exported, **found.env})
-    return None
+        elif (found := invoked(words, scripts, program, (*seen, name))) and (
+            best is None or {w.lstrip("-") for w in found.args} < {w.lstrip("-") for w in best.args}
+        ):
+            best = replace(found, env={**exported, **found.env})
+    return best
 
 
 def _assignments(words: Sequence[str]) -> dict[str, str]:

@@ -35,6 +35,7 @@ def project_of(root, files, **fields):
     ("script", "expected"),
     [
         ("eslint . && jest -i 2>&1 | tee log", Invocation(("-i",))),
+        ("jest -i types && jest -i", Invocation(("-i",))),
         ("cross-env TZ=UTC jest", Invocation(env={"TZ": "UTC"})),
         ("export A='b c'; npx jest", Invocation(env={"A": "b c"})),
         ('NODE_OPTIONS="$NODE_OPTIONS --x" jest', Invocation(env={"NODE_OPTIONS": "--x"})),

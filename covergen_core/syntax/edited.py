@@ -43,9 +43,15 @@ def edited_definitions(language: Language, old: Document, new: Document) -> list
     ]
 
 
-def users_of(language: Language, source: Document, start: Definition) -> list[Definition]:
-    """The functions of its source whose results may hang on it, the nearest first."""
-    named = {each: words(" ".join(tokens(source, each.lines))) for each in _own(language, source)}
+def users_of(
+    language: Language, source: Document, start: Definition, apart: Collection[Definition]
+) -> list[Definition]:
+    """The functions of its source whose results may hang on it, the nearest first.
+
+    Those in `apart` are not followed.
+    """
+    own = (each for each in _own(language, source) if each == start or each not in apart)
+    named = {each: words(" ".join(tokens(source, each.lines))) for each in own}
     reached = [start]
     for used in reached:
         # Nothing names a constructor, or what the language calls by itself, except through a class.

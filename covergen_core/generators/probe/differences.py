@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -11,6 +11,7 @@ from covergen_core.api import (
     Call,
     CannotProbe,
     Definition,
+    Document,
     Observation,
     Probing,
     Signature,
@@ -24,6 +25,7 @@ from covergen_core.generators.probe.samples import samples_for
 from covergen_core.generators.probe.search import CallSearch, Effort
 from covergen_core.generators.probe.values import is_unusual
 from covergen_core.syntax.edited import counterparts, edited_definitions, users_of
+from covergen_core.syntax.text import words
 
 THOROUGH, QUICK = Effort(rounds=60, patience=20), Effort(rounds=10, patience=3)
 
@@ -39,6 +41,7 @@ _UNUSABLE = Observation(kind="unusable")
 @dataclass(frozen=True)
 class Difference:
     call: Call
+    old_call: Call
     old: Observation
     new: Observation
 
@@ -48,13 +51,23 @@ class Difference:
         return f"`{self.new.call or self.old.call}` {before}, and now {now}"
 
 
-@contextmanager
-def differences(
-    subject: Subject, target: Target, workspace: Workspace, effort: Effort, *, public: bool = False
-) -> Iterator[tuple[Probing | None, list[Difference]]]:
-    """Those of the first function that shows any, the plainest first, and a way to write them.
+@dataclass(frozen=True)
+class Comparison:
+    """One function in both versions, and the calls on which they differ, the plainest first."""
 
-    With `public`, a private function counts only through its callers.
+    old: Probing
+    new: Probing
+    found: list[Difference]
+
+
+@contextmanager
+def compared(
+    subject: Subject, target: Target, workspace: Workspace, effort: Effort, *, public: bool = False
+) -> Iterator[Comparison | None]:
+    """The first function that shows the target's edit, else the last that was tried.
+
+    None if the edit is left to other targets. With `public`, a private function counts only
+    through its callers.
     """
     assert subject.before_change
     language, in_old = subject.language, partial(subject.before_change, workspace)
@@ -62,46 +75,53 @@ def differences(
     with in_old():
         old = source_in(subject, workspace, target.source)
     edited = {each.new.lines: each.new for each in edited_definitions(language, old, new)}
-    pairs = counterparts(language, old, new)
-    # Another edited function is a target of its own.
-    tried = {each.symbol for lines, each in edited.items() if lines != target.lines}
-    entries = [each for each in users_of(language, new, edited[target.lines]) if each in pairs]
+    own, pairs = edited.pop(target.lines), counterparts(language, old, new)
+    entries = [each for each in users_of(language, new, own, edited.values()) if each in pairs]
+    focus = target.changed if own.kind == "function" else _lines_naming(new, own.name)
+    tried, refusals, searches = {each.symbol for each in edited.values()}, [], 0
+    result: Comparison | None = None
 
     def opened(entry: Definition) -> Probing | None:
-        own = Target(
-            source=target.source,
-            symbol=entry.symbol,
-            spec=target.spec,
-            lines=entry.lines,
-            uncovered=(),
-        )
-        with suppress(CannotProbe):
-            probing = open_probing(subject, own, workspace)
-            return probing and stack.enter_context(closing(probing))
-        return None
+        aim = replace(target, symbol=entry.symbol, lines=entry.lines, uncovered=(), elsewhere=())
+        probing = open_probing(subject, aim, workspace)
+        return probing and stack.enter_context(closing(probing))
 
-    searches = 0
     for entry in entries[: 3 * _MOST_ENTRIES]:
         with ExitStack() as stack:
-            if searches == _MOST_ENTRIES or entry.symbol in tried or not (now := opened(entry)):
-                continue
-            called = now.signature.through or entry.symbol
-            is_private = called == entry.symbol and entry.lines[-1] in (now.signature.helpers or ())
-            if called in tried or (public and is_private):
-                continue
-            tried.add(called)
-            with in_old():
-                then = opened(pairs[entry])
-            if then and (then.signature.through or entry.symbol) == called:
-                searches += 1
+            try:
+                if searches == _MOST_ENTRIES or not (now := opened(entry)):
+                    continue
+                called = now.signature.through or entry.symbol
+                helpers = now.signature.helpers or ()
+                if called in tried or (
+                    public and called == entry.symbol and entry.lines[-1] in helpers
+                ):
+                    continue
+                tried.add(called)
+                with in_old():
+                    then = opened(pairs[entry])
+                if not then or (then.signature.through or entry.symbol) != called:
+                    continue
                 samples = samples_for(subject, target, workspace, called.rpartition(".")[2])
                 both = _Both(now, then, in_old)
-                search = CallSearch(both, f"{target.source} {called}", samples, target.changed)
+                search = CallSearch(both, f"{target.source} {called}", samples, focus)
                 search.run(frozenset([_DIFFERS]), effort)
-                if found := both.confirmed(search.price):
-                    yield now, found
-                    return
-    yield None, []
+                if not both.compared:
+                    raise CannotProbe("gave no result to compare")
+            except CannotProbe as refusal:
+                refusals.append(refusal)
+                continue
+            searches += 1
+            if (result := Comparison(then, now, both.confirmed(search.price))).found:
+                yield result
+                return
+    if refusals and not result:
+        raise refusals[0]
+    yield result
+
+
+def _lines_naming(source: Document, name: str) -> tuple[int, ...]:
+    return tuple(n for n, row in enumerate(source.text.split("\n"), 1) if name in words(row))
 
 
 class _Both:
@@ -112,6 +132,8 @@ class _Both:
     ) -> None:
         self._new, self._old, self._in_old = new, old, in_old
         self._found: dict[Call, Difference] = {}
+        self.compared = False
+        """Whether any call had an outcome on both sides."""
         now, then = new.signature.literals, old.signature.literals
         changed = (each for each in (*now, *then) if each not in now or each not in then)
         self.signature: Signature = replace(
@@ -122,6 +144,7 @@ class _Both:
         seen = []
         for each in self._compare(calls):
             lines = each.new.lines | {_OLD + line for line in each.old.lines if line > 0}
+            self.compared |= bool(_mark(each)) or "unusable" not in (each.old.kind, each.new.kind)
             if mark := _mark(each):
                 self._found[each.call] = each
                 seen.append(Observation(kind="returned", lines=lines | {mark}))
@@ -150,7 +173,10 @@ class _Both:
         with self._in_old():
             seen = self._old.observe([*olds.values()], afresh=afresh) if olds else []
         then = dict(zip(olds, seen, strict=True))
-        return [Difference(c, then.get(c, _UNUSABLE), n) for c, n in zip(calls, now, strict=True)]
+        return [
+            Difference(c, olds.get(c, c), then.get(c, _UNUSABLE), n)
+            for c, n in zip(calls, now, strict=True)
+        ]
 
     def _as_old(self, call: Call) -> Call | None:
         """None for a call that the old code could not have been given."""
@@ -161,7 +187,7 @@ class _Both:
         given = {name: value for name, value in zip(names, call, strict=True) if value}
         old = tuple(given.pop(each.name, None) for each in then)
         fits = all(
-            (value.shape == each.shape or not self._old.compiles) if value else each.optional
+            not self._old.compiles or (value.shape == each.shape if value else each.optional)
             for value, each in zip(old, then, strict=True)
         )
         return old if fits and not given and not is_unusual(call) else None

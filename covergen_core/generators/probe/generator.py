@@ -20,7 +20,7 @@ from covergen_core.api import (
     Workspace,
 )
 from covergen_core.generators.probe.catching import PlantedBug
-from covergen_core.generators.probe.differences import THOROUGH, differences
+from covergen_core.generators.probe.differences import THOROUGH, compared
 from covergen_core.generators.probe.goals import Goals
 from covergen_core.generators.probe.opening import open_probing, source_in
 from covergen_core.generators.probe.samples import samples_for
@@ -76,17 +76,17 @@ def _test(subject: Subject, target: Target, workspace: Workspace) -> str:
 
 def _regression_test(subject: Subject, target: Target, workspace: Workspace) -> str:
     """One call for each changed line on which the versions part. A new crash is not pinned."""
-    with differences(subject, target, workspace, THOROUGH) as (probing, found):
-        if not probing:
+    with compared(subject, target, workspace, THOROUGH) as both:
+        if not both:
+            return ""
+        if not both.found:
             raise CannotProbe("changed, but gave the same results as before")
         examples, reached = list[Example](), frozenset[int]()
-        for each in (each for each in found if each.new.kind != "unusable"):
+        for each in (each for each in both.found if each.new.kind != "unusable"):
             if (lines := each.new.lines.intersection(target.changed) - reached) or not examples:
                 examples.append(Example(each.call, each.new, lines))
                 reached |= lines
-        if examples:
-            return probing.write(examples)
-        return f"POSSIBLE BUG: {found[0]}"
+        return both.new.write(examples) if examples else f"POSSIBLE BUG: {both.found[0]}"
 
 
 def _bugs(

@@ -133,6 +133,8 @@ class CallSearch:
                 value, parameter, draw = call[index], self._parameters[index], chance.random()
                 if draw < 0.25 and usable:
                     call[index] = chance.choice(usable)[index]
+                elif draw < 0.26 and value and self._focus:
+                    call[index] = self._values.extreme(value)
                 elif draw < 0.7 and value:
                     call[index] = self._values.near(value)
                 else:

@@ -19,7 +19,26 @@ _TEXTS = (
     *("ABC", "a,b", "a.b", "a/b", "a=b", "1.5", "-1", "1.2.3", "one\ntwo", "café", "5 €"),
 )
 _EDGES = (
-    *("0", "00", "01", "-0", "9" * 20, "%", "%20", "%zz", "..", "//", "\\", "\t", "\n", "é", "😀"),
+    *(
+        "0",
+        "00",
+        "01",
+        "-0",
+        str(2**31),
+        str(2**63 - 1),
+        str(2**64 - 1),
+        "9" * 20,
+        "%",
+        "%20",
+        "%zz",
+        "..",
+        "//",
+        "\\",
+        "\t",
+        "\n",
+        "é",
+        "😀",
+    ),
     *" +-_.,:;/?#&=@*~^<>!|'\"()[]{}",
 )
 _CHARS = "aA0 _-."
@@ -110,6 +129,16 @@ class ValueFactory:
                 or value
             )
         return chance.choice(self.usual(shape) or [value])
+
+    def extreme(self, value: Value) -> Value:
+        """With one of its numbers at an end of its range, where arithmetic overflows."""
+        if value.parts:
+            at = self._chance.randrange(len(value.parts))
+            parts = (*value.parts[:at], self.extreme(value.parts[at]), *value.parts[at + 1 :])
+            return _valid(replace(value, parts=parts)) or value
+        if value.shape.kind == "int" and value.shape.bounds:
+            return replace(value, data=self._chance.choice(value.shape.bounds))
+        return self.near(value)
 
     def simpler(self, value: Value) -> Iterator[Value]:
         """Values that a reader would rather see."""

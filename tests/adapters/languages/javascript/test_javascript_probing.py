@@ -36,6 +36,7 @@ def offers(root):
         ("ticket", ["it.each([", '[65, "senior ticket"]', '[18, "adult ticket"]']),
         ("parse", ['parse("v', 'toThrow("not a version")']),
         ("isScript", ["toBe(true)", "toBe(false)"]),
+        ("dictionary", ["toEqual({ _size: ", '["__proto__"]: 1']),
         ("pair", ["[...pair("]),
         ("doubled", ["expect(await doubled("]),
         ("root", ["toBeCloseTo("]),

@@ -42,6 +42,10 @@ export function isScript(scheme: string): boolean {
   return /^(blob|data):$/.test(scheme);
 }
 
+export function dictionary(size: number): Record<string, number> {
+  return Object.assign(Object.create(Object.create(null)), { _size: size, ["__proto__"]: 1 });
+}
+
 export function joined(base = "", path = ""): string {
   return base + path;
 }

@@ -7,7 +7,9 @@ const EXACT_DIGITS = 12;
 class Unwritable extends Error {}
 
 const isPlain = (value) => Object.getPrototypeOf(value) === Object.prototype;
-const keyOf = (key) => (/^[A-Za-z_$][\w$]*$/.test(key) ? key : stringOf(key));
+// A dictionary may be made from any prototype that is no class's, as by `Object.create(Object.create(null))`.
+const isData = (value) => !(value instanceof Object) || Object.getPrototypeOf(value).constructor === Object;
+const keyOf = (key) => (key === '__proto__' ? '["__proto__"]' : /^[A-Za-z_$][\w$]*$/.test(key) ? key : stringOf(key));
 const escaped = (char) => `\\u${char.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`;
 const stringOf = (text) => JSON.stringify(text).replace(/[\u007F-\u00A0\u00AD\u200B-\u200F\u2028-\u202F\uFEFF]/g, escaped);
 
@@ -35,20 +37,18 @@ function literal(value, notes, depth = 0) {
 }
 
 function objectLiteral(value, notes, inner) {
-  const isBare = Object.getPrototypeOf(value) === null;
-  const isData = isPlain(value) || isBare;
-  const isShown = (key) => typeof value[key] !== 'function' && (isData || !key.startsWith('_'));
+  const isShown = (key) => typeof value[key] !== 'function' && (isData(value) || !key.startsWith('_'));
   const keys = Object.keys(value).filter(isShown);
   const lacksKeys = keys.length < Object.keys(value).length;
   // node:assert has no partial match, but a structured clone drops classes and symbols.
-  if ((notes.strict && lacksKeys) || (keys.length === 0 && (lacksKeys || !isData))) throw new Unwritable();
-  notes.loose ||= lacksKeys || (isBare ? notes.strict : !isData) || Object.getOwnPropertySymbols(value).length > 0;
+  if ((notes.strict && lacksKeys) || (keys.length === 0 && (lacksKeys || !isData(value)))) throw new Unwritable();
+  notes.loose ||= lacksKeys || (notes.strict ? !isPlain(value) : !isData(value)) || Object.getOwnPropertySymbols(value).length > 0;
   return keys.length ? `{ ${keys.map((key) => `${keyOf(key)}: ${inner(value[key])}`).join(', ')} }` : '{}';
 }
 
 /** Ways to look at a value, best first. An instance's own account of itself beats its fields. */
 function* viewsOf(value) {
-  const isInstance = value && Object.prototype.toString.call(value) === '[object Object]' && !isPlain(value);
+  const isInstance = value && Object.prototype.toString.call(value) === '[object Object]' && !isData(value);
   if (isInstance && typeof value.toJSON === 'function') yield ['json', () => value.toJSON()];
   if (isInstance && value.toString && value.toString !== Object.prototype.toString) yield ['text', () => String(value)];
   yield ['', () => value];

@@ -40,6 +40,7 @@ class Driven:
         self._channel: Channel | None = None
         self._env: Mapping[str, str] = {}
         self._deaths = 0
+        self.problem = ""
 
     def start(self) -> None:
         if self._started() is None:
@@ -81,8 +82,8 @@ class Driven:
             self._channel = self._spawn(self._env)
             reply = self._channel.ask({"open": self._opening}, _SECONDS) or {}
             if not reply.get("ready"):
-                reason = reply.get("problem") or self._channel.errors
-                log.debug("probe cannot load %s: %s", self._opening.get("file"), reason)
+                self.problem = reply.get("problem") or self._channel.errors
+                log.debug("probe cannot load %s: %s", self._opening.get("file"), self.problem)
                 self._deaths = _MOST_DEATHS
                 self.close()
         return self._channel

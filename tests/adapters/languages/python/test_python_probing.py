@@ -7,11 +7,19 @@ from types import SimpleNamespace
 
 import pytest
 
-from covergen_adapters.languages.python.probing import processes
+from covergen_adapters.languages.python.probing import drivers
 from support.offers import write_offers
 from support.projects import write
 
 KINDS = Path(__file__).with_name("probed") / "kinds.py.txt"
+SPEC = """
+    import kinds
+
+
+    def test_seat():
+        booking = kinds.Ticket("-".join(["lhr", "jfk", "x3", "12c"]))
+        assert kinds.seat(booking)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +28,9 @@ def root(tmp_path_factory):
     files = {
         "pytest.ini": "[pytest]\npythonpath = .\naddopts = --disable-plugin-autoload\n",
         "kinds.py": KINDS.read_text(),
-        "outside.py": "def store(text):\n    open('stored.txt', 'w').write(text)\n",
+        "outside.py": "def store(text):\n    open(__file__ + '.txt', 'w').write(text)\n",
+        "tests/conftest.py": "import os\n\nos.environ['KINDS_REGION'] = 'north'\n",
+        "tests/test_kinds.py": SPEC,
     }
     write(root, files)
     return root
@@ -35,17 +45,26 @@ def offers(root):
     ("symbol", "pieces"),
     [
         ("Item.postage", ["Size.LARGE", "Size.SMALL", 'Decimal("']),
-        ("Stack.pop", ["stack.push(", 'raises(IndexError, match="the stack is empty")']),
+        ("Stack.pop", ["stack.push(", 'raises(IndexError, match=r"^the stack is empty$")']),
         ("ticket", ["parametrize", '(65, "senior ticket")', '"adult ticket"']),
         ("parse", ['parse("v', "pytest.raises(ValueError"]),
         ("countdown", ["list(countdown("]),
         ("doubled", ["asyncio.run(doubled("]),
-        ("greet", ['capsys.readouterr().out == "Hello, ']),
+        ("greet", ['captured.out == "Hello, ']),
         ("old_sum", ["pytest.warns(DeprecationWarning)"]),
         ("listed", ["def test_listed_without_commas("]),
         ("is_past", ['is_past(None) == "unknown"']),
         ("letters", ['letters("") == ["none"]']),
         ("spin", ["spin(7) == 1"]),
+        ("save", ["monkeypatch.chdir(tmp_path)", '(tmp_path / "saved.txt").read_text(']),
+        ("first_line", ['(tmp_path / "notes.txt").write_text(', '== "missing"']),
+        ("fail", ["raises(SystemExit)", "raised.value.code == 3", 'captured.err == "error: ']),
+        ("Alarm.check", ["SimpleNamespace(degrees=31)", 'mock_calls == [call("31 degrees")]']),
+        ("twice", [")(1) == "]),
+        ("section", ['with section("abc") as result:', "result == 3"]),
+        ("postage", ['"express": True', '{"total": 50}']),
+        ("refund", ['Ticket("lhr-jfk-x3-12c")', '"refunded"']),
+        ("region", ['region() == "NORTH"']),
     ],
 )
 def test_arguments_are_built_and_results_pinned(offers, symbol, pieces):
@@ -53,7 +72,8 @@ def test_arguments_are_built_and_results_pinned(offers, symbol, pieces):
 
 
 def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
-    assert not {"stamp", "save", "save_elsewhere", "_band"} & offers.keys()
+    assert not {"stamp", "save_beside", "save_above", "save_elsewhere", "_band"} & offers.keys()
+    assert "Ticket.__init__" not in offers
     assert "date(" not in offers["is_past"]
     assert offers["letters"].count("letters(") == 2
 
@@ -84,7 +104,7 @@ def test_on_macos_nothing_is_forked_and_the_offers_are_the_same(tmp_path, monkey
         return write_offers(tmp_path / name, "pytest", ["ages.py"])["band"]
 
     on_linux = offered("linux", "int")
-    monkeypatch.setattr(processes, "sys", SimpleNamespace(platform="darwin"))
+    monkeypatch.setattr(drivers, "sys", SimpleNamespace(platform="darwin"))
 
     assert '"senior"' in on_linux
     assert offered("macos", "lambda: os._exit(1)") == on_linux

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 WIDTH = 88
 _INDENT = "    "
 _MARKED = re.compile("\x01([\\w.]+):(\\w*)\x02")
-_STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
-_TOKEN = re.compile(rf"{_STRING}|lambda [^:]*:|[()\[\]{{}},]")
+STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
+_TOKEN = re.compile(rf"{STRING}|lambda [^:]*:|[()\[\]{{}},]")
 
 
 def with_names(code: str) -> str:
@@ -43,7 +43,7 @@ def wrapped(line: str) -> list[str]:
         return [line]
     groups = [group for group in _groups(line) if line[group[0] + 1 : group[-1]]]
     if not groups:
-        return [line]
+        return _split_text(line)
     cuts = next((each for each in reversed(groups) if each[0] < WIDTH), groups[0])
     indent = line[: len(line) - len(line.lstrip())]
     head, body, tail = line[: cuts[0] + 1], line[cuts[0] + 1 : cuts[-1]], line[cuts[-1] :]
@@ -54,6 +54,18 @@ def wrapped(line: str) -> list[str]:
         return [head, indent + _INDENT + body, indent + tail]
     inner = (each for item in items if item for each in wrapped(f"{indent}{_INDENT}{item},"))
     return [head, *inner, indent + tail]
+
+
+def _split_text(line: str) -> list[str]:
+    """A long text on a line of its own, in pieces that end at a space."""
+    found = re.fullmatch(rf"( +)(\w+=)?([rb]?)({STRING})(,?)", line)
+    if not found:
+        return [line]
+    indent, name, prefix, text, comma = found.groups("")
+    inner, room = indent + _INDENT, WIDTH - len(indent) - len(_INDENT) - 4
+    pieces = re.findall(rf".{{1,{room}}}(?: |$)|[^ ]+ ?", text[1:-1])
+    lines = [f"{inner}{prefix}{text[0]}{piece}{text[0]}" for piece in pieces]
+    return [f"{indent}{name}(", *lines, f"{indent}){comma}"] if pieces[1:] else [line]
 
 
 def _groups(line: str) -> Iterator[list[int]]:
@@ -74,7 +86,7 @@ def _double_quoted(line: str) -> str:
     def requoted(match: re.Match[str]) -> str:
         return match[0] if '"' in match[0] else f'"{match[0][1:-1]}"'
 
-    return re.sub(_STRING, requoted, line)
+    return re.sub(STRING, requoted, line)
 
 
 def _imports(names: dict[tuple[str, str], str]) -> Iterator[str]:

@@ -8,16 +8,21 @@ from collections.abc import Sequence
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.probing.patterns import samples_of
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.python import nudging
 from covergen_adapters.languages.python.probing.arguments import (
     RECEIVER,
     Entry,
+    Script,
     shape_from,
     value_from,
 )
+from covergen_adapters.languages.python.probing.drivers import drivers_for
 from covergen_adapters.languages.python.probing.layout import plain
-from covergen_adapters.languages.python.probing.processes import Processes, texts_about
+from covergen_adapters.languages.python.probing.rows import Row
 from covergen_adapters.languages.python.probing.writing import spec_for
 from covergen_core.api import (
     Call,
@@ -34,51 +39,50 @@ from covergen_core.api import (
 
 log = logging.getLogger(__name__)
 
-_NO_IMPORT = "are in a module that does not import"
 _UNUSABLE = Observation(kind="unusable")
-# Two strings in a set keep their order under half of all hash seeds.
-_SEEDS_FOR_SETS = 6
 
 
 class PythonProber:
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Workspace, dict[str, Processes]] = WeakKeyDictionary()
-        self._reported: set[tuple[str, str]] = set()
+        self._kept: WeakKeyDictionary[Workspace, dict[tuple[str, bytes], list[Driven]]]
+        self._kept = WeakKeyDictionary()
+        self._recordings: dict[str, list[Any]] = {}
+        self._reported: set[str] = set()
 
     def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
-        module = subject.context.module
+        module = subject.context.import_hint.removeprefix("import ")
         if not module or module.endswith("__main__"):
-            raise CannotProbe(_NO_IMPORT)
-        text = subject.tools.parse(
-            target.source, (workspace.root / target.source).read_bytes()
-        ).text
+            raise CannotProbe("are in a module that does not import")
         kept = self._kept.setdefault(workspace, {})
-        for other in [each for each in kept if kept[each].source != target.source]:
-            kept.pop(other).close()
-        if text not in kept:
-            texts = texts_about(workspace, module, target.spec)
-            kept[text] = Processes(target.source, module, texts, subject.dialect)
-        processes = kept[text]
+        for other in [each for each in kept if each[0] != target.source]:
+            for driver in kept.pop(other):
+                driver.close()
+        version = (target.source, (workspace.root / target.source).read_bytes())
+        if version not in kept:
+            kept[version] = drivers_for(subject, target, workspace, self._recordings)
+        driver = _alive(kept[version][0])
+        if driver.problem and module not in self._reported:
+            self._reported.add(module)
+            log.warning("probe cannot import %s, so it is left alone: %s", module, driver.problem)
+        driver.start()
         line = max(target.uncovered, default=target.lines[-1])
-        found = processes.ask(workspace, 0, {"line": line, "elsewhere": list(target.elsewhere)})
-        if processes.fault and (module, processes.fault) not in self._reported:
-            self._reported.add((module, processes.fault))
-            log.warning("probe cannot import %s, so it is left alone: %s", module, processes.fault)
-        if processes.fault or "declined" in found:
-            raise CannotProbe(found.get("declined", _NO_IMPORT))
-        return _Function(found, text, processes, workspace) if found else None
+        found = driver.ask({"line": line, "elsewhere": list(target.elsewhere)})
+        if "declined" in found:
+            raise CannotProbe(found["declined"])
+        if found and found["only_stores"] and target.uncovered and not target.changed:
+            raise CannotProbe("only store or fetch a field")
+        return _Function(found, kept[version], subject.dialect) if found else None
 
 
 class _Function:
     compiles = False
     shifts_clock = True
 
-    def __init__(
-        self, found: dict[str, Any], text: str, processes: Processes, workspace: Workspace
-    ) -> None:
-        self._found, self._text = found, text
-        self._processes, self._workspace = processes, workspace
-        self._messages: dict[Call, dict[str, Any]] = {}
+    def __init__(self, found: Result, drivers: list[Driven], dialect: str) -> None:
+        self._found, self._drivers, self._dialect = found, drivers, dialect
+        self._own = {*found["lines"], *found["helpers"]}
+        self._scripts: dict[Call, tuple[Script, dict[str, Any], str]] = {}
+        self._notes: dict[Call, dict[str, Any]] = {}
         declared = found["parameters"]
         self._entry = Entry(
             symbol=found["symbol"],
@@ -88,81 +92,102 @@ class _Function:
             constructs=found["constructs"],
         )
         parameters = [Parameter(p["name"], shape_from(p["shape"]), p["optional"]) for p in declared]
-        if found["steps"]:
-            parameters.append(Parameter("(steps)", shape_from(found["steps"]), optional=True))
+        literals = [
+            literal
+            for each in found["literals"]
+            for literal in (samples_of(*each) or each if isinstance(each, list) else [each])
+        ]
+        named = texts_for([found["symbol"], *found["words"], *self._entry.passing])
         self.signature = Signature(
             parameters=tuple(parameters),
-            literals=tuple(found["literals"]),
+            literals=tuple(dict.fromkeys([*literals[:12], *named, *literals[12:]])),
             examples=tuple(
                 tuple(value_from(given[p.name]) if p.name in given else None for p in parameters)
                 for given in found["examples"]
-                if RECEIVER in given or RECEIVER not in self._entry.passing
+                if all(each.optional or each.name in given for each in parameters)
             ),
             helpers=frozenset(found["helpers"]),
             through=found["symbol"],
+            contained=frozenset(["files"]),
         )
 
     def observe(
         self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
     ) -> list[Observation]:
-        if source is not None:
-            pairs = enumerate(zip(self._text.split("\n"), source.split("\n"), strict=False), 1)
-            line = next((number for number, (old, new) in pairs if old != new), 0)
-            return self._ask(0, calls, line=line, mutated=nudging.without_loader(source))
         if not afresh:
-            return self._ask(0, calls)
-        seen = self._ask(1, calls[::-1])[::-1]
-        for number in range(2, 1 + _SEEDS_FOR_SETS * self._found["uses_sets"]):
-            again = zip(seen, self._ask(number, calls), strict=True)
+            return self._ask(self._drivers[0], calls, source and nudging.without_loader(source))
+        seen = self._ask(_alive(self._drivers[1]), calls[::-1])[::-1]
+        for driver in self._drivers[2:] if self._found["uses_sets"] else ():
+            again = zip(seen, self._ask(_alive(driver), calls), strict=True)
             seen = [one if one.expected == other.expected else _UNUSABLE for one, other in again]
         return seen
 
     def write(self, examples: Sequence[Example]) -> str:
-        return spec_for(self._entry, examples, self._processes.dialect)
+        rows = [
+            Row(self._script(e.call)[0], json.loads(e.observation.expected), **self._notes[e.call])
+            for e in examples
+        ]
+        return spec_for(self._entry, rows, self._dialect)
 
     def close(self) -> None:
         """The processes stay for the module's next target, and end with the workspace."""
 
-    def _ask(self, number: int, calls: Sequence[Call], **more: Any) -> list[Observation]:
-        request = {"calls": [self._message(call) for call in calls], **more}
-        answer = self._processes.ask(self._workspace, number, request)
-        return [*map(self._observation, calls, answer.get("seen", ()))] or [_UNUSABLE] * len(calls)
+    def _ask(
+        self, driver: Driven, calls: Sequence[Call], source: str | None = None
+    ) -> list[Observation]:
+        results = driver.call([self._script(call)[1] for call in calls], source, afresh=False)
+        if source is None:
+            pairs = zip(calls, results, strict=True)
+            self._notes.update({call: each["notes"] for call, each in pairs if each.get("shown")})
+        return [*map(self._observation, calls, results)]
 
-    def _message(self, call: Call) -> dict[str, Any]:
-        if call not in self._messages:
-            given = self._entry.given(call)
-            self._messages[call] = {
-                "given": {f"_{name}": code for name, code in given.items()},
-                "steps": [f"_{RECEIVER}{step}" for step in self._entry.steps(call)],
-                "act": self._entry.act({name: f"_{name}" for name in given}),
+    def _script(self, call: Call) -> tuple[Script, dict[str, Any], str]:
+        """A call as its parts, as the driver takes it, and as a reader would write it."""
+        if call not in self._scripts:
+            script, act = self._entry.script(call), self._entry.act
+            variables = {name: f"_{name}" for name in script.given}
+            message = {
+                "given": {**script.fakes, **{f"_{n}": code for n, code in script.given.items()}},
+                "steps": [variables[owner] + step for owner, step in script.steps],
+                "act": script.with_body(act(variables) + script.after),
+                "content": script.content,
                 "constructs": self._entry.constructs,
-                "answers": self._found["answers"],
+                "answers": self._found["answers"] or "raise" in script.inside,
             }
-        return self._messages[call]
+            named = {owner: owner.replace(RECEIVER, "it") for owner, _ in script.steps}
+            lines = [
+                *(f"{name} = {code}" for name, code in script.fakes.items()),
+                *(f"{name} = {script.given[owner]}" for owner, name in named.items()),
+                *(named[owner] + step for owner, step in script.steps),
+                script.with_body(act(script.given | named) + script.after),
+            ]
+            self._scripts[call] = script, message, plain("; ".join(lines))
+        return self._scripts[call]
 
-    def _observation(self, call: Call, seen: dict[str, Any]) -> Observation:
-        shown, lines, written = seen["shown"], frozenset(seen["lines"]), self._written(call)
+    def _observation(self, call: Call, seen: Result) -> Observation:
+        shown, written, gist = seen.get("shown"), self._script(call)[2], seen.get("gist", "")
+        lines = frozenset(n for n in seen.get("marks", ()) if n > 0 or -n // 10**5 in self._own)
         if not shown:
-            return Observation(kind="unusable", lines=lines, call=written, gist=seen["crash"])
-        checks = shown.get("checks", ())
+            return Observation(kind="unusable", lines=lines, call=written, gist=gist)
         views = [
             code
             if (name, view) == ("result", "{}")
             else f"{view.format(name.strip('_'))} == {code}"
-            for name, view, code in checks
+            for name, view, code in shown["checks"]
         ]
         observation = Observation(
-            kind="returned" if checks else "raised",
+            kind="raised" if "error" in shown else "returned",
             expected=json.dumps(shown),
             lines=lines,
             call=written,
-            gist=plain(" and ".join(views)) or seen["crash"],
+            gist=" and ".join(filter(None, [gist, *map(plain, views)])),
         )
-        result = next((code for name, _, code in checks if name == "result"), "")
+        result = next((code for name, _, code in shown["checks"] if name == "result"), "")
         return with_sort(observation, call, result)
 
-    def _written(self, call: Call) -> str:
-        given, steps = self._entry.given(call), self._entry.steps(call)
-        before = [f"it = {given[RECEIVER]}", *(f"it{step}" for step in steps)] if steps else []
-        act = self._entry.act({**given, RECEIVER: "it"} if steps else given)
-        return plain("; ".join([*before, act]))
+
+def _alive(driver: Driven) -> Driven:
+    """A process that was kept may have been ended since."""
+    if not driver.ask({}):
+        driver.close()
+    return driver

@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
-import ast
 import inspect
+import re
 import sys
+from ast import get_docstring, literal_eval
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 from . import catalogue as shapes
-from .catalogue import Shape, either, record
+from . import for_django
+from .catalogue import Shape, either, options
 from .examples import Examples
+from .guessing import Guesser, choices
 from .hints import Hints
-from .names import name_of
+from .names import marked, name_of
 from .reading import Function, Sources
 from .usage import Usage
 
 _MOST_NESTED = 2
-_MOST_WAYS = 8
+_MOST_KINDS = 5
 _EMPTY = inspect.Parameter.empty
+_ON_FILES = re.compile(
+    r"open|exists|is_?(file|dir)|(read|write)_text|(list|iter|mk)dir|walk|r?glob"
+)
+_PATH = re.compile(r"\w*(path|file|filename|dir|directory|folder)|src|dst")
 
 
 @dataclass
@@ -26,14 +34,19 @@ class Parameter:
     name: str
     shape: Shape
     passing: str
-    """What goes before the argument: nothing, `name=` or `*`."""
+    """What goes before the argument: nothing, `name=` or `*`; or one of `Entry`'s other roles."""
     optional: bool
 
 
 class Builder:
-    def __init__(self, sources: Sources, examples: Examples) -> None:
+    """`entry` is the function that the arguments are for."""
+
+    def __init__(self, sources: Sources, examples: Examples, entry: Function) -> None:
         self._sources, self._examples = sources, examples
-        self._building: list[type] = []
+        self._depth = 0
+        self.words = {word for function in sources.reached(entry) for word in function.words}
+        self.uses_files = any(map(_ON_FILES.fullmatch, self.words))
+        self.guesser = Guesser(Hints(sources.module, self.instances), self._having)
         self.constructors: list[Function] = []
         """Those of every class that was built: their literals matter too."""
 
@@ -45,23 +58,25 @@ class Builder:
             declared = list(inspect.signature(called).parameters.values())[skip:]
         except (TypeError, ValueError):
             return None
-        module = function.module if function else sys.modules[called.__module__]
-        hints = Hints(module, self.instances)
         starred = any(each.kind is each.VAR_POSITIONAL for each in declared)
+        hints = Hints(
+            function.module if function else sys.modules[called.__module__], self.instances
+        )
         found: list[Parameter] = []
         for at, each in enumerate(declared):
-            usage = Usage(self._sources, function, each.name)
-            if each.kind is each.VAR_KEYWORD:
-                keys = filter(str.isidentifier, dict.fromkeys(usage.keys))
-                found += (Parameter(key, shapes.UNKNOWN, f"{key}=", True) for key in keys)
-                continue
-            shape = self._shape(each, at, usage, hints, function, owner)
+            usage = Usage(self._sources, each.name, [(function, each.name)] if function else [])
             optional = each.default is not _EMPTY
-            if each.kind is each.VAR_POSITIONAL:
+            if each.kind is each.VAR_KEYWORD:
+                more = self._keywords(usage, function, inherits=isinstance(called, type))
+                found += [one for one in more if one.name not in (p.name for p in declared)]
+            elif each.kind is each.VAR_POSITIONAL:
                 item = hints.shape(each.annotation) if each.annotation is not _EMPTY else None
-                shape = shapes.listing(item or shapes.UNKNOWN)
-                found.append(Parameter(each.name, shape, "*", True))
-            elif shape:
+                if item in (None, shapes.UNKNOWN):
+                    item = either(self.guesser.shape(usage.looped() or usage, []), shapes.UNKNOWN)
+                found.append(
+                    Parameter(each.name, shapes.listing(item or shapes.UNKNOWN), "*", True)
+                )
+            elif shape := self._shape(each, at, usage, hints, function, owner):
                 by_name = each.kind is each.KEYWORD_ONLY or (
                     optional and not starred and each.kind is not each.POSITIONAL_ONLY
                 )
@@ -70,22 +85,26 @@ class Builder:
                 return None
         return found
 
-    def instances(self, kind: Any) -> Shape | None:
+    def instances(self, kind: Any, kinds: list[type] | None = None) -> Shape | None:
         """Documented objects, and calls of the constructors of the class or of its subclasses."""
         file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-        too_deep = len(self._building) >= _MOST_NESTED or kind in self._building
-        if too_deep or not self._sources.owns(file):
+        is_known = self._sources.owns(file) or kind in for_django.models()
+        if self._depth >= _MOST_NESTED or not is_known:
             return None
-        self._building.append(kind)
+        self._depth += 1
         try:
-            return either(*(way for each in concrete(kind)[:3] for way in self._ways(each)))
+            usable = (kinds or concrete(kind))[: _MOST_KINDS if self._depth == 1 else 3]
+            return either(*(way for each in usable for way in self._ways(each)))
         finally:
-            self._building.pop()
+            self._depth -= 1
 
     def _ways(self, kind: Any) -> list[Shape | None]:
         name = name_of(kind)
         if hasattr(kind, "__members__"):
             return [Hints(self._sources.module, self.instances).shape(kind)]
+        if kind in for_django.models():
+            fields = for_django.fields(kind, self.words, self.instances)
+            return [shapes.joined(f"{name}({{}})", list(fields))]
         makers = {kind.__name__: (str(name), kind)}
         for attribute, member in vars(kind).items():
             if isinstance(member, classmethod) and attribute.startswith(("from", "parse")):
@@ -102,10 +121,24 @@ class Builder:
             self.constructors += [function] if function else []
             parameters = self.parameters(maker, function)
             if parameters is not None:
-                ways += calls(callee, parameters)[: _MOST_WAYS if maker is kind else 1]
+                ways.append(call_of(callee, parameters, 16 if self._depth == 1 else 2))
             elif maker is kind and not function:
                 ways.append(shapes.code(f"{name}()"))
         return ways
+
+    def _keywords(self, usage: Usage, function: Function | None, inherits: bool) -> list[Parameter]:
+        """Those that it looks for, and those of the constructor that it hands them on to."""
+        found = [
+            Parameter(key, self.guesser.shape(usage.part(f"[{key!r}]"), []), f"{key}=", True)
+            for key in filter(str.isidentifier, usage.keys)
+        ]
+        if inherits and function and function.owner and "super" in function.words:
+            base = function.owner.__mro__[1]
+            inherited = self.parameters(base, self._sources.find(base)) or ()
+            found += (
+                each for each in inherited if "=" in each.passing and each.name not in usage.keys
+            )
+        return found
 
     def _shape(
         self,
@@ -121,58 +154,50 @@ class Builder:
         if owner and (declared.name == "other" or str(hint).endswith("Self")):
             known = None if shape == shapes.UNKNOWN else shape
             shape = either(self.instances(owner), known) or shape
-        if shape and shapes.UNKNOWN in _options(shape):
+        if (shape and shapes.UNKNOWN in options(shape)) or "HttpRequest" in str(hint):
             says_nothing = type(default).__name__ in ("NoneType", "type", "object")
             told: list[Any] = [] if says_nothing else [type(default)]
             if function:
-                told += usage.documented(function) + self._shown(function, declared.name, at)
-            shape = self._guessed(usage, hints, told)
-        if shape is None:
-            return None
-        texts = [repr(each) for each in usage.choices if isinstance(each, str)]
-        takes_text = shapes.TEXT in _options(shape)
+                told += _documented(function, usage.name) + self._shown(function, usage.name, at)
+            shape = self.guesser.shape(usage, told)
+        elif shape in (None, shapes.NULL):
+            stand_in = shapes.code(f"{marked('unittest.mock', 'sentinel')}.{usage.name}")
+            is_used = usage.attributes or usage.is_called
+            shape = either(self.guesser.fake(usage) if is_used else stand_in, shape)
+        elif shape:
+            is_object = usage.attributes and all(map(_is_built, options(shape)))
+            fake = shapes.unusual(self.guesser.fake(usage)) if is_object else None
+            is_loose = not re.search(r"\[(?!.*(Any|~))", str(hint)) and hint not in (str, bytes)
+            contents = self.guesser.contents(usage, 0) if is_loose and not is_object else []
+            shape = either(*contents, shape, *map(hints.shape, usage.classes), fake)
+        return shape and self._widened(shape, usage, is_bare=default is _EMPTY and hint is _EMPTY)
+
+    def _widened(self, shape: Shape, usage: Usage, *, is_bare: bool) -> Shape | None:
+        takes_text = shapes.TEXT in options(shape) or shapes.UNKNOWN in options(shape)
+        is_path = takes_text and self.uses_files and _PATH.fullmatch(usage.name)
+        recorded = self._examples.passed_as(usage.name)
+        minds_infinity = self.words & {"isfinite", "isnan", "isinf"} and "'float'" in str(shape)
         return either(
-            shapes.code(*texts[:16]) if texts and takes_text else None,
-            shape,
-            shapes.NULL if usage.checks_none and default is _EMPTY and hint is _EMPTY else None,
-            shapes.NOT_FINITE if function and self._minds_infinity(function, shape) else None,
-            shapes.STRAY if usage.checks_type else None,
+            shapes.FILES if is_path else None,
+            choices(usage) if takes_text else None,
+            shapes.code(*recorded[:8]) if recorded else None,
+            shapes.unusual(shape) if is_path else shape,
+            self.guesser.fake(usage) if usage.is_called else None,
+            shapes.NULL if usage.checks_none and is_bare else None,
+            shapes.NAMED_TUPLE if "_fields" in self.words and tuple in usage.classes else None,
+            shapes.NOT_FINITE if minds_infinity else None,
+            shapes.STRAY if usage.checks_type or usage.checks_none else None,
         )
 
-    def _guessed(self, usage: Usage, hints: Hints, told: list[Any]) -> Shape:
-        """What the author said or tested for; failing that, what the code does with it."""
-        said = [hints.shape(each) for each in (*told, *usage.classes)]
-        said = [each for each in said if each and each != shapes.UNKNOWN]
-        used = [hints.shape(each) for each in usage.by_attributes()] or self._having(usage)
-        if usage.keys:
-            keys = list(dict.fromkeys(usage.keys))
-            pairs = ", ".join(f"{key!r}: {{}}" for key in keys if not set(key) & set("{}"))
-            used.insert(0, record(f"{{{{{pairs}}}}}", *[shapes.PLAIN] * pairs.count(": {}")))
-        if usage.item:
-            item = self._guessed(usage.item, hints, [])
-            vague = item in (shapes.UNKNOWN, shapes.PLAIN)
-            used.append(shapes.SEQUENCE if vague else shapes.listing(item))
-        if told and said and not usage.classes:
-            return either(*(used if usage.keys or usage.item else ()), *said) or shapes.UNKNOWN
-        named = usage.by_name()
-        guesses = [named] if named in usage.guesses and not used else used or usage.guesses
-        return either(*said, *guesses) or named or shapes.UNKNOWN
-
-    def _having(self, usage: Usage) -> list[Shape | None]:
-        """The module's classes that have the attributes which are used."""
-        classes = [c for c in vars(self._sources.module).values() if isinstance(c, type)]
-        return [
-            self.instances(kind)
-            for kind in (classes if usage.attributes else ())
-            if set(usage.attributes) <= {*dir(kind), *self._fields(kind)}
-        ][:2]
-
-    def _fields(self, kind: type) -> list[str]:
-        function = self._sources.find(kind)
-        assigned = (
-            (n.attr for n in function.nodes if isinstance(n, ast.Attribute)) if function else ()
-        )
-        return [*assigned, *getattr(kind, "__annotations__", ())]
+    def _having(self, attributes: set[str]) -> Shape | None:
+        """The module's classes, and the models, that have these attributes."""
+        own = [each for each in vars(self._sources.module).values() if isinstance(each, type)]
+        found = []
+        for kind in dict.fromkeys([*own, *for_django.models()]):
+            if attributes <= members(kind):
+                self.words |= attributes
+                found.append(self.instances(kind))
+        return either(*[each for each in found if each][:2])
 
     def _shown(self, function: Function, name: str, at: int) -> list[Any]:
         """The types that the examples pass."""
@@ -180,33 +205,34 @@ class Builder:
         found = []
         for example in self._examples.of(word):
             code = example.named.get(name) or "".join(example.positional[at : at + 1])
-            try:
-                found.append(type(ast.literal_eval(code)))
-            except (ValueError, SyntaxError):
-                continue
+            with suppress(ValueError, SyntaxError, TypeError):
+                found.append(type(literal_eval(code)))
         return [kind for kind in dict.fromkeys(found) if kind is not type(None)]
 
-    def _minds_infinity(self, function: Function, shape: Shape) -> bool:
-        words = (
-            getattr(node, "attr", "") for f in self._sources.reached(function) for node in f.nodes
-        )
-        return "'float'" in str(shape) and not {"isfinite", "isnan", "isinf"}.isdisjoint(words)
+
+def call_of(callee: str, parameters: list[Parameter], most_optional: int) -> Shape:
+    """With what is needed, and any of the optional arguments."""
+    optional = [each for each in parameters if each.optional and each.passing][:most_optional]
+    given = [
+        (each.passing, shapes.optional(each.shape) if each.optional else each.shape)
+        for each in parameters
+        if not each.optional or each in optional
+    ]
+    return shapes.joined(f"{callee}({{}})", given)
 
 
-def calls(callee: str, parameters: list[Parameter]) -> list[Shape]:
-    """With what is needed; with each optional argument as well; and with all of them."""
-    optional = [each for each in parameters if each.optional]
-    choices = [[], *([optional] if 1 < len(optional) < 6 else []), *([each] for each in optional)]
-    found = []
-    for extra in choices:
-        given = [each for each in parameters if not each.optional or each in extra]
-        template = ", ".join(f"{each.passing}{{}}" for each in given)
-        found.append(record(f"{callee}({template})", *(each.shape for each in given)))
+def members(kind: type) -> set[str]:
+    """The attributes that an instance has once it is built."""
+    found = set(dir(kind))
+    for base in kind.__mro__:
+        found.update(vars(base).get("__annotations__", ()))
+        for name in ("__init__", "__new__", "__post_init__"):
+            found.update(getattr(getattr(vars(base).get(name), "__code__", 0), "co_names", ()))
     return found
 
 
 def concrete(kind: Any) -> list[type]:
-    """The class and its subclasses, less those that cannot be made. Public ones come first."""
+    """The class and its subclasses, if they can be made. Finished, public ones are first."""
     family = [kind]
     for each in family:
         family += (sub for sub in type.__subclasses__(each) if sub not in family)
@@ -215,8 +241,22 @@ def concrete(kind: Any) -> list[type]:
         for each in family
         if name_of(each) and not inspect.isabstract(each) and not vars(each).get("_is_protocol")
     ]
-    return sorted(usable, key=lambda each: each.__name__.startswith("_"))
+    return sorted(usable, key=lambda each: (_is_unfinished(each), each.__name__.startswith("_")))
 
 
-def _options(shape: Shape) -> list[Shape]:
-    return list(shape["parts"]) if shape["kind"] == "either" else [shape]
+def _is_unfinished(kind: type) -> bool:
+    codes = (getattr(member, "__code__", None) for member in vars(kind).values())
+    return any("NotImplementedError" in code.co_names for code in codes if code)
+
+
+def _is_built(shape: Shape) -> bool:
+    return shape["kind"] == "null" or str(shape.get("name", "")).startswith("\x01")
+
+
+def _documented(function: Function, parameter: str) -> list[str]:
+    """Type names from the docstring, in the Sphinx, Google or NumPy style."""
+    name, text = re.escape(parameter), get_docstring(function.node) or ""
+    styles = rf":type {name}:(.+)|:param (.+) {name}:|^\s*{name} \((.+?)\):|^{name} : (.+)"
+    found = re.search(styles, text, re.MULTILINE)
+    words = re.findall(r"\w+", "".join(found.groups(""))) if found else []
+    return [{"string": "str", "integer": "int"}.get(word, word) for word in words[:1]]

@@ -1,6 +1,7 @@
 """Shapes of arguments, as the plain data that becomes covergen's `Shape`.
 
-A record's name is a template with `{}` for each part. A list's is one for all of its items.
+A record's name is a template with `{}` for each part. A list's is one for all of its items, and
+so is that of a record with `fields`, which go before its parts.
 """
 
 from __future__ import annotations
@@ -20,6 +21,25 @@ def record(template: str, *parts: Shape) -> Shape:
     return {"kind": "record", "name": template, "parts": parts}
 
 
+def joined(template: str, parts: list[tuple[str, Shape]]) -> Shape:
+    if not parts:
+        return code(template.format(""))
+    return {**record(template, *(part for _, part in parts)), "fields": [key for key, _ in parts]}
+
+
+def optional(shape: Shape) -> Shape:
+    """A field that may be left out."""
+    return _any({"kind": "null", "name": "absent"}, *options(shape))
+
+
+def unusual(shape: Shape | None) -> Shape | None:
+    return shape and either(*({**each, "unusual": True} for each in options(shape)))
+
+
+def options(shape: Shape) -> list[Shape]:
+    return list(shape["parts"]) if shape["kind"] == "either" else [shape]
+
+
 def listing(item: Shape, template: str = "[{}]") -> Shape:
     return {"kind": "list", "name": template, "parts": [item]}
 
@@ -31,8 +51,7 @@ def mapping(key: Shape, item: Shape) -> Shape:
 def either(*shapes: Shape | None) -> Shape | None:
     parts: list[Shape] = []
     for shape in filter(None, shapes):
-        inner = shape["parts"] if shape["kind"] == "either" else [shape]
-        parts += (part for part in inner if part not in parts)
+        parts += (part for part in options(shape) if part not in parts)
     return {"kind": "either", "parts": parts} if len(parts) > 1 else next(iter(parts), None)
 
 
@@ -64,7 +83,9 @@ _DATE, _MOMENT, _TIME, _SPAN, _ZONE = (
     marked("datetime", name) for name in ("date", "datetime", "time", "timedelta", "timezone")
 )
 _DAYS = ("2020, 1, 15", "2020, 2, 29", "2019, 12, 31", "2021, 7, 4", "2020, 1, 1")
-_PATHS = ("'docs/a.txt'", "'a'", "'/srv/a.tar.gz'")
+_PATHS = ("'notes.txt'", "'docs'", "'docs/a.txt'", "'/srv/a.tar.gz'")
+FILES = code("'notes.txt'", "'docs'", "'docs/notes.txt'")
+NAMED_TUPLE = code(f"{marked('collections', 'namedtuple')}('Point', 'x y')(1, 2)")
 _ZONES = code(f"{_ZONE}.utc", f"{_ZONE}({_SPAN}(hours=2))", f"{_ZONE}({_SPAN}(minutes=-90))")
 _SPAN_UNITS = ("seconds", "days", "hours", "minutes", "microseconds")
 
@@ -79,11 +100,14 @@ LIBRARY: dict[str, Shape] = {
     "builtins.complex": code("1 + 2j", "0j"),
     "builtins.range": code("range(3)", "range(0)", "range(2, 10, 3)"),
     "builtins.slice": code("slice(1, 3)", "slice(None)", "slice(None, None, -1)"),
-    "builtins.type": code("int", "str", "list"),
+    "builtins.type": code("int", "str", "list", "ValueError"),
     "builtins.Exception": code("ValueError('bad value')", "KeyError('key')"),
     "builtins.BaseException": code("ValueError('bad value')"),
     **dict.fromkeys(("numbers.Number", "numbers.Real", "typing.SupportsFloat"), NUMBER),
     **dict.fromkeys(("numbers.Integral", "typing.SupportsInt", "typing.SupportsIndex"), INT),
+    "collections.ByteString": BYTES,
+    "collections.UserString": record(f"{marked('collections', 'UserString')}({{}})", TEXT),
+    "types.SimpleNamespace": record(f"{marked('types', 'SimpleNamespace')}(name={{}})", PLAIN),
     "collections.Hashable": PLAIN,
     "collections.Sized": SEQUENCE,
     "datetime.date": code(*(f"{_DATE}({day})" for day in _DAYS)),

@@ -21,6 +21,7 @@ class Clock:
         self._real = time.time
         moved: dict[str, Any] = {
             "time": self.now,
+            "perf_counter": self.now,
             "time_ns": lambda: int(self.now() * 1e9),
             "localtime": self._defaulting(time.localtime),
             "gmtime": self._defaulting(time.gmtime),
@@ -42,6 +43,7 @@ class Clock:
 
     def now(self) -> float:
         self.was_read = True
+        self.offset += 1.25  # So that no result can rest on how fast the call is.
         return self._real() + self.offset
 
     def _defaulting(self, convert: Any) -> Any:

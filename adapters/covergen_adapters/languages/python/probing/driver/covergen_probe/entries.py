@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import ast
 import inspect
-from dataclasses import asdict
+import re
 from typing import Any
 
-from . import catalogue as shapes
-from .building import Builder, Parameter, calls, concrete
+from .building import Builder, Parameter, concrete
 from .examples import Examples
 from .literals import literals_of
 from .names import exported, name_of
 from .reading import Function, Sources
+from .sequences import CONSTRUCTORS, around
 
-_CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _BINARY = {
     "add": "+",
     "sub": "-",
@@ -57,10 +56,11 @@ _SYNTAX = {
     "delitem": "del {0}[{1}]",
     "contains": "{1} in {0}",
     "call": "{0}({arguments})",
+    "getattr": "getattr({0}, {1})",
+    **{name: f"{{0}}.__{name}__({{arguments}})" for name in ("get", "set", "getstate", "setstate")},
 }
-_CHANGERS = (
-    *("append", "add", "extend", "insert", "update", "setdefault", "appendleft", "push"),
-    *("__setitem__", "write"),
+_STORING = re.compile(
+    r"self\.\w+(: .+)? = (\w+|'.*'|\[\]|\{\})|return self\.\w+|super\(\)\.__init__\([\w *,=]*\)"
 )
 
 
@@ -86,8 +86,8 @@ def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[in
 class _Entry:
     def __init__(self, sources: Sources, examples: Examples, function: Function) -> None:
         self._sources, self._examples, self._function = sources, examples, function
-        self._builder = Builder(sources, examples)
-        self._constructs = function.name in _CONSTRUCTORS and function.owner is not None
+        self._builder = Builder(sources, examples, function)
+        self._constructs = function.name in CONSTRUCTORS and function.owner is not None
         self._receiver: list[Parameter] = []
 
     def described(self) -> dict[str, Any] | None:
@@ -101,13 +101,16 @@ class _Entry:
         reached = sources.reached(function, *self._builder.constructors[:3])
         helpers = sources.reached(function, only_private=True)[1:]
         shown = self._documented(parameters)
+        given = [*self._receiver, *parameters]
         return {
             "symbol": ".".join([*function.classes[-1:], function.name]),
-            "lines": [function.lines.start, function.lines.stop],
+            "lines": list(function.lines),
             "template": template,
-            "parameters": [asdict(each) for each in (*self._receiver, *parameters)],
-            "steps": self._steps() if self._receiver else None,
-            "has_receiver": bool(self._receiver),
+            "parameters": [
+                vars(p) for p in (*given, *around(function, given, self._builder, sources))
+            ],
+            "only_stores": _only_stores(function),
+            "words": sorted(self._builder.words & {"json", "yaml"}),
             "constructs": self._constructs,
             "answers": _may_answer(function),
             "uses_sets": any(_makes_a_set(node) for each in reached for node in each.nodes),
@@ -135,12 +138,14 @@ class _Entry:
             kind = (heirs or [owner])[0]
             parameters = builder.parameters(getattr(kind, name), function, owner=kind)
             return f"{name_of(kind)}.{name}({{arguments}})", parameters
-        receiver = builder.instances(heirs[0]) if heirs and member is not None else None
+        receiver = builder.instances(heirs[0], heirs) if heirs and member is not None else None
         if receiver is None:
             return "", None
         self._receiver = [Parameter("self", receiver, "", False)]
         if "setter" in function.decorators:
             return f"{{0}}.{name} = {{1}}", builder.parameters(member.fset, function, skip=1)  # type: ignore[union-attr]
+        if name in ("__enter__", "__exit__"):
+            return "{0}", []
         if "deleter" in function.decorators:
             return f"del {{0}}.{name}", []
         if any(each.endswith("property") for each in function.decorators):
@@ -150,25 +155,6 @@ class _Entry:
         if template and parameters and "arguments" not in template:
             parameters = [each for each in parameters if not each.optional]
         return template or "", parameters if template else None
-
-    def _steps(self) -> shapes.Shape | None:
-        """Calls that put something into the receiver, to be made before the one under test."""
-        owner, found = self._function.owner, []
-        for name in dir(owner):
-            member = inspect.getattr_static(owner, name)
-            is_public = name == "__setitem__" or not name.startswith("_")
-            if not is_public or not inspect.isfunction(member):
-                continue
-            function = self._sources.find(member)
-            if not function or not any(map(_changes_self, self._sources.reached(function)[:4])):
-                continue
-            parameters = self._builder.parameters(member, function, skip=1)
-            if parameters and name == "__setitem__" and len(parameters) > 1:
-                found.append(shapes.record("[{}] = {}", *(each.shape for each in parameters[:2])))
-            elif parameters is not None and not inspect.iscoroutinefunction(member):
-                found.append(calls(f".{name}", parameters)[0])
-        step = shapes.either(*found[:8])
-        return step and {**shapes.listing(step), "bounds": (1, 3)}
 
     def _documented(self, parameters: list[Parameter]) -> list[dict[str, str]]:
         function, found = self._function, []
@@ -203,17 +189,13 @@ def _may_answer(function: Function) -> bool:
     )
 
 
+def _only_stores(function: Function) -> bool:
+    """Whether it is a constructor or an accessor that does nothing but move fields."""
+    body = function.node.body[ast.get_docstring(function.node) is not None :]
+    is_special = function.name[:2] == "__" and function.name != "__init__"
+    return not is_special and all(_STORING.fullmatch(ast.unparse(each)) for each in body)
+
+
 def _makes_a_set(node: ast.AST) -> bool:
     named = getattr(node, "id", "") in ("set", "frozenset", "hash")
     return named or isinstance(node, (ast.Set, ast.SetComp))
-
-
-def _changes_self(function: Function) -> bool:
-    if function.name in _CONSTRUCTORS:
-        return False
-    for node in function.nodes:
-        if isinstance(node, (ast.Attribute, ast.Subscript)):
-            changes = isinstance(node.ctx, ast.Store) or getattr(node, "attr", "") in _CHANGERS
-            if changes and ast.unparse(node).startswith(("self", "super()")):
-                return True
-    return False

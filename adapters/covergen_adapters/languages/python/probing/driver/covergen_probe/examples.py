@@ -40,9 +40,10 @@ class Example:
 
 
 class Examples:
-    def __init__(self, sources: Sources, files: list[str]) -> None:
+    def __init__(self, sources: Sources, files: list[str], recorded: list[Any]) -> None:
         self._module = sources.module
         self._calls: dict[str, list[tuple[ast.Call, Scope]]] = {}
+        self._recorded = recorded
         self._read(sources.text)
         for file in files:
             with suppress(OSError, SyntaxError, ValueError), open(file, encoding="utf-8") as stream:
@@ -57,6 +58,11 @@ class Examples:
             named = {each.arg or "": self._code(each.value, scope) for each in call.keywords}
             if all(positional) and all(named.values()) and "" not in named:
                 yield Example(self._code(call.func, scope) or None, positional, named)
+        yield from [Example(*call[1:4]) for call in self._recorded if call[0] == name][:_MOST_ROWS]
+
+    def passed_as(self, parameter: str) -> list[str]:
+        """What the suite gave to any of the module's parameters of this name."""
+        return [given[parameter] for *_, given in self._recorded if parameter in given]
 
     def texts(self) -> list[str]:
         """The text that is passed to anything, for functions that have no example of their own."""

@@ -1,11 +1,17 @@
-"""Stops a call before it reaches files, processes, the network or facts about this machine.
+"""Stops a call before it reaches outside its folder: to files, processes, the network or facts
+about this machine.
 
 It keeps honest code from doing harm, wherever that code lives. Hostile code is the sandbox's job.
 """
 
 from __future__ import annotations
 
+import functools
+import grp
+import inspect
 import os
+import pathlib
+import pwd
 import random
 import signal
 import sys
@@ -14,6 +20,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from types import FrameType
 from typing import Any
+
+from .folder import Folder
 
 _SPARE_MEMORY = 256 * 2**20
 _CHANGES = (
@@ -28,6 +36,13 @@ _UNAUDITED = (
     *("stat", "lstat", "access", "readlink", "getcwd", "getpid", "getuid", "geteuid", "getlogin"),
     *("uname", "cpu_count", "urandom", "get_terminal_size", "umask", "mkfifo", "_exit", "abort"),
 )
+_ON_PATHS = {
+    **dict.fromkeys(("getcwd", "glob.glob", "glob.glob/2", "os.walk"), 0),
+    **dict.fromkeys(("open", "stat", "lstat", "access", "os.listdir", "os.scandir"), 1),
+    **dict.fromkeys(("os.mkdir", "os.remove", "os.rmdir", "os.utime", "shutil.rmtree"), 1),
+    **dict.fromkeys(("os.rename", "shutil.copyfile", "shutil.move"), 2),
+}
+"""What is allowed in the call's own folder, and how many of its arguments are paths."""
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _LIBRARY = os.path.dirname(os.__file__)
 
@@ -40,10 +55,16 @@ class Guard:
     def __init__(self) -> None:
         self.stopped: str | None = None
         """Why the latest call was stopped, even if the code then caught the error."""
+        self.folder: Folder | None = None
+        self.allowed = ""
         self._calling = self._loading = False
         sys.addaudithook(self._audit)
         for name in _UNAUDITED:
             self._watch(os, name)
+            self._watch(getattr(pathlib, "_NormalAccessor", None), name)  # Up to Python 3.10.
+        for owner, name in ((pwd, "getpwuid"), (pwd, "getpwnam"), (grp, "getgrgid")):
+            self._watch(owner, name)
+        self._watch(grp, "getgrnam")
         self._watch(time, "sleep")
         self._watch(random, "_urandom")
         self._watch(type(os.environ), "__getitem__")
@@ -81,20 +102,34 @@ class Guard:
             return
         if event.startswith(_CHANGES) or (event == "open" and arguments[2] & _WRITING):
             if not _a_dependency_is_loading():
-                self.stop(event)
+                self._check(event, arguments, writes=True)
         elif self._calling and event.startswith(_READS) and not _importing():
-            self.stop(event)
+            self._check(event, arguments, writes=False)
+
+    def _check(self, event: str, arguments: tuple[Any, ...], *, writes: bool) -> None:
+        if not (self._calling and self.folder and event in _ON_PATHS):
+            return None if event == self.allowed else self.stop(event)
+        self._calling = False
+        try:
+            paths = arguments[: _ON_PATHS[event]] or ["."]
+            is_inside = all(self.folder.admits(path, event, writes=writes) for path in paths)
+        except Exception:
+            is_inside = False
+        finally:
+            self._calling = True
+        return None if is_inside else self.stop(event)
 
     def _watch(self, owner: Any, name: str) -> None:
         real = getattr(owner, name, None)
 
         def watched(*arguments: Any, **options: Any) -> Any:
             if self._calling and not _importing():
-                self.stop(name)
+                self._check(name, arguments or tuple(options.values()), writes=False)
             return real(*arguments, **options)  # type: ignore[misc]
 
         if real:
-            setattr(owner, name, watched)
+            is_method = inspect.isfunction(real)  # What was not bound before must not be now.
+            setattr(owner, name, watched if is_method else functools.partial(watched))
 
     def _out_of_time(self, *_: object) -> None:
         if self._calling and not _importing():

@@ -55,6 +55,8 @@ class Hints:
             return shapes.NULL
         if hint is Any or hint is object:
             return shapes.UNKNOWN
+        if hint is typing.NamedTuple:
+            return shapes.NAMED_TUPLE
         if isinstance(hint, typing.TypeVar):
             bounds = hint.__constraints__ or [hint.__bound__ or Any]
             return either(*map(self.shape, bounds))
@@ -79,8 +81,8 @@ class Hints:
 
     def _of_class(self, kind: Any, inner: tuple[Any, ...]) -> Shape | None:
         module = kind.__module__.partition(".")[0]
-        if kind is type and inner and (name := name_of(inner[0])):
-            return shapes.code(name)
+        if kind is type and inner and isinstance(inner[0], type) and (name := name_of(inner[0])):
+            return shapes.code(*filter(None, map(name_of, type.__subclasses__(inner[0])[:4])), name)
         if known := shapes.LIBRARY.get(f"{module}.{kind.__name__}"):
             return known
         if issubclass(kind, enum.Enum):
@@ -90,9 +92,10 @@ class Hints:
             return shapes.FUNCTIONS[min(count, 3)]
         if hasattr(kind, "__total__"):
             fields = {key: self.shape(hint) for key, hint in kind.__annotations__.items()}
-            built = {key: shape for key, shape in fields.items() if shape}
-            pairs = ", ".join(f"{key!r}: {{}}" for key in built)
-            return record(f"{{{{{pairs}}}}}", *built.values())
+            built = [(f"{key!r}: ", shape) for key, shape in fields.items() if shape]
+            return shapes.joined("{{{}}}", built)
+        if kind.__module__.startswith("django.forms.widgets"):
+            return shapes.code(f"{name_of(kind)}()")
         if module in ("builtins", "collections") and hasattr(kind, "__iter__"):
             return self._collection(kind, inner)
         return self._instances(kind)

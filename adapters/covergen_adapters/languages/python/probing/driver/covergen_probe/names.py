@@ -47,7 +47,7 @@ def _offered(package: str, name: str) -> object:
 
 def run(code: str, variables: dict[str, Any] | None = None) -> Any:
     """The value of an expression, or None after a statement."""
-    return eval(compiled(code), _SCOPE, variables or {})
+    return eval(compiled(code), _SCOPE, {} if variables is None else variables)
 
 
 @lru_cache(maxsize=4096)

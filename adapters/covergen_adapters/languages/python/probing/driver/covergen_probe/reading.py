@@ -7,6 +7,7 @@ import ast
 import gc
 import inspect
 import os
+import re
 import tokenize
 from contextlib import suppress
 from dataclasses import dataclass
@@ -36,7 +37,8 @@ class Function:
 
     @property
     def is_private(self) -> bool:
-        return self.name.startswith("_") and not self.name.endswith("__")
+        name = self.classes[-1] if self.classes and self.name == "__init__" else self.name
+        return name.startswith("_") and not name.endswith("__")
 
     @property
     def owner(self) -> Any:
@@ -56,6 +58,35 @@ class Function:
         body = self.node.body[ast.get_docstring(self.node) is not None :]
         return [node for statement in body for node in ast.walk(statement)]
 
+    @cached_property
+    def uses(self) -> dict[str, list[ast.AST]]:
+        """For each value that `path_of` names, the nodes that it is a direct part of."""
+        found: dict[str, list[ast.AST]] = {}
+        for node in self.nodes:
+            named = (each.value for each in getattr(node, "keywords", ()) if each.arg)
+            for child in () if getattr(node, "arg", "") else (*ast.iter_child_nodes(node), *named):
+                found.setdefault(path_of(child), []).append(node)
+        return found
+
+    @cached_property
+    def caught(self) -> dict[str, str]:
+        """For each value that is used in a `try`, the errors that this catches."""
+        return {
+            path_of(each): " ".join(ast.unparse(one.type) for one in node.handlers if one.type)
+            for node in self.nodes
+            if isinstance(node, ast.Try)
+            for each in ast.walk(node)
+        }
+
+    @cached_property
+    def words(self) -> set[str]:
+        """The names and attributes in its body."""
+        return {getattr(node, "attr", getattr(node, "id", "")) for node in self.nodes}
+
+    def hint_of(self, name: str) -> ast.expr | None:
+        declared = (each for each in ast.walk(self.node.args) if isinstance(each, ast.arg))
+        return next((each.annotation for each in declared if each.arg == name), None)
+
     @property
     def parameters(self) -> list[str]:
         """Those that a caller gives by position."""
@@ -68,6 +99,8 @@ class Function:
             if node.id in ("self", "cls"):
                 return self.owner
             return vars(self.module).get(node.id)
+        if isinstance(node, ast.Attribute) and path_of(node.value) == "super()" and self.owner:
+            return getattr(super(self.owner, self.owner), node.attr, None)
         if isinstance(node, ast.Attribute):
             outer = self.value_of(node.value)
             if isinstance(outer, (type, ModuleType)):
@@ -95,6 +128,8 @@ class Sources:
                 if not hasattr(node, "cases"):
                     lines = range(node.lineno, (last or 0) + 1)
                     self._starts.update(dict.fromkeys(lines, node.lineno))
+        forks = (ast.If, ast.For, ast.AsyncFor, ast.While)
+        self.forks = {node.lineno for node in ast.walk(self.tree) if isinstance(node, forks)}
         self._live = [
             each
             for each in gc.get_objects()
@@ -102,7 +137,7 @@ class Sources:
         ]
 
     def owns(self, file: str) -> bool:
-        return file.startswith(self.root + os.sep) and "-packages" not in file[len(self.root) :]
+        return is_within(file, self.root)
 
     def statement_at(self, line: int) -> int:
         """Coverage counts a statement on its first line."""
@@ -125,6 +160,11 @@ class Sources:
                 return next(f for f in self._by_module[module] if code.co_firstlineno in f.lines)
         return None
 
+    def behind(self, thing: Any) -> list[Function]:
+        """The same, with each implementation of a `singledispatch` function."""
+        table = getattr(thing, "registry", {}) if isinstance(thing, FunctionType) else {}
+        return list(filter(None, map(self.find, (thing, *table.values()))))
+
     def reached(self, *starts: Function, only_private: bool = False) -> list[Function]:
         """These and what they may call, the nearest first."""
         found = list(dict.fromkeys(starts))
@@ -138,18 +178,20 @@ class Sources:
 
     def _called_by(self, function: Function) -> list[Function]:
         if function not in self._callees:
-            found: list[Function | None] = []
+            found = self.behind(vars(function.module).get(function.name))
             for node in function.nodes:
                 value = function.value_of(node)
                 if value is not None and getattr(node, "id", "") != "self":
-                    found.append(self.find(value))
+                    found += self.behind(value)
                 elif isinstance(node, ast.Attribute) and node.attr.startswith("_"):
                     found += (f for f in self.functions if f.name == node.attr and f.is_private)
-            self._callees[function] = list(dict.fromkeys(filter(None, found)))
+            self._callees[function] = list(dict.fromkeys(found))
         return self._callees[function]
 
-    def swap(self, line: int, mutated: str) -> None:
-        """Give the function around `line` the body that it has in another text of the file."""
+    def swap(self, mutated: str) -> None:
+        """Give a function the body that it has in another text of the file."""
+        pairs = enumerate(zip(self.text.split("\n"), re.split(r"\r?\n", mutated)), 1)  # noqa: B905
+        line = next(number for number, (old, new) in pairs if old != new)
         function = next(each for each in self.functions if line in each.lines)
         lines, start = mutated.split("\n"), function.lines.start
         stop = function.lines.stop + len(lines) - len(self.text.split("\n"))
@@ -167,6 +209,28 @@ class Sources:
         for live in self._live:
             if (live.__code__.co_name, live.__code__.co_firstlineno) == (function.name, start):
                 live.__code__ = new
+
+
+def path_of(node: ast.AST) -> str:
+    """Such as `a.b['c']()`, where `get('c')` counts as `['c']`. Empty for other expressions."""
+    key = None
+    if isinstance(node, ast.Attribute):
+        outer, suffix = node.value, f".{node.attr}"
+    elif isinstance(node, ast.Subscript):
+        outer, suffix, key = node.value, "", getattr(node.slice, "value", None)
+    elif isinstance(node, ast.Call):
+        outer, suffix = node.func, "()"
+        if isinstance(outer, ast.Attribute) and outer.attr in ("get", "pop") and node.args:
+            key = getattr(node.args[0], "value", None)
+            outer = outer.value if isinstance(key, str) else outer
+    else:
+        return getattr(node, "id", "")
+    suffix = f"[{key!r}]" if isinstance(key, str) else suffix
+    return path + suffix if suffix and (path := path_of(outer)) else ""
+
+
+def is_within(file: str, root: str) -> bool:
+    return file.startswith(root + os.sep) and "-packages" not in file[len(root) :]
 
 
 def read(file: str) -> str:

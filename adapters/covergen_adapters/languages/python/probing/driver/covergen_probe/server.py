@@ -5,21 +5,25 @@ from __future__ import annotations
 import gc
 import importlib
 import json
+import logging
 import os
 import re
 import select
 import signal
 import subprocess
 import sys
+import tempfile
 import traceback
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import Any
 
-from . import django_setup, spelling
+from . import for_django, setting_up, spelling
 from .clock import OFFSETS, Clock
 from .entries import describe
 from .examples import Examples
+from .folder import Folder
 from .guard import Guard, limit_memory
 from .names import compiled
 from .reading import Sources, read
@@ -34,7 +38,8 @@ _SILENT_SECONDS = 10
 _SLOW_BEFORE_CAUTION = 2
 _MOST_SLOW = 6
 _LARGE_NUMBER = re.compile(r"\d{5}|\de\+\d")
-_SKIPPED: Message = {"shown": None, "lines": [], "slow": False, "crash": ""}
+_SKIPPED: Message = {"shown": None, "slow": False}
+_READY = {"ready": True}
 
 
 class Server:
@@ -44,28 +49,36 @@ class Server:
         self._clock = Clock() if request["shifted"] else None
         self._guard = Guard()
         spelling.allow_approximate_parts(not request["dialect"])
-        if request["django"]:
-            django_setup.set_up(request["django"], self._guard)
+        sys.path[:] = map(os.path.abspath, sys.path)
+        setting_up.close_databases(self._refuse_database)
+        if request["dialect"] == "django":
+            setting_up.set_up_django(request["program"])
         file, depth = os.path.abspath(request["file"]), request["module"].count(".") + 1
         top = file.rsplit(os.sep, depth + file.endswith("__init__.py"))[0]
-        if top not in sys.path:
-            sys.path.insert(0, top)
         with self._guard.loading():
+            if not request["dialect"] and (request["conftests"] or find_spec("pytest_django")):
+                setting_up.set_up_pytest([*request["program"][2:], *request["conftests"]])
+            if top not in sys.path:
+                sys.path.insert(0, top)
             module = importlib.import_module(request["module"])
+            for_django.warm_up()
         if not os.path.samefile(str(module.__file__), file):
             raise ImportError(f"that name belongs to {module.__file__}")
+        sys.argv[:] = [spelling.PROGRAM]
+        logging.root.addHandler(logging.NullHandler())  # Under pytest, no log is printed.
+        self._home = tempfile.mkdtemp(prefix=spelling.PROGRAM, dir=request["scratch"])
         self._sources = Sources(module, request["root"])
-        self._examples = None if request["shifted"] else Examples(self._sources, request["texts"])
         if "async def " in self._sources.text:
             importlib.import_module("asyncio")
         if not request["shifted"]:
+            self._examples = Examples(self._sources, request["texts"], request["recorded"])
             exec(read(request["nudge"]), {})
         gc.freeze()
 
     def answer(self, request: Message) -> Message:
         if "calls" in request:
-            return {"seen": self._observe(request)}
-        return next(self._in_child(request, []), {})
+            return {"results": self._observe(request)}
+        return next(self._in_child(request, []), {}) if request else _READY
 
     def work(self, request: Message, earlier: list[Message], writer: int) -> None:
         """A child's whole life. Its first line says that the module is loaded."""
@@ -111,14 +124,17 @@ class Server:
             process.stdin.write(json.dumps(job).encode())
         return process
 
+    def _refuse_database(self, _: object) -> None:
+        self._guard.stop_call("database")
+        raise sys.modules["django.db"].OperationalError("probe opens no database")
+
     def _describe(self, request: Message) -> Any:
-        assert self._examples
         with self._guard.loading():
             return describe(self._sources, self._examples, request["line"], request["elsewhere"])
 
     def _observe(self, request: Message) -> list[Message]:
         seen: list[Message] = []
-        for call in request["calls"] if "mutated" in request else ():
+        for call in request["calls"]:
             for code in (*call["given"].values(), *call["steps"], call["act"]):
                 with suppress(BaseException), self._guard.loading():
                     compiled(code)  # Here it is done once, for all of the mutants.
@@ -130,12 +146,13 @@ class Server:
 
     def _watch(self, request: Message, earlier: list[Message]) -> Iterator[Message]:
         calls, slow = request["calls"][len(earlier) :], sum(each["slow"] for each in earlier)
-        watcher = Watcher(self._guard, self._sources, patient=self._clock is not None)
+        folder = Folder(os.path.realpath(self._home), self._sources.root)
+        watcher = Watcher(self._guard, self._sources, folder, patient=self._clock is not None)
         most_slow = _MOST_SLOW
-        if "mutated" in request:
+        if request["source"]:
             most_slow = 1
             try:
-                self._sources.swap(request["line"], request["mutated"])
+                self._sources.swap(request["source"])
             except (SyntaxError, ValueError, StopIteration):
                 slow = most_slow
         limit_memory()
@@ -176,19 +193,19 @@ def work_once() -> None:
 
 
 def serve() -> None:
-    """The first request names the module. The project's code gets neither end of the channel."""
+    """Speaks the protocol of `driven.py`. The project's code gets neither end of the channel."""
     requests, answers = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
     for stream in (0, 1):
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     del sys.argv[1:]
     server = None
     for request in map(json.loads, requests):
-        answer: Message = {}
+        answer: Message = _READY
         if server:
             answer = server.answer(request)
         else:
             try:
-                server = Server(request)
+                server = Server(request["open"])
             except BaseException as error:
-                answer = {"fault": f"{type(error).__name__}: {error}"}
+                answer = {"problem": f"{type(error).__name__}: {error}"}
         print(json.dumps(answer), file=answers, flush=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import enum
+import inspect
 import math
 import os
 import re
@@ -15,7 +16,9 @@ from .names import marked, name_of, run, width
 _WIDEST = 240
 _DEEPEST = 5
 _EXACT_DIGITS = 10
-_ADDRESS = re.compile(r"\bat 0x[0-9a-fA-F]{5,}")
+PROGRAM = "covergen-probe"
+"""The name of the program and of its temporary folder, which a test will not share."""
+_ADDRESS = re.compile(rf"\bat 0x[0-9a-fA-F]{{5,}}|Mock\b.* id=|namespace\(|{PROGRAM}")
 _PLACES = [place for place in (os.getcwd(), sys.prefix, os.path.expanduser("~")) if len(place) > 4]
 _BY_REPR = ("datetime", "decimal", "fractions", "uuid", "ipaddress")
 
@@ -61,15 +64,19 @@ def _spell(value: Any, depth: int) -> str:
         return str.__repr__(value)
     if isinstance(value, float):
         return _float(float(value))
-    if isinstance(value, type):
+    if isinstance(value, type) or inspect.isfunction(value) or inspect.isbuiltin(value):
         return _name(value)
+    if kind.__name__ == "_Call":
+        given = [_spell(each, depth + 1) for each in value.args]
+        given += (f"{key}={_spell(each, depth + 1)}" for key, each in value.kwargs.items())
+        return f"{marked('unittest.mock', 'call')}({', '.join(given)})"
     if isinstance(value, tuple) and hasattr(kind, "_fields") and _is_public(kind):
         return _built(value, kind._fields, depth)
     if isinstance(value, (list, tuple, set, frozenset, dict)) and _compares_plainly(kind):
         return _collection(value, depth + 1)
     code = _object(value, depth)
     # An approximate part cannot be checked here, and a constructor might choke on it.
-    if "pytest" in code or (run(code) == value) is not True:
+    if "pytest" in code or not (code.startswith("tmp_path") or (run(code) == value) is True):
         raise Unspellable
     return code
 
@@ -107,6 +114,8 @@ def _object(value: Any, depth: int) -> str:
     kind = type(value)
     module = kind.__module__.partition(".")[0]
     if module == "pathlib":
+        if inner := re.fullmatch(rf".*/{PROGRAM}\w*/(.+)", str(value)):
+            return f"tmp_path / {inner[1]!r}"
         name = "Path" if hasattr(value, "exists") else kind.__name__
         return f"{marked('pathlib', name)}({_spell(str(value), depth)})"
     if module in _BY_REPR:
@@ -142,7 +151,7 @@ def _is_public(kind: type) -> bool:
     return not kind.__name__.startswith("_") and name_of(kind) is not None
 
 
-def _name(kind: type) -> str:
+def _name(kind: Any) -> str:
     if (name := name_of(kind)) is None:
         raise Unspellable
     return name

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
 from collections.abc import Iterator, Mapping, MappingView
 from itertools import islice
 from typing import Any
 
 from .names import marked, run
-from .spelling import spelled
+from .spelling import is_portable, spelled
 
 _MOST_ITEMS = 24
 _FIRST_ITEMS = 5
-_MOST_VIEWS = 4
+_MOST_VIEWS = 5
+_QUERY = re.compile(r"(to|as|is|has)_\w+|size|count|length|peek|total")
+_EMPTY = ("None", "''", "False", "[]", "{}", "()")
 _PLAIN = (str, bytes, int, float, type(None), type)
 
 View = tuple[str, str]
@@ -35,19 +38,32 @@ def of_result(value: Any, *, constructed: bool) -> list[View]:
     if not constructed and (code := spelled(value)) is not None:
         return [("{}", code)]
     if isinstance(value, (str, bytes)):
-        start = spelled(value[:60])
-        return [("len({})", str(len(value))), ("{}[:60]", start)] if start else []
+        return of_text(value)
     if isinstance(value, (list, tuple)) and not constructed and not hasattr(value, "_fields"):
         return _of_items(value)
-    texts, parts = _seen(value, _texts(value)), _seen(value, _parts(value))
-    return ((parts or texts[:1]) if constructed else (texts[:1] or parts))[:_MOST_VIEWS]
+    if hasattr(value, "status_code"):
+        return _seen(value, ["{}.status_code", "{}.url", "{}.content"])
+    texts, parts = _seen(value, _texts(value))[:1], _seen(value, _parts(value))
+    parts.sort(key=lambda view: view[1] in _EMPTY)
+    if constructed or isinstance(value, dict):
+        return (parts or texts)[:_MOST_VIEWS]
+    return texts or [*_seen(value, ["type({})"] * (not callable(value))), *parts][:_MOST_VIEWS]
+
+
+def of_text(text: str | bytes) -> list[View]:
+    if (code := spelled(text)) or not is_portable(str(text)):
+        return [("{}", code or "")]
+    return [("len({})", str(len(text))), ("{}[:60]", spelled(text[:60]) or "")]
 
 
 def of_change(before: Any, after: Any) -> list[View]:
     """What shows that a call changed one of its arguments."""
+    if _is_mock(after):
+        return [("{}.mock_calls", spelled(list(after.mock_calls)) or "")]
     if type(after).__module__ in ("builtins", "collections") and (code := spelled(after)):
         return [("{}", code)]
-    for templates in (_parts(after), _texts(after)[:1]):
+    queries = [f"{{}}.{name}()" for name in dir(type(after)) if _QUERY.fullmatch(name)]
+    for templates in (_parts(after), _texts(after)[:1], queries):
         old = _seen(before, templates)
         if changed := [view for view in _seen(after, templates) if view not in old]:
             return changed[:_MOST_VIEWS]
@@ -56,6 +72,8 @@ def of_change(before: Any, after: Any) -> list[View]:
 
 def state(value: Any, depth: int = 0) -> Any:
     """A copy of all that is in a value, taken without running any of the project's code."""
+    if _is_mock(value):
+        return None if depth else len(value.mock_calls)
     if isinstance(value, _PLAIN) or depth > 3:
         return repr(value) if type(value) is float else value if depth <= 3 else None
     inside: list[Any] = list(getattr(value, "__dict__", {}).values())
@@ -76,7 +94,7 @@ def _of_items(items: Any) -> list[View]:
     if spelled(first) is None:
         each = [*_texts(first), *_parts(first)]
         listed = [f"[{template.format('item')} for item in {{}}]" for template in each]
-        return _seen(items, listed)[:2]
+        return _seen(items, listed)[:2] or _seen(items, ["len({})", "{}[-1]"])
     return _seen(items, ["len({})", "{}[0]", "{}[-1]"])
 
 
@@ -91,7 +109,9 @@ def _parts(value: Any) -> list[str]:
         return []
     whole = []
     if isinstance(value, Mapping):
-        whole = ["dict({})"]
+        keys = [key for key in islice(value, _MOST_ITEMS) if re.fullmatch(r"'[\w.-]+'", repr(key))]
+        each = [f"{{}}[{key!r}]" for key in keys]
+        whole = ["dict({})"] if spelled(dict(value)) else ["list({})", *each]
     elif hasattr(kind, "__iter__") and not isinstance(value, Iterator):
         is_set = isinstance(value, (set, frozenset))
         whole = ["set({})" if is_set else "list({})"]
@@ -109,7 +129,11 @@ def _parts(value: Any) -> list[str]:
         if isinstance(member, readers) or inspect.ismemberdescriptor(member)
     )
     public = (name for name in dict.fromkeys(names) if name.isidentifier() and name[0] != "_")
-    return [*whole, *(f"{{}}.{name}" for name in islice(public, 3 * _MOST_VIEWS))]
+    return [*whole, *(f"{{}}.{name}" for name in islice(public, 4 * _MOST_VIEWS))]
+
+
+def _is_mock(value: Any) -> bool:
+    return type(value).__module__ == "unittest.mock"
 
 
 def _defines(value: Any, method: str) -> bool:

@@ -10,33 +10,37 @@ import re
 import sys
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from types import FrameType
 from typing import Any
 
 from . import views
+from .folder import Folder
 from .guard import Guard
-from .names import marked, name_of, run
+from .names import compiled, marked, name_of, run
 from .reading import Sources
 from .spelling import is_portable, spelled
 
 _MOST_STEPS = 20_000
 _CPU_SECONDS = (0.2, 2.0)
 _LARGE_NUMBER = re.compile(r"\d{4}|\de\+\d")
+_FAKED = re.compile("unittest.mock|SimpleNamespace")
 _RAISE = dis.opmap["RAISE_VARARGS"]
 _NEVER_MEANT = (AssertionError, NotImplementedError, MemoryError, RecursionError, ImportError)
 _COLLECT = f"{marked('asyncio')}.run(collect({{}}))"
 
 
 class Watcher:
-    def __init__(self, guard: Guard, sources: Sources, *, patient: bool) -> None:
+    def __init__(self, guard: Guard, sources: Sources, folder: Folder, *, patient: bool) -> None:
         """A `patient` one tells a hang from a call that is only slow."""
         self._guard, self._sources, self._patient = guard, sources, patient
-        self._crash = ""
-        self._lines: set[int] = set()
+        self._folder = guard.folder = folder
+        self._moves: set[tuple[int, int]] = set()
+        self._lines: dict[FrameType, int] = {}
         self._steps = 0
         self._loop: Any = None
-        self._taking = "{}"
+        self._taking, self._gist = "{}", ""
+        self._spent: list[str] = []
         self._chance = random.getstate()
         if asyncio := sys.modules.get("asyncio"):
             self._loop = asyncio.new_event_loop()  # Under the guard, its sockets would be refused.
@@ -44,57 +48,88 @@ class Watcher:
 
     def watch(self, call: dict[str, Any]) -> dict[str, Any]:
         """The answer has no `shown` where there is nothing that a test should pin."""
-        self._lines, self._steps, self._crash = set(), 0, ""
-        seconds = _CPU_SECONDS[self._patient]
+        self._moves, self._lines, self._steps, self._gist, self._spent = set(), {}, 0, "", []
         try:
-            with self._guard.calling(seconds), warnings.catch_warnings(record=True) as warned:
-                warnings.simplefilter("always")
-                with redirect_stdout(io.StringIO()) as printed:
-                    shown = self._shown(call, warned, printed)
+            self._folder.reset(run(call["content"]))
+            compiled(call["act"])  # If this fails, it is no crash of the code.
+            with self._guard.calling(_CPU_SECONDS[self._patient]), _captured() as (warned, *output):
+                shown = self._shown(call, warned, output)
+            if shown:
+                shown["checks"] += self._folder.changes()
         except BaseException:
             shown = None
         chance, self._chance = self._chance, random.getstate()
         if self._guard.stopped or chance != self._chance:
-            shown, self._crash = None, ""
+            shown, self._gist = None, ""
         if self._guard.stopped in ("time", "steps") and not _LARGE_NUMBER.search(str(call)):
-            self._crash = "hang"
-        lines = sorted({self._sources.statement_at(line) for line in self._lines})
-        slow = self._guard.stopped == "time"
-        return {"shown": shown, "lines": lines, "slow": slow, "crash": self._crash}
+            self._gist = "hang"
+        return {
+            "shown": shown and _checked(shown, call),
+            "marks": self._marks(),
+            "slow": self._guard.stopped == "time",
+            "gist": self._gist,
+            "notes": {"spent": self._spent, "files": self._folder.set_up()},
+        }
 
-    def _shown(self, call: dict[str, Any], warned: list[Any], printed: io.StringIO) -> Any:
+    def _shown(self, call: dict[str, Any], warned: list[Any], output: list[io.StringIO]) -> Any:
         with self._tracing():
-            given = _prepared(call)
-        if warned or printed.getvalue():
+            given = self._prepared(call)
+        if warned or any(stream.getvalue() for stream in output):
             return None
         before = {name: views.state(value) for name, value in given.items()}
         try:
             with self._tracing():
-                taking, result = self._settled(run(call["act"], given))
+                scope = dict(given)
+                value = run(call["act"], scope)
+                taking, result = self._settled(scope.get("result", value))
         except (Exception, SystemExit) as error:
-            meant = self._is_meant(error) and not warned
-            if not isinstance(error, MemoryError):
-                self._crash = f"{type(error).__name__}: {_described(error)['message']}".strip(": ")
-            return meant and {**_described(error), "taking": self._taking}
+            return self._failed(error, call, output) if not warned else None
         warning = name_of(warned[0].category) if warned else None
         if len({each.category for each in warned}) > bool(warning):
             return None
-        output, count = printed.getvalue(), len(warned)
+        printed, count = _printed(output), len(warned)
         changed = [name for name in given if views.state(given[name]) != before[name]]
-        fresh = _prepared(call) if changed else {}
+        self._spent = changed + [name for name in given if isinstance(given[name], Iterator)]
+        fresh = self._prepared(call) if changed else {}
         checks = [
             (name, *view) for name in changed for view in views.of_change(fresh[name], given[name])
         ]
-        if output:
-            checks.append(("printed", "{}", spelled(output) or ""))
-        is_shown = any(result is given[name] for name, _, _ in checks if name in given)
-        if not is_shown and (result is not None or (call["answers"] and not checks)):
-            seen = views.of_result(result, constructed=call["constructs"])
+        if result is not None and not any(result is given[name] for name, _, _ in checks):
+            seen = views.of_result(result, constructed=call["constructs"]) or [("{}", "")]
             checks[:0] = [("result", *view) for view in seen]
-        if not checks or not all(code for _, _, code in checks) or len(warned) > count:
-            return None
-        used_up = [name for name, value in given.items() if isinstance(value, Iterator)]
-        return {"checks": checks, "taking": taking, "warns": warning, "spent": changed + used_up}
+        shown = {"checks": checks + printed, "taking": taking, "warns": warning}
+        return shown if len(warned) == count else None
+
+    def _failed(self, error: BaseException, call: dict[str, Any], output: list[io.StringIO]) -> Any:
+        message = str(error) if is_portable(str(error)) else ""
+        is_meant = self._is_meant(error)
+        # A fake has only what one version of the code asks of it.
+        if is_meant or not (isinstance(error, MemoryError) or _FAKED.search(str(call))):
+            self._gist = f"{type(error).__name__}: {message}".partition("\n")[0].strip(": ")
+        checks = [check for check in _printed(output) if check[2]]
+        if isinstance(error, SystemExit):
+            checks, message = [("error", "{}.code", spelled(error.code) or ""), *checks], ""
+        shown = {"error": name_of(type(error)), "message": message, "taking": self._taking}
+        return {**shown, "checks": checks, "warns": None} if is_meant else None
+
+    def _prepared(self, call: dict[str, Any]) -> dict[str, Any]:
+        """An object may get a random id. A result that shows it will not be steady."""
+        given: dict[str, Any] = {}
+        self._guard.allowed = "urandom"
+        try:
+            for name, code in call["given"].items():
+                given[name] = run(code, given)
+            for step in call["steps"]:
+                run(step, given)
+        finally:
+            self._guard.allowed = ""
+        return given
+
+    def _marks(self) -> list[int]:
+        """The lines, and a negative number for each way that a branch went."""
+        moves = {tuple(map(self._sources.statement_at, move)) for move in self._moves}
+        ways = (-(a * 10**5 + b) for a, b in moves if a in self._sources.forks and a != b)
+        return sorted({*(line for _, line in moves if line), *ways})
 
     def _settled(self, result: Any) -> tuple[str, Any]:
         """Lazy results run, and may raise, only as they are taken."""
@@ -110,14 +145,15 @@ class Watcher:
         return inner.format(outer), result
 
     def _is_meant(self, error: BaseException) -> bool:
-        """Whether a `raise` in the project's own code is where it began."""
+        """Whether it is an exit, or began at a `raise` in the project's own code."""
         trace = error.__traceback__
         while trace and trace.tb_next:
             trace = trace.tb_next
         if trace is None or isinstance(error, _NEVER_MEANT) or not name_of(type(error)):
             return False
         code = trace.tb_frame.f_code
-        return self._sources.owns(code.co_filename) and code.co_code[trace.tb_lasti] == _RAISE
+        is_own = self._sources.owns(code.co_filename) or code.co_filename == "<probe>"
+        return isinstance(error, SystemExit) or (is_own and code.co_code[trace.tb_lasti] == _RAISE)
 
     @contextmanager
     def _tracing(self) -> Iterator[None]:
@@ -132,24 +168,36 @@ class Watcher:
         return self._stepped if frame.f_code.co_filename == self._sources.file else None
 
     def _stepped(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line":
-            self._lines.add(frame.f_lineno)
+        last = self._lines.pop(frame, 0)
+        if event == "return":
+            self._moves.add((last, 0))
+        elif event == "line":
+            self._moves.add((last, frame.f_lineno))
+            self._lines[frame] = frame.f_lineno
             self._steps += 1
             if self._steps > _MOST_STEPS and not self._patient:
                 self._guard.stop("steps")
         return self._stepped
 
 
-def _prepared(call: dict[str, Any]) -> dict[str, Any]:
-    given = {name: run(code) for name, code in call["given"].items()}
-    for step in call["steps"]:
-        run(step, given)
-    return given
+@contextmanager
+def _captured() -> Iterator[tuple[Any, io.StringIO, io.StringIO]]:
+    out, err = io.StringIO(), io.StringIO()
+    with warnings.catch_warnings(record=True) as warned, redirect_stdout(out), redirect_stderr(err):
+        warnings.simplefilter("always")
+        yield warned, out, err
 
 
-def _described(error: BaseException) -> dict[str, str | None]:
-    text = str(error).strip().partition("\n")[0]
-    return {"error": name_of(type(error)), "message": text if is_portable(text) else ""}
+def _printed(output: list[io.StringIO]) -> list[tuple[str, str, str]]:
+    texts = zip(("out", "err"), (stream.getvalue() for stream in output))  # noqa: B905
+    return [(name, *view) for name, text in texts if text for view in views.of_text(text)]
+
+
+def _checked(shown: dict[str, Any], call: dict[str, Any]) -> dict[str, Any] | None:
+    if not shown["checks"] and "error" not in shown:
+        idle = [(name, "{}.mock_calls", "[]") for name in call["given"] if name[0] != "_"]
+        shown["checks"] = idle or [("result", "{}", "None" if call["answers"] else "")]
+    return shown if all(code for _, _, code in shown["checks"]) else None
 
 
 async def _collect(stream: Any) -> list[Any]:

@@ -1,0 +1,61 @@
+"""Sets the project up as its own test command does, with Django's databases closed off."""
+
+from __future__ import annotations
+
+import os
+import runpy
+import sys
+from contextlib import suppress
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Callable
+
+_WITHOUT_PLUGINS = {"xdist": "-n0", "pytest_cov": "--no-cov"}
+
+
+class _Ready(BaseException):
+    pass
+
+
+def close_databases(refuse: Callable[[Any], None]) -> None:
+    """A driver in C connects with no audit event. `refuse` is asked first, and may raise."""
+    if find_spec("django"):
+        wrapper = import_module("django.db.backends.base.base").BaseDatabaseWrapper
+        connect = wrapper.connect
+        wrapper.connect = lambda connection: refuse(connection) or connect(connection)
+
+
+def pytest_options() -> list[str]:
+    plain = (option for plugin, option in _WITHOUT_PLUGINS.items() if find_spec(plugin))
+    return ["-s", "--assert=plain", *plain]
+
+
+def set_up_pytest(arguments: list[str]) -> None:
+    """Loads plugins, conftests and settings. The module may load even if that fails."""
+    with suppress(BaseException):
+        config = import_module("_pytest.config")._prepareconfig([*arguments, *pytest_options()])
+        config._do_configure()
+        if "pytest_django" in sys.modules:
+            import_module("django.test.utils").setup_test_environment(debug=False)
+
+
+def set_up_django(program: list[str]) -> None:
+    """Run the command until it would look for tests. Only it knows which settings are meant."""
+
+    def ready(*_: Any, **__: Any) -> None:
+        raise _Ready
+
+    import_module("django.test.runner").DiscoverRunner.build_suite = ready
+    with suppress(_Ready):
+        run_program(program)
+        raise ImportError(f"`{' '.join(program)}` did not start Django's test runner")
+
+
+def run_program(program: list[str]) -> None:
+    if program[0] == "-m":
+        sys.argv[:] = program[1:]
+        runpy.run_module(program[1], run_name="__main__")
+    else:
+        sys.argv[:] = program
+        sys.path.insert(0, os.path.dirname(os.path.abspath(program[0])))
+        runpy.run_path(os.path.abspath(program[0]), run_name="__main__")

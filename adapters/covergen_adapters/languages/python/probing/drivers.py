@@ -35,7 +35,7 @@ def drivers_for(
 ) -> list[Driven]:
     """The first does the search. Each of the others has its own hash seed, and a moved clock."""
     module, project = subject.context.import_hint.removeprefix("import "), workspace.project
-    program = _PROGRAMS.get(subject.dialect, _PROGRAMS[""])
+    program: tuple[str, ...] = _PROGRAMS.get(subject.dialect, _PROGRAMS[""])
     command = commands.of_project(project, program)
     if command and (subject.dialect == "django" or command.program[:2] == ("-m", "pytest")):
         program = command.program
@@ -79,7 +79,7 @@ def _recorded(
         specs = [spec.removesuffix(".py").replace("/", ".") for spec in specs]
     out.write_text("")
     start = (interpreter(project), "-Bc", _RECORD, workspace.install(_DRIVER))
-    argv = [*start, workspace.root, file, out, *program, *specs]
+    argv: list[Any] = [*start, workspace.root, file, out, *program, *specs]
     done = workspace.run(argv, env={"PYTHONHASHSEED": "0"}, timeout=_RECORDING_SECONDS)
     lines = out.read_text(encoding="utf-8").split("\n")[:-1]
     log.debug("probe recorded %d calls in %s: %s", len(lines), specs, done.output[-200:])

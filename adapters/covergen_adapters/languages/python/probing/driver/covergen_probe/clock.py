@@ -16,7 +16,7 @@ class Clock:
     """It must be made before the project's code is imported."""
 
     def __init__(self) -> None:
-        self.offset = OFFSETS[0]
+        self.offset: float = OFFSETS[0]
         self.was_read = False
         self._real = time.time
         moved: dict[str, Any] = {

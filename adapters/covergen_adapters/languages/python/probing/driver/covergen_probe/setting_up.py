@@ -17,7 +17,7 @@ class _Ready(BaseException):
     pass
 
 
-def close_databases(refuse: Callable[[Any], None]) -> None:
+def close_databases(refuse: Callable[[Any], object]) -> None:
     """A driver in C connects with no audit event. `refuse` is asked first, and may raise."""
     if find_spec("django"):
         wrapper = import_module("django.db.backends.base.base").BaseDatabaseWrapper

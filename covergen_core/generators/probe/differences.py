@@ -187,7 +187,7 @@ class _Both:
         given = {name: value for name, value in zip(names, call, strict=True) if value}
         old = tuple(given.pop(each.name, None) for each in then)
         fits = all(
-            not self._old.compiles or (value.shape == each.shape if value else each.optional)
+            value or each.optional or not self._old.compiles
             for value, each in zip(old, then, strict=True)
         )
         return old if fits and not given and not is_unusual(call) else None

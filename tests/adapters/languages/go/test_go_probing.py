@@ -1,17 +1,35 @@
 """`probe` for Go, against the real toolchain."""
 
+import select
 import shutil
+import socket
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from support.offers import write_offers
-from support.projects import covergen
+from support.projects import covergen, write
 
 pytestmark = pytest.mark.needs("go")
 
 PROBED = Path(__file__).with_name("probed")
+REACHING = """
+    package reaching
+
+    import web "net/http"
+
+    func IsUp() bool {
+        _, err := web.Get("http://127.0.0.1:PORT")
+        return err == nil
+    }
+
+    func Fault() error {
+        request, _ := web.NewRequest("GET", "http://127.0.0.1:PORT", nil)
+        _, err := new(web.Transport).RoundTrip(request)
+        return err
+    }
+"""
 
 
 @pytest.fixture(scope="module")
@@ -79,3 +97,39 @@ def test_a_run_with_no_config_adds_to_a_spec_outside_the_package(tmp_path):
     assert outcome.statuses == ["accepted"], outcome.candidates
     assert outcome.json["repos"][0]["coverage"]["after"]["sources"]["pct"] == 100
     assert "tiny.Discounted(tt.total, tt.code)" in (root / "tiny_test.go").read_text()
+
+
+@pytest.fixture(scope="module")
+def service(root):
+    return write_offers(root, "go", ["service/service.go"])
+
+
+@pytest.mark.parametrize(
+    ("symbol", "pieces"),
+    [
+        ("Server.Rename", ['findErr: errors.New("boom")', 'Save(), Notify("', "got.Name != "]),
+        ("Server.Show", ["withPathValues(req, ", "findErr: ErrNoSuchUser", "rec.Code != 404"]),
+        ("Echo", ['strings.NewReader(`{"', "rec.Code != 400"]),
+        ("RequireKey", ['req.Header.Set("X-Key", "secret")', ".ServeHTTP(rec, req)"]),
+        ("Greet", ['out.String() != "hello ']),
+        ("Stack.Push", ["after"]),
+        ("Stack.Top", ["s.Push("]),
+    ],
+)
+def test_a_service_is_given_fakes_requests_and_earlier_calls(service, symbol, pieces):
+    assert [piece for piece in pieces if piece not in service[symbol]] == []
+
+
+def test_the_offers_for_a_service_pass_and_pin_no_reading_of_the_clock(root, service):
+    assert "got.Seen" not in service["Server.Rename"]
+    script = 'test -z "$(gofmt -s -l service)" && go vet ./service && go test -cover ./service'
+    done = subprocess.run(["sh", "-c", script], cwd=root, capture_output=True, text=True)
+    assert "100.0%" in done.stdout, done.stdout + done.stderr
+
+
+def test_a_reach_that_the_source_does_not_show_is_stopped(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        source = REACHING.replace("PORT", str(server.getsockname()[1]))
+        write(tmp_path, {"go.mod": (PROBED / "go.mod").read_text(), "reaching.go": source})
+        assert write_offers(tmp_path, "go", ["reaching.go"]) == {}
+        assert select.select([server], [], [], 0)[0] == []

@@ -14,38 +14,53 @@ _NESTED = ("block", *_CASES)
 _OF_THE_MACHINE = re.compile(
     r"(os|syscall|unix|user|signal|exec|ioutil)\.(?!Is[A-Z]|NopCloser|ReadAll)\w+\("
     r"|filepath\.(Abs|EvalSymlinks)\(|runtime\.(GO\w+|Num\w+|Callers?|Version|Stack)\b"
-    r"|rand\.Reader|time\.Local\b"
+    r"|rand\.Reader|time\.Local\b|\w+\.(Dial|Listen|Connect)\w*\("
+    # These are slow on purpose, and the search makes thousands of calls.
+    r"|(bcrypt|scrypt|argon2|pbkdf2)\.\w+\("
 )
+_CLOCK = re.compile(r"time\.(Now|Since|Until)")
+# These differ in each repeat of a call, so the driver sees what depends on them.
+_VARIED = re.compile(rf"{_CLOCK.pattern}|uuid\.")
+_FORK = re.compile(rb"\bgo $|\.Go\($")
 
 
 def marked(language: Language, document: Document, driver: str, marks: list[Mark] | None) -> str:
-    """The source, with no line moved. Its marks are added to `marks`; with None it gets none."""
-    effects = {finding.line for finding in language.effects(document)}
+    """The source, with no line moved. Its marks are added to `marks`.
+
+    With None it gets only its stops, and is empty if it needs none.
+    """
+    effects = {each.line for each in language.effects(document) if not _VARIED.match(each.text)}
     edits = []
-    for body in descendants(document.root):
-        if body.type == "block" and not items(body) and marks is not None:
-            edits.append(Edit(body.start_byte + 1, body.start_byte + 1, _hit(len(marks))))
+
+    def insert(at: int, code: str) -> None:
+        edits.append(Edit(at, at, code))
+
+    for node in descendants(document.root):
+        if node.type == "block" and not items(node) and marks is not None:
+            insert(node.start_byte + 1, _hit(len(marks)))
             marks.append(Mark(source=document.path, lines=frozenset()))
-        for place, statement in enumerate(items(body) if body.type == "statement_list" else ()):
+        elif node.type == "selector_expression" and _CLOCK.fullmatch(document.text_of(node)):
+            insert(node.start_byte, "covergenprobe.Clock(")
+            insert(node.named_children[0].end_byte, ".UTC)")
+        elif node.type == "func_literal" and _FORK.search(document.data[: node.start_byte][-4:]):
+            insert(node.children[-1].start_byte + 1, "defer covergenprobe.Rescue(); ")
+        for place, statement in enumerate(items(node) if node.type == "statement_list" else ()):
             nodes = own_nodes(statement, _NESTED)
             lines, code = own_lines(document, nodes), ""
             if marks is not None:
-                code = _hit(len(marks))
-                marks.append(
-                    Mark(
-                        source=document.path,
-                        lines=lines,
-                        condition="" if place else _condition(document, body.parent),
-                        raises=document.data.startswith(b"panic(", statement.start_byte),
-                    )
-                )
-            if lines & effects or any(_asks_the_machine(document, node) for node in nodes):
+                is_panic = document.data.startswith(b"panic(", statement.start_byte)
+                code = _hit(len(marks)) + "covergenprobe.Raise(); " * is_panic
+                condition = "" if place else _condition(document, node.parent)
+                marks.append(Mark(source=document.path, lines=lines, condition=condition))
+            if lines & effects or any(_asks_the_machine(document, each) for each in nodes):
                 code += "covergenprobe.Forbid(); "
-            edits += [Edit(statement.start_byte, statement.start_byte, code)] * bool(code)
-    if not edits:
-        return document.text
+            if code:
+                insert(statement.start_byte, code)
+    if not edits and marks is None:
+        return ""
     end = next(node for node in document.root.children if node.type == "package_clause").end_byte
-    return document.edited([Edit(end, end, f'; import covergenprobe "{driver}"'), *edits])
+    insert(end, f'; import covergenprobe "{driver}"')
+    return f"{document.edited(edits)}\nvar _ = covergenprobe.Hit\n"
 
 
 def _hit(number: int) -> str:
@@ -63,8 +78,11 @@ def _condition(document: Document, branch: Node | None) -> str:
         return ""
     if choice.type == "if_statement":
         condition = field(document, choice, "condition")
-        first = choice.child_by_field_name("consequence")
-        return condition if first and first.start_byte == branch.start_byte else negated(condition)
+        origin = choice.child_by_field_name("initializer") or choice.prev_named_sibling
+        called = re.findall(r"(\w+)\(", document.text_of(origin))
+        if branch != choice.child_by_field_name("consequence"):
+            return negated(condition)
+        return f"{called[0]} fails" if condition == "err != nil" and called else condition
     subject = field(document, choice, "value")
     if branch.type == "default_case":
         return f"{subject} == anything else" if subject else ""

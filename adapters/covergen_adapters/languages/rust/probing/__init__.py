@@ -4,23 +4,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
-from covergen_adapters.languages.compiled.callers import private_lines, waiting_callers
-from covergen_adapters.languages.compiled.probing import CompiledProbing, Reading
-from covergen_adapters.languages.compiled.program import Answer, Program, Programs
+from covergen_adapters.languages.probing.callers import private_lines, waiting_callers
+from covergen_adapters.languages.probing.compiled import CompiledProbing
+from covergen_adapters.languages.probing.driven import Result
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.programs import Program, program_for
 from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
-from covergen_adapters.languages.rust.probing.code import filled, written
+from covergen_adapters.languages.rust.probing.code import filled, words_of, written
 from covergen_adapters.languages.rust.probing.writing import module_of
 from covergen_adapters.languages.rust.project.modules import Crates
 from covergen_core.api import (
     Call,
     CannotProbe,
     Example,
+    Observation,
     Probing,
     Shape,
     Signature,
@@ -29,7 +32,6 @@ from covergen_core.api import (
     Workspace,
 )
 
-_PROGRAMS = Programs()
 _ACCIDENT = re.compile(r"attempt to |index out of bounds|called `")
 
 
@@ -59,64 +61,67 @@ class RustProbing(CompiledProbing):
         reader = Reader(source.subject.language, lambda _, name: index.get(name, ()))
         near = literals_near(reader, [(callee.member.document, callee.member.node), *makers])[:80]
         realistic = texts_for([callee.title, *(each.name for each in parameters)])
-        signature = Signature(
+        self.signature = Signature(
             parameters=parameters,
             literals=(*near, *realistic),
             helpers=private_lines(source.functions),
         )
-        super().__init__(source.workspace, target, program, str(number), signature)
-        self._source, self._callee = source, callee
+        super().__init__(source.workspace, target, program, {})
+        self._source, self._callee, self._number = source, callee, number
 
-    def read(self, answer: Answer, program: Program) -> Reading | None:
-        shown = answer["shown"]
-        if not shown:
+    def message(self, call: Call) -> str | None:
+        # A value that was made for another text of the source may mean something else here.
+        if [value and value.shape for value in call] != [p.shape for p in self._callee.parameters]:
             return None
+        words = (word for value in call if value for word in words_of(value))
+        return " ".join([str(self._number), *words])
+
+    def read(self, call: Call, result: Result) -> tuple[Observation, Result]:
+        spelled = filled(self._callee.template, [written(value) for value in call if value])
+        seen, shown = Observation(kind="unusable", call=spelled), result["shown"]
+        if not shown:
+            return replace(seen, gist="hang" * result["hang"]), {}
         if "panic" in shown:
-            return _panic(shown, program)
-        result, inner = shown["result"], shown["result"]["inner"]
-        is_bare = (inner["shown"] if inner and inner["side"] == "Ok" else result)["type"] == "()"
-        wanted = {} if result["type"] == "()" else {"result": result}
+            message = (shown["panic"] or "").partition("\n")[0]
+            if not (message and self._is_meant(shown)) or _ACCIDENT.match(message):
+                return replace(seen, gist=f"panic: {message}"), {}
+            return replace(seen, kind="raised", expected=message, gist=message), {"panic": message}
+        given, inner = shown["result"], shown["result"]["inner"]
+        is_bare = (inner["shown"] if inner and inner["side"] == "Ok" else given)["type"] == "()"
+        wanted = {} if given["type"] == "()" else {"result": given}
         wanted |= {"after": shown["after"]} if is_bare and self._callee.changed else {}
         checks = {name: check_of(self._source.crate, each) for name, each in wanted.items()}
         usable = {name: check for name, check in checks.items() if check}
         if not usable or (len(usable) < len(checks) and "result" not in usable):
-            return None
-        return Reading(
-            "raised" if inner and inner["side"] == "Err" else "returned",
-            [*usable.values()][-1].gist,
-            {name: check.code for name, check in usable.items()},
-        )
-
-    def spelled(self, call: Call, answer: Answer) -> str:
-        return filled(self._callee.template, [written(value) for value in call if value])
+            return seen, {}
+        codes = {name: check.code for name, check in usable.items()}
+        seen = replace(seen, expected=" ".join(codes.values()), gist=[*usable.values()][-1].gist)
+        return replace(
+            seen, kind="raised" if inner and inner["side"] == "Err" else "returned"
+        ), codes
 
     def mutated(self, source: str) -> Program | None:
         return _program(self._source, source)
 
     def write(self, examples: Sequence[Example]) -> str:
         cases = [
-            (title, example.call, reading.details)
-            for example, (title, reading) in zip(examples, self.titled(examples), strict=True)
+            (title, example.call, details)
+            for example, (title, details) in zip(examples, self.titled(examples), strict=True)
         ]
         return module_of(self._source.crate, self._callee, cases)
 
-
-def _panic(shown: Answer, program: Program) -> Reading | None:
-    """Only one from the code's own `panic!` or `assert!` is behaviour."""
-    message = (shown["panic"] or "").partition("\n")[0]
-    meant = any(
-        mark.raises and shown["line"] in mark.lines and mark.source.endswith(shown["file"])
-        for mark in program.marks
-    )
-    if not meant or not message or _ACCIDENT.match(message):
-        return Reading("unusable", f"panic: {message}", {})
-    return Reading("raised", message, {"panic": message})
+    def _is_meant(self, panic: Result) -> bool:
+        """Only the code's own `panic!` or `assert!` is behaviour."""
+        return any(
+            mark.raises and panic["line"] in mark.lines and mark.source.endswith(panic["file"])
+            for mark in self._marks
+        )
 
 
 def _program(source: Source, mutated: str | None = None) -> Program | None:
     texts = [(document.path, document.text) for document in source.crate.documents.values()]
     build = partial(source.build, mutated=mutated)
-    return _PROGRAMS.get(source.workspace, (texts, source.path, mutated), build)
+    return program_for(source.workspace, (texts, source.path, mutated), build)
 
 
 def _names(shape: Shape) -> Iterator[str]:

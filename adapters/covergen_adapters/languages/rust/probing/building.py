@@ -11,9 +11,9 @@ from functools import cached_property
 from pathlib import Path
 from string import Template
 
-from covergen_adapters.languages.compiled.callers import Function
 from covergen_adapters.languages.compiled.marks import Mark
-from covergen_adapters.languages.compiled.program import BUILD_SECONDS, Program
+from covergen_adapters.languages.probing.callers import Function
+from covergen_adapters.languages.probing.programs import BUILD_SECONDS, Program
 from covergen_adapters.languages.rust.probing.calls import Callee, callee_of
 from covergen_adapters.languages.rust.probing.crate import Crate
 from covergen_adapters.languages.rust.probing.marking import marked
@@ -30,7 +30,8 @@ log = logging.getLogger(__name__)
 
 _HERE = Path(__file__).parent
 _MOST_BUILDS = 5
-_ARGUMENTS = ("covergen_calls::covergen_serve", "--nocapture", "--test-threads=1")
+# The harness captures what the project's code prints, so only answers reach standard output.
+_ARGUMENTS = "covergen_calls::covergen_serve --test-threads=1"
 STANDARD_NAMES = {
     "Box": "boxed::Box",
     "String": "string::String",

@@ -6,7 +6,7 @@ import math
 import re
 from dataclasses import dataclass
 
-from covergen_adapters.languages.compiled.program import Answer
+from covergen_adapters.languages.probing.driven import Result
 from covergen_adapters.languages.rust.probing.code import HOLE, quoted
 from covergen_adapters.languages.rust.probing.crate import Crate
 from covergen_adapters.languages.rust.probing.results import literal_for
@@ -23,7 +23,7 @@ class Check:
     gist: str
 
 
-def check_of(crate: Crate, shown: Answer) -> Check | None:
+def check_of(crate: Crate, shown: Result) -> Check | None:
     kind, debug, inner = parse_type(shown["type"]), shown["debug"], shown["inner"]
     if _ADDRESS.search(debug or ""):
         return None
@@ -45,7 +45,7 @@ def check_of(crate: Crate, shown: Answer) -> Check | None:
     return None
 
 
-def _unwrapped(crate: Crate, inner: Answer) -> Check | None:
+def _unwrapped(crate: Crate, inner: Result) -> Check | None:
     if inner["side"] == "Ok" and inner["shown"]["type"] == "()":
         return Check(f"assert!({HOLE}.is_ok());", "Ok")
     check = check_of(crate, inner["shown"])

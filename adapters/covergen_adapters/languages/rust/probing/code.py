@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from covergen_core.api import Shape, Value
 
@@ -44,6 +44,26 @@ def written(value: Value) -> str:
                 else shape.fields[0]
             )
     return filled(shape.name, parts)
+
+
+def words_of(value: Value) -> Iterator[str]:
+    """An argument as the driver reads it. Text is in hexadecimal, after an `x`."""
+    shape, data = value.shape, value.data
+    match shape.kind:
+        case "bool" | "int":
+            yield str(int(data or 0))
+        case "float":
+            yield repr(float(data or 0))
+        case "char":
+            yield str(ord(str(data)))
+        case "text":
+            yield f"x{str(data).encode('utf-8', 'replace').hex()}"
+        case "either":
+            yield str(shape.parts.index(value.parts[0].shape))
+        case "list":
+            yield str(len(value.parts))
+    for part in value.parts:
+        yield from words_of(part)
 
 
 def reader(shape: Shape) -> str:

@@ -15,7 +15,7 @@ _ON_PURPOSE = re.compile(r"(panic|assert|assert_eq|assert_ne)!")
 # Besides the language's effects, which are not found among a macro's arguments.
 _OUTSIDE = re.compile(
     r"\b(env|fs|process|rand)::\w|\b(File|OpenOptions|Command|TcpStream|UdpSocket)::|::now\("
-    r"|\bstdin\(|\.(elapsed|exists|canonicalize|is_file|is_dir|read_dir)\(\)|available_parallelism"
+    r"|\bstd(in|out)\(|\.(elapsed|exists|canonicalize|is_file|is_dir|read_dir)\(\)|available_parallelism"
 )
 
 

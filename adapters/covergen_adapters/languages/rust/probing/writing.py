@@ -7,7 +7,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
-from covergen_adapters.languages.compiled.program import Answer
+from covergen_adapters.languages.probing.driven import Result
 from covergen_adapters.languages.rust.imports import rustfmt_order
 from covergen_adapters.languages.rust.probing.building import STANDARD_NAMES
 from covergen_adapters.languages.rust.probing.calls import Callee
@@ -22,7 +22,7 @@ _FAMOUS = {*_CONSTANTS, *_CONSTANTS_TOO, *(math.pi / n for n in (1, 2, 3, 4, 6, 
 _LOOKS_FAMOUS = re.compile("|".join(rf"\b{re.escape(str(n)[:4])}" for n in sorted(_FAMOUS)))
 
 
-def module_of(crate: Crate, callee: Callee, cases: Sequence[tuple[str, Call, Answer]]) -> str:
+def module_of(crate: Crate, callee: Callee, cases: Sequence[tuple[str, Call, Result]]) -> str:
     body = "\n\n".join("\n".join(_case(callee, *case)) for case in cases)
     imports = ["use super::*;"]
     if not crate.has_std:
@@ -37,7 +37,7 @@ def module_of(crate: Crate, callee: Callee, cases: Sequence[tuple[str, Call, Ans
     return f"#[cfg(test)]\nmod tests {{\n{inner}\n}}\n"
 
 
-def _case(callee: Callee, title: str, call: Call, details: Answer) -> Iterator[str]:
+def _case(callee: Callee, title: str, call: Call, details: Result) -> Iterator[str]:
     body = list(_statements(callee, call, details))
     yield "#[test]"
     if "panic" in details:
@@ -50,7 +50,7 @@ def _case(callee: Callee, title: str, call: Call, details: Answer) -> Iterator[s
     yield "}"
 
 
-def _statements(callee: Callee, call: Call, details: Answer) -> Iterator[str]:
+def _statements(callee: Callee, call: Call, details: Result) -> Iterator[str]:
     arguments = [written(value) for value in call if value]
     for index in callee.changed:
         name = callee.parameters[index].name

@@ -7,143 +7,190 @@ import (
 	"strings"
 )
 
-var (
-	errorType    = reflect.TypeOf((*error)(nil)).Elem()
-	stringerType = reflect.TypeOf((*fmt.Stringer)(nil)).Elem()
-)
+const mostStages = 3
 
+var errorType = reflect.TypeOf((*error)(nil)).Elem()
+
+// function is an entry, with the calls of the functions or the handler that it returns.
 type function struct {
 	Entry
-	value      reflect.Value
+	stages     []reflect.Type
 	parameters []*shape
-	results    []reflect.Type
-	fails      bool
-	// watched is the argument whose state afterwards stands in for a result, or -1.
+	columns    []string
+	// template is what follows the name in a call, with a hole for each argument.
+	template string
+	results  []reflect.Type
+	fails    bool
+	// watched is the argument whose state afterwards may stand in for a result, or -1.
 	watched int
 }
 
-// functionNamed is nil for a function whose arguments cannot be built, or that shows nothing.
-func functionNamed(name string) *function {
-	for _, entry := range subject.Entries {
+// outcome is what one call did, with all that a test needs in order to make it.
+type outcome struct {
+	Kind      string   `json:"kind"`
+	Gist      string   `json:"gist"`
+	Marks     []int    `json:"marks"`
+	Setup     []string `json:"setup"`
+	Arguments []string `json:"arguments"`
+	Steps     []string `json:"steps"`
+	// Failure has "panic", or "error" and the "sentinel" that holds it.
+	Failure map[string]string `json:"failure"`
+	// Then has the variables for an observer's results, and last its call.
+	Then   []string `json:"then"`
+	Checks []check  `json:"checks"`
+
+	steps, repeat             int
+	calling, raising, stopped bool
+	stop                      func()
+	hits                      map[int]bool
+}
+
+// functionNamed is nil for a function whose arguments cannot be built.
+func functionNamed(name string) (f *function) {
+	for _, entry := range entries {
 		if entry.Name == name && entry.Types != nil {
-			return newFunction(entry)
+			tried(func() { f = newFunction(entry) })
 		}
 	}
-	return nil
+	return f
 }
 
 func newFunction(entry Entry) *function {
-	f := &function{Entry: entry, value: reflect.ValueOf(entry.Value), watched: -1}
-	t := f.value.Type()
+	f, t := &function{Entry: entry, parameters: []*shape{}, columns: []string{}, watched: -1}, reflect.TypeOf(entry.Value)
+	var taken []reflect.Type
+	for {
+		holes := []string{}
+		for i := 0; i < t.NumIn(); i++ {
+			w, isReceiver := f.writerAt(i), len(taken) == 0 && strings.Contains(f.Name, ".")
+			s := w.shapeOf(t.In(i), 0)
+			if isReceiver {
+				s = w.receiver(t.In(i))
+			} else {
+				holes = append(holes, "\x00")
+			}
+			if s == nil {
+				return nil
+			}
+			f.parameters, f.columns, taken = append(f.parameters, s), append(f.columns, w.name(t.In(i))), append(taken, t.In(i))
+		}
+		if t.IsVariadic() {
+			holes[len(holes)-1] += "..."
+		}
+		f.stages, f.template = append(f.stages, t), f.template+"("+strings.Join(holes, ", ")+")"
+		if t.NumOut() != 1 || len(f.stages) == mostStages {
+			break
+		} else if t.Out(0).Kind() == reflect.Func {
+			t = t.Out(0)
+		} else if serve, ok := t.Out(0).MethodByName("ServeHTTP"); ok && t.Out(0).Kind() == reflect.Interface {
+			t, f.template = serve.Type, f.template+".ServeHTTP"
+		} else {
+			break
+		}
+	}
 	for i := 0; i < t.NumOut(); i++ {
 		if f.fails = i == t.NumOut()-1 && t.Out(i) == errorType; !f.fails {
 			f.results = append(f.results, t.Out(i))
 		}
 	}
-	for i := 0; i < t.NumIn(); i++ {
-		isReceiver := i == 0 && strings.Contains(entry.Name, ".")
-		s := argumentShape(t.In(i), entry.Types[i], isReceiver)
-		if s == nil {
-			return nil
-		}
-		f.parameters = append(f.parameters, s)
-		kind := t.In(i).Kind()
+	for i, each := range taken {
+		kind := each.Kind()
 		shared := kind == reflect.Ptr || kind == reflect.Slice || kind == reflect.Map
-		if shared && f.watched < 0 && len(f.results) == 0 {
+		if shared && f.watched < 0 && isOurs(each) && (len(f.results) == 0 || f.Role == "changer") {
 			f.watched = i
 		}
-	}
-	if len(f.results) == 0 && f.watched < 0 && !f.fails {
-		return nil
 	}
 	return f
 }
 
+// writerAt is for a parameter, or counting on from those, a result.
+func (f *function) writerAt(index int) writer {
+	if f.template != "" && (len(f.stages) > 1 || len(f.results) == 0) {
+		return anyInts
+	}
+	return writerFor(f.Types[index])
+}
+
 func (f *function) describe() answer {
-	t := f.value.Type()
-	parameters, results := []answer{}, []answer{}
-	for i, s := range f.parameters {
-		parameters = append(parameters, answer{"shape": s, "type": writerFor(f.Types[i]).name(t.In(i))})
+	if f == nil {
+		return answer{}
 	}
-	for i, r := range f.results {
-		results = append(results, column(r, f.Types[t.NumIn()+i]))
+	before, then := f.sequences()
+	return answer{
+		"parameters": f.parameters, "columns": f.columns, "template": f.template, "results": len(f.results),
+		"fails": f.fails, "watched": f.watched, "before": before, "then": then, "lacks": len(wanted) > 0,
 	}
-	about := answer{"parameters": parameters, "results": results, "fails": f.fails, "imports": imports}
+}
+
+// call panics where an argument cannot be made.
+func (f *function) call(in []given, o *outcome) {
+	var before []check
 	if f.watched >= 0 {
-		about["watched"], about["after"] = f.watched, column(t.In(f.watched), f.Types[f.watched])
+		// On a twin, since to look may be to change.
+		before = f.state(f.prepare(in, &outcome{}), in, &outcome{})
 	}
-	return about
-}
-
-func column(t reflect.Type, declared string) answer {
-	if comparison(t) == "text" {
-		return answer{"type": "string", "comparison": "text"}
-	}
-	return answer{"type": writerFor(declared).name(t), "comparison": comparison(t)}
-}
-
-// comparison says how a test compares a value of this type with what it wants.
-func comparison(t reflect.Type) string {
-	switch kind := t.Kind(); {
-	case kind == reflect.Float32 || kind == reflect.Float64:
-		return "float"
-	case kind <= reflect.Uintptr || kind == reflect.String:
-		return "equal"
-	case t.Implements(stringerType) && (kind == reflect.Interface || hasHiddenFields(t)):
-		return "text"
-	}
-	return "deep"
-}
-
-func expected(v reflect.Value, declared string) string {
-	if comparison(v.Type()) == "text" {
-		v = reflect.ValueOf(v.Interface().(fmt.Stringer).String())
-	}
-	return writerFor(declared).literal(v)
-}
-
-// call panics where an argument cannot be made, or a result cannot be written.
-func (f *function) call(in *words, t *trace) (shown answer) {
-	arguments, written := []reflect.Value{}, []string{}
-	for _, s := range f.parameters {
-		argument := s.build(in)
-		arguments, written = append(arguments, argument.value), append(written, argument.code)
-	}
-	shown = answer{"arguments": written, "imports": imports}
-	t.arguments = written
-	before := f.state(arguments)
-	results, problem := attempt(f.value, arguments)
-	if problem != nil {
-		_, shown["accident"] = problem.(runtime.Error)
-		shown["panic"] = fmt.Sprint(problem)
-		return shown
+	arguments := f.prepare(in, o)
+	var results []reflect.Value
+	running := runtime.NumGoroutine()
+	note(func(*outcome) { o.calling = true })
+	problem := tried(func() { results = f.invoke(arguments) })
+	alone, meant := settled(running), false
+	note(func(*outcome) { o.calling, meant = false, o.raising })
+	if _, accident := problem.(runtime.Error); accident || problem != nil && !meant {
+		o.Gist = fmt.Sprint("panic: ", problem)
+		return
+	} else if !alone {
+		return
+	} else if problem != nil {
+		o.Kind, o.Failure = "raised", map[string]string{"panic": fmt.Sprint(problem)}
+		return
 	}
 	if f.fails && !results[len(f.results)].IsNil() {
 		err := results[len(f.results)].Interface().(error)
-		shown["error"], shown["sentinel"] = err.Error(), sentinel(err)
-		return shown
+		o.Failure = map[string]string{"error": err.Error(), "sentinel": sentinel(err)}
+		o.Kind, o.Checks = "raised", scene.checks()
+		return
 	}
-	wanted := []string{}
-	for i := range f.results {
-		wanted = append(wanted, expected(results[i], f.Types[len(arguments)+i]))
+	for i, name := range numbered("got", len(f.results)) {
+		o.Checks = append(o.Checks, f.writerAt(len(arguments)+i).observed(name, "", results[i], 0)...)
 	}
-	after := f.state(arguments)
-	shown["results"], shown["after"], shown["changed"] = wanted, after, after != before
-	return shown
+	if o.Checks = append(o.Checks, scene.checks()...); f.watched >= 0 {
+		after := f.state(arguments, in, o)
+		if changed := among(after, before, false); len(changed) > 0 || len(o.Checks) > 0 || f.fails {
+			after = changed
+		}
+		o.Checks = append(o.Checks, after...)
+	}
+	o.Kind = "returned"
 }
 
-// state is empty where there is none that a test could write.
-func (f *function) state(arguments []reflect.Value) (code string) {
-	if f.watched < 0 {
-		return ""
+// prepare builds the arguments, and takes the receiver through the steps that follow them in `in`.
+func (f *function) prepare(in []given, o *outcome) (arguments []reflect.Value) {
+	scene = &setting{variables: map[string]made{}}
+	if len(in) != len(f.parameters)+2 {
+		panic("made for other parameters")
 	}
-	defer func() { recover() }()
-	return expected(arguments[f.watched], f.Types[f.watched])
+	for i, s := range f.parameters {
+		each := s.make(in[i])
+		arguments, o.Arguments = append(arguments, each.value), append(o.Arguments, each.code)
+	}
+	for _, step := range in[len(f.parameters)].Parts {
+		_, code := callMethod(arguments[0], step)
+		o.Steps = append(o.Steps, code)
+	}
+	o.Setup = scene.setup
+	return arguments
 }
 
-func attempt(f reflect.Value, arguments []reflect.Value) (results []reflect.Value, problem interface{}) {
-	defer func() { problem = recover() }()
-	return invoke(f, arguments), nil
+func (f *function) invoke(arguments []reflect.Value) []reflect.Value {
+	results := []reflect.Value{reflect.ValueOf(f.Value)}
+	for _, stage := range f.stages {
+		callee := results[0]
+		if callee.Kind() != reflect.Func {
+			callee = callee.MethodByName("ServeHTTP")
+		}
+		results, arguments = invoke(callee, arguments[:stage.NumIn()]), arguments[stage.NumIn():]
+	}
+	return results
 }
 
 func invoke(f reflect.Value, arguments []reflect.Value) []reflect.Value {
@@ -153,13 +200,11 @@ func invoke(f reflect.Value, arguments []reflect.Value) []reflect.Value {
 	return f.Call(arguments)
 }
 
-// sentinel names the package's own variable that holds this very error.
+// sentinel names the variable that holds this very error.
 func sentinel(err error) string {
-	if reflect.TypeOf(err).Comparable() {
-		for _, entry := range subject.Entries {
-			if known, ok := entry.Value.(error); ok && known == err {
-				return entry.Code
-			}
+	for _, entry := range entries {
+		if known, ok := entry.Value.(error); ok && entry.Role == "value" && reflect.TypeOf(err).Comparable() && known == err {
+			return entry.Code
 		}
 	}
 	return ""

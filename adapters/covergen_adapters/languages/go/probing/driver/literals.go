@@ -3,8 +3,8 @@ package covergenprobe
 import (
 	"fmt"
 	"math"
-	"path"
 	"reflect"
+	"regexp"
 	"sort"
 	"strconv"
 	"strings"
@@ -14,10 +14,17 @@ import (
 	"unsafe"
 )
 
-const longestLiteral = 1000
+const (
+	longestLiteral = 1000
+	widestLine     = 72
+)
 
-// imports has the path of each package that some code has named.
-var imports = map[string]string{}
+var (
+	// Code names a package by its path between two of \x01, and then its name. covergen adds the import.
+	marker = regexp.MustCompile("\x01[^\x01]*\x01")
+	// The name of a generic type has the full path of each type argument.
+	fullName = regexp.MustCompile(`([\w./-]*/)?(\w+)\.(\w+[],[])`)
+)
 
 // writer writes types and values as Go. It panics at a value that has no literal.
 type writer struct {
@@ -39,16 +46,45 @@ func (w writer) isText(t reflect.Type) bool {
 	return t.Kind() == reflect.Slice && (t.Elem() == reflect.TypeOf(byte(0)) || w.isChar(t.Elem()))
 }
 
-func qualified(importPath, name string) string {
-	imports[path.Base(importPath)] = importPath
-	return path.Base(importPath) + "." + name
+func width(code string) int { return len(marker.ReplaceAllString(code, "")) }
+
+func isExported(name string) bool { return unicode.IsUpper([]rune(name)[0]) }
+
+// isOurs is whether a type, or what it points to, is unnamed or the module's own.
+func isOurs(t reflect.Type) bool {
+	if t.Kind() == reflect.Ptr {
+		t = t.Elem()
+	}
+	return t.PkgPath() == "" || strings.HasPrefix(t.PkgPath()+"/", subject.Module+"/")
 }
 
 func nameable(t reflect.Type) bool {
 	if t.PkgPath() == "" || t.PkgPath() == subject.Path && !subject.OnlyExported {
 		return true
 	}
-	return unicode.IsUpper([]rune(t.Name())[0])
+	inner := strings.LastIndex("/"+t.PkgPath()+"/", "/internal/")
+	return isExported(t.Name()) && (inner < 0 || inner > 0 && strings.HasPrefix(subject.Path+"/", t.PkgPath()[:inner]))
+}
+
+func fieldName(field reflect.StructField) string {
+	if field.PkgPath != "" {
+		return hidden + field.Name
+	}
+	return field.Name
+}
+
+func addressable(v reflect.Value) reflect.Value {
+	copied := reflect.New(v.Type()).Elem()
+	copied.Set(v)
+	return copied
+}
+
+// quoted spares JSON its backslashes.
+func quoted(text string) string {
+	if strings.Contains(text, `"`) && strconv.CanBackquote(text) {
+		return "`" + text + "`"
+	}
+	return strconv.Quote(text)
 }
 
 func visible(field reflect.StructField) bool {
@@ -79,11 +115,13 @@ func (w writer) name(t reflect.Type) string {
 		return "byte"
 	case w.isChar(t):
 		return "rune"
-	case t.PkgPath() == subject.Path:
-		return strings.Replace(t.Name(), subject.Path+".", "", -1)
+	case isFake(t):
+		return t.Name()
+	case !nameable(t):
+		panic("no name")
 	case t.PkgPath() != "":
-		imports[strings.Split(t.String(), ".")[0]] = t.PkgPath()
-		return t.String()
+		name := fullName.ReplaceAllString(t.Name(), "\x01$1$2\x01$2.$3")
+		return "\x01" + t.PkgPath() + "\x01" + strings.Split(t.String(), ".")[0] + "." + name
 	}
 	switch t.Kind() {
 	case reflect.Ptr:
@@ -94,16 +132,47 @@ func (w writer) name(t reflect.Type) string {
 		return fmt.Sprintf("[%d]%s", t.Len(), w.name(t.Elem()))
 	case reflect.Map:
 		return fmt.Sprintf("map[%s]%s", w.name(t.Key()), w.name(t.Elem()))
+	case reflect.Chan:
+		return t.ChanDir().String() + " " + w.name(t.Elem())
+	case reflect.Func:
+		return "func" + w.signature(t, make([]string, t.NumIn()))
 	}
 	return strings.Replace(t.String(), " {}", "{}", -1)
 }
 
+// signature leaves the parameters unnamed if all the names are empty.
+func (w writer) signature(t reflect.Type, names []string) string {
+	var in, out []string
+	for i, name := range names {
+		kind := w.name(t.In(i))
+		if t.IsVariadic() && i == t.NumIn()-1 {
+			kind = "..." + kind[2:]
+		}
+		if strings.Join(names, "") != "" {
+			kind = nameOr(name, "_") + " " + kind
+		}
+		in = append(in, kind)
+	}
+	for i := 0; i < t.NumOut(); i++ {
+		out = append(out, w.name(t.Out(i)))
+	}
+	return "(" + strings.Join(in, ", ") + ") (" + strings.Join(out, ", ") + ")"
+}
+
 func (w writer) composite(t reflect.Type, items []string) string {
-	code := w.name(t) + "{" + strings.Join(items, ", ") + "}"
-	if len(code) > longestLiteral {
+	code := w.name(t) + listed("{", items, "}")
+	if width(code) > longestLiteral {
 		panic("too long to read")
 	}
 	return code
+}
+
+// listed gives each item a line, unless they fit on one.
+func listed(opening string, items []string, closing string) string {
+	if line := strings.Join(items, ", "); width(line) <= widestLine && !strings.Contains(line, "\n") {
+		return opening + line + closing
+	}
+	return opening + "\n" + strings.Join(items, ",\n") + ",\n" + closing
 }
 
 // elided leaves out an item's type, as gofmt -s does.
@@ -130,7 +199,7 @@ func (w writer) typed(each made) string {
 
 func (w writer) literal(v reflect.Value) string {
 	t := v.Type()
-	if w.depth++; w.depth > 3*deepest || !nameable(t) {
+	if w.depth++; w.depth > 2*deepest || !nameable(t) || t.Kind() == reflect.Func && !v.IsNil() {
 		panic("no literal")
 	}
 	for _, constant := range constantsOf(t) {
@@ -143,6 +212,10 @@ func (w writer) literal(v reflect.Value) string {
 		return durationCode(value)
 	case time.Time:
 		return timeCode(value)
+	case error:
+		if code := sentinel(value); code != "" {
+			return code
+		}
 	}
 	switch kind := t.Kind(); {
 	case kind == reflect.Bool:
@@ -166,11 +239,13 @@ func (w writer) literal(v reflect.Value) string {
 		}
 		return strconv.FormatFloat(v.Float(), 'g', -1, t.Bits())
 	case kind == reflect.String:
-		return strconv.Quote(v.String())
+		return quoted(v.String())
 	case kind != reflect.Struct && kind != reflect.Array && v.IsNil():
 		return "nil"
+	case kind == reflect.Slice && comparison(t) == "text", kind == reflect.Chan, isFake(t):
+		panic("no literal")
 	case w.isText(t):
-		return w.name(t) + "(" + strconv.Quote(v.Convert(reflect.TypeOf("")).String()) + ")"
+		return w.name(t) + "(" + quoted(v.Convert(reflect.TypeOf("")).String()) + ")"
 	case kind == reflect.Interface:
 		return w.typed(made{v.Elem(), w.literal(v.Elem())})
 	case kind == reflect.Ptr:
@@ -195,8 +270,7 @@ func (w writer) items(v reflect.Value) (items []string) {
 		}
 		sort.Strings(items)
 	case reflect.Struct:
-		copied := reflect.New(t).Elem()
-		copied.Set(v)
+		copied := addressable(v)
 		for i := 0; i < t.NumField(); i++ {
 			if v.Field(i).IsZero() {
 				continue
@@ -204,7 +278,7 @@ func (w writer) items(v reflect.Value) (items []string) {
 			if !visible(t.Field(i)) {
 				panic("no literal")
 			}
-			items = append(items, t.Field(i).Name+": "+w.literal(opened(copied, i)))
+			items = append(items, fieldName(t.Field(i))+": "+w.literal(opened(copied, i)))
 		}
 	default:
 		for i := 0; i < v.Len(); i++ {
@@ -218,10 +292,10 @@ func durationCode(d time.Duration) string {
 	names := []string{"Hour", "Minute", "Second", "Millisecond"}
 	for i, unit := range []time.Duration{time.Hour, time.Minute, time.Second, time.Millisecond} {
 		if d == unit {
-			return qualified("time", names[i])
+			return "time." + names[i]
 		}
 		if d != 0 && d%unit == 0 {
-			return fmt.Sprintf("%d * %s", int64(d/unit), qualified("time", names[i]))
+			return fmt.Sprintf("%d * time.%s", int64(d/unit), names[i])
 		}
 	}
 	return fmt.Sprint(int64(d))
@@ -229,11 +303,11 @@ func durationCode(d time.Duration) string {
 
 func timeCode(t time.Time) string {
 	if t.IsZero() {
-		return qualified("time", "Time{}")
+		return "time.Time{}"
 	}
 	if t.Location() != time.UTC {
 		panic("no literal")
 	}
-	return qualified("time", fmt.Sprintf("Date(%d, time.%s, %d, %d, %d, %d, %d, time.UTC)",
-		t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond()))
+	return fmt.Sprintf("time.Date(%d, time.%s, %d, %d, %d, %d, %d, time.UTC)",
+		t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), t.Nanosecond())
 }

@@ -1,12 +1,14 @@
 package covergenprobe
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"math/big"
 	"reflect"
 	"strings"
+	"testing/iotest"
 	"time"
 )
 
@@ -18,119 +20,152 @@ var (
 		time.Second, 0, 90 * time.Second, 250 * time.Millisecond, time.Hour, 36 * time.Hour, -time.Minute,
 	}
 	plainValues = []interface{}{0, "", 0.0, false, []int{}, []string{}, map[string]int{}}
+	// standard builds the types of other modules that parameters often have.
+	standard = map[string]func() *shape{}
+	boom     = made{reflect.ValueOf(errors.New("boom")), `errors.New("boom")`}
 )
 
-// standardShape builds the types of the standard library that parameters often have.
-func (w writer) standardShape(t reflect.Type) *shape {
-	var options []made
-	from := func(plain interface{}, code string, build func(reflect.Value) interface{}) *shape {
-		return wrapped(anyInts.scalar(reflect.TypeOf(plain)), func(each made) made {
-			return made{reflect.ValueOf(build(each.value)), fmt.Sprintf(code, each.code)}
-		})
+func init() {
+	var spans, times []made
+	for _, d := range durations {
+		spans = append(spans, made{reflect.ValueOf(d), durationCode(d)})
 	}
-	switch t.String() {
-	case "time.Duration":
-		for _, d := range durations {
-			options = append(options, made{reflect.ValueOf(d), durationCode(d)})
-		}
-	case "time.Time":
-		for _, d := range append(durations, 10*24*time.Hour, 400*24*time.Hour) {
-			options = append(options, made{reflect.ValueOf(firstDay.Add(d)), timeCode(firstDay.Add(d))})
-		}
-		options[0], options[1] = options[1], options[0]
-	case "context.Context":
-		options = []made{{reflect.ValueOf(context.Background()), qualified("context", "Background()")}}
-	case "error":
-		options = []made{{reflect.ValueOf(errors.New("boom")), qualified("errors", `New("boom")`)}, {reflect.Zero(t), "nil"}}
-	case "*big.Int":
-		return from(int64(0), qualified("math/big", "NewInt(%s)"), func(v reflect.Value) interface{} { return big.NewInt(v.Int()) })
-	case "*big.Float":
-		return from(0.0, qualified("math/big", "NewFloat(%s)"), func(v reflect.Value) interface{} { return big.NewFloat(v.Float()) })
-	case "io.Reader", "io.ReadSeeker", "io.RuneReader", "io.ByteReader", "*strings.Reader":
-		return from("", qualified("strings", "NewReader(%s)"), func(v reflect.Value) interface{} { return strings.NewReader(v.String()) })
-	default:
-		return nil
+	for _, d := range append(durations, 10*24*time.Hour, 400*24*time.Hour) {
+		times = append(times, made{reflect.ValueOf(firstDay.Add(d)), timeCode(firstDay.Add(d))})
 	}
-	return choice(t, options...)
+	times[0], times[1] = times[1], times[0]
+	for names, build := range map[string]func() *shape{
+		"time.Duration": func() *shape { return choice(spans...) },
+		"time.Time":     func() *shape { return choice(times...) },
+		"error":         failures,
+		"io.Reader":     readers,
+		"context.Context": func() *shape {
+			return either(choice(made{reflect.ValueOf(context.Background()), "context.Background()"}), always(cancelled))
+		},
+		"*big.Int":   func() *shape { return converted("big.NewInt", big.NewInt) },
+		"*big.Float": func() *shape { return converted("big.NewFloat", big.NewFloat) },
+
+		"io.ReadSeeker io.RuneReader io.ByteReader *strings.Reader": func() *shape { return readers().Parts[0] },
+		"io.Writer io.StringWriter *bytes.Buffer":                   func() *shape { return always(buffer) },
+	} {
+		for _, name := range strings.Fields(names) {
+			standard[name] = build
+		}
+	}
+}
+
+func converted(name string, f interface{}) *shape {
+	return wrapped(anyInts.scalar(reflect.TypeOf(f).In(0)), func(each made) made {
+		return made{reflect.ValueOf(f).Call([]reflect.Value{each.value})[0], name + "(" + each.code + ")"}
+	})
+}
+
+// failures are any error, those that the function names, and none.
+func failures() *shape {
+	options, offered := []made{boom}, []string{boom.code}
+	for _, entry := range entries {
+		if err, ok := entry.Value.(error); ok && entry.Role == "value" {
+			options = append(options, made{reflect.ValueOf(err), entry.Code})
+			if subject.Near[strings.ToLower(entry.Name)] {
+				offered = append(offered, entry.Code)
+			}
+		}
+	}
+	s := choice(append(options, made{reflect.Zero(errorType), "nil"})...)
+	s.Options = append(offered, "nil")
+	return s
+}
+
+func reader(text string) made {
+	return made{reflect.ValueOf(strings.NewReader(text)), "strings.NewReader(" + quoted(text) + ")"}
+}
+
+func readers() *shape {
+	broken := made{reflect.ValueOf(iotest.ErrReader(errors.New("boom"))), "iotest.ErrReader(" + boom.code + ")"}
+	return either(wrapped(anyInts.scalar(reflect.TypeOf("")), func(text made) made { return reader(text.value.String()) }), choice(broken))
+}
+
+func buffer() made {
+	out := &bytes.Buffer{}
+	return scene.watch("out", out, "&bytes.Buffer{}", func(name string) []check {
+		return anyInts.observed(name+".String()", "output", reflect.ValueOf(out.String()), 0)
+	})
+}
+
+func cancelled() made {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	variable := scene.declare("cancelled", made{reflect.ValueOf(ctx), ""})
+	scene.setup[len(scene.setup)-1] = variable.code + ", cancel := context.WithCancel(context.Background())\ncancel()"
+	return variable
 }
 
 func constantsOf(t reflect.Type) (found []made) {
-	for _, entry := range subject.Entries {
-		if t.PkgPath() != "" && comparison(t) == "equal" && reflect.TypeOf(entry.Value) == t {
+	for _, entry := range entries {
+		if t.PkgPath() != "" && reflect.TypeOf(entry.Value) == t && comparison(t) == "equal" {
 			found = append(found, made{reflect.ValueOf(entry.Value), entry.Code})
 		}
 	}
 	return found
 }
 
-// constructors are the only way to a struct with hidden fields, whose rules a literal may break.
+// constructors give a value of an interface, or of a struct whose hidden fields may have rules.
 func (w writer) constructors(t reflect.Type, depth int) (ways []*shape) {
-	for _, entry := range subject.Entries {
-		f := reflect.TypeOf(entry.Value)
-		isFunction := entry.Types != nil && !strings.Contains(entry.Name, ".")
-		if isFunction && len(ways) < mostWays && f.NumOut() == 1 && f.Out(0) == t && hasHiddenFields(t) {
-			if way := constructor(entry, depth); way != nil {
-				ways = append(ways, way)
+	for _, entry := range entries {
+		f, code := reflect.ValueOf(entry.Value), entry.Code
+		if entry.Role != "function" || strings.Contains(entry.Name, ".") || len(ways) == mostWays || f.Type().NumOut() != 1 {
+			continue
+		}
+		if out := f.Type().Out(0); out == t && hasHiddenFields(t) || t.Kind() == reflect.Interface && out.Implements(t) {
+			if way := argumentsOf(entry, 0, depth+2); way != nil {
+				ways = append(ways, wrapped(way, func(each made) made {
+					return made{invoke(f, each.value.Interface().([]reflect.Value))[0], code + each.code}
+				}))
 			}
 		}
 	}
 	return ways
 }
 
-func constructor(entry Entry, depth int) *shape {
-	f, s := reflect.ValueOf(entry.Value), &shape{Kind: "record", Name: entry.Name}
-	for i := 0; i < f.Type().NumIn(); i++ {
-		if f.Type().In(i) == f.Type().Out(0) {
+// argumentsOf builds a function's arguments, from the one at `first` on, as a slice and in brackets.
+func argumentsOf(entry Entry, first, depth int) *shape {
+	t, s := reflect.TypeOf(entry.Value), &shape{Kind: "record", Name: entry.Name}
+	for i := first; i < t.NumIn(); i++ {
+		if first == 0 && t.In(i) == t.Out(0) {
 			return nil
 		}
-		part := writerFor(entry.Types[i]).shapeOf(f.Type().In(i), depth+2)
+		part := writerFor(entry.Types[i]).shapeOf(t.In(i), depth)
 		if part == nil {
 			return nil
 		}
 		s.Parts = append(s.Parts, part)
 	}
-	s.build = func(in *words) made {
-		arguments, written := []reflect.Value{}, []string{}
-		for _, part := range s.Parts {
-			each := part.build(in)
-			arguments, written = append(arguments, each.value), append(written, each.code)
-		}
-		if last := len(written) - 1; f.Type().IsVariadic() && arguments[last].Len() == 0 {
+	s.build = func(in given) made {
+		arguments, written := s.each(in)
+		if last := len(written) - 1; t.IsVariadic() && arguments[last].Len() == 0 {
 			arguments[last], written = reflect.Zero(arguments[last].Type()), written[:last]
-		} else if f.Type().IsVariadic() {
+		} else if t.IsVariadic() {
 			written[last] += "..."
 		}
-		return made{invoke(f, arguments)[0], entry.Code + "(" + strings.Join(written, ", ") + ")"}
+		return made{reflect.ValueOf(arguments), listed("(", written, ")")}
 	}
 	return s
 }
 
-// implementations are plain values for an empty interface, and else what the package can construct.
+// implementations are plain values for an empty interface, and else a fake or what can be constructed.
 func (w writer) implementations(t reflect.Type, depth int) *shape {
 	var ways []*shape
-	add := func(way *shape) {
-		if way != nil {
-			ways = append(ways, wrapped(way, func(each made) made {
-				v := reflect.New(t).Elem()
-				v.Set(each.value)
-				return made{v, anyInts.typed(each)}
-			}))
-		}
+	if t.NumMethod() > 0 {
+		ways = append([]*shape{w.fake(t, depth)}, w.constructors(t, depth)...)
 	}
-	if t.NumMethod() == 0 {
-		for _, plain := range plainValues {
-			add(anyInts.shapeOf(reflect.TypeOf(plain), depth))
-		}
+	for i := 0; t.NumMethod() == 0 && i < len(plainValues); i++ {
+		ways = append(ways, anyInts.shapeOf(reflect.TypeOf(plainValues[i]), depth))
 	}
-	for _, entry := range subject.Entries {
-		f := reflect.TypeOf(entry.Value)
-		isFunction := entry.Types != nil && !strings.Contains(entry.Name, ".")
-		if isFunction && t.NumMethod() > 0 && len(ways) < mostWays && f.NumOut() == 1 && f.Out(0).Implements(t) {
-			add(constructor(entry, depth))
-		}
-	}
-	if len(ways) == 0 {
+	if either(ways...) == nil {
 		return nil
+	}
+	for i, way := range ways {
+		ways[i] = wrapped(way, func(each made) made { return made{each.value.Convert(t), anyInts.typed(each)} })
 	}
 	return either(append(ways, w.zero(t))...)
 }
@@ -165,5 +200,5 @@ func (w writer) callbacks(t reflect.Type) *shape {
 	if len(options) == 0 {
 		return nil
 	}
-	return choice(t, options...)
+	return choice(options...)
 }

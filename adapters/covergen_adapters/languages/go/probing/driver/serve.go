@@ -3,145 +3,89 @@
 package covergenprobe
 
 import (
-	"bufio"
 	"encoding/json"
 	"fmt"
+	"go/format"
 	"os"
 	"reflect"
-	"runtime"
-	"runtime/debug"
-	"sort"
-	"strconv"
-	"strings"
-	"sync"
-	"time"
 )
 
-const (
-	mostSteps   = 200000
-	longestCall = 3 * time.Second
-)
-
-// Entry is a function, a constant or an error of the package, and the code that names it.
+// Entry is a function, a constant, an error or a type, and the code that names it.
 type Entry struct {
-	Name, Code string
-	Value      interface{}
+	// Role is "function", "changer" for a method that assigns to its receiver, "value", "helper",
+	// "fake", or "body" for what a request is decoded into.
+	Role, Name, Code string
+	Value            interface{}
 	// Types has each parameter's and result's type as it is written: only that tells a rune.
 	Types []string
 }
 
-// Package is what a test of the package can see.
-type Package struct {
-	Path         string
-	OnlyExported bool
-	Entries      []Entry
-}
-
 type answer map[string]interface{}
 
-type trace struct {
-	hits        map[int]bool
-	last, steps int
-	spoilt      bool
-	arguments   []string
-}
-
 var (
-	subject Package
-	lock    sync.Mutex
-	current *trace
+	entries []Entry
+	subject struct {
+		Path, Module, Symbol string
+		OnlyExported         bool
+		// Taken has names that no variable may have. Used has the package's words, and Near, in
+		// lower case, those of the function and all that it calls.
+		Taken, Used, Near map[string]bool
+		// Keys has what the function looks for in each part of a request.
+		Keys map[string][]string
+	}
 )
 
-// Hit notes that a statement is about to run, and ends a call that has run too many.
-func Hit(mark int) {
-	lock.Lock()
-	defer lock.Unlock()
-	if current == nil {
-		return
-	}
-	current.hits[mark], current.last = true, mark
-	if current.steps++; current.steps > mostSteps {
-		current.spoilt = true
-		runtime.Goexit()
-	}
-}
+// Declare is called by each file for what it declares.
+func Declare(entry Entry) { entries = append(entries, entry) }
 
-// Forbid ends a call that is about to reach outside the process. No recover can undo that.
-func Forbid() {
-	lock.Lock()
-	defer lock.Unlock()
-	if current != nil {
-		current.spoilt = true
-		runtime.Goexit()
-	}
-}
-
-// Serve answers each line of standard input.
-func Serve(p Package) {
-	subject = p
-	debug.SetMaxStack(64 << 20)
-	in, out := bufio.NewScanner(os.Stdin), os.Stdout
-	os.Stdin, _ = os.Open(os.DevNull)
-	os.Stdout, _ = os.OpenFile(os.DevNull, os.O_WRONLY, 0)
-	functions := map[string]*function{}
-	for in.Scan() {
-		fields := strings.Fields(in.Text())
-		if functions[fields[0]] == nil {
-			functions[fields[0]] = functionNamed(fields[0])
+// Serve answers on descriptor 3, since the project's code may print.
+func Serve() {
+	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.NewFile(3, "answers"))
+	confine()
+	for {
+		var message struct {
+			Open     json.RawMessage
+			Describe string
+			Fakes    bool
+			Format   string
+			Calls    [][]given
 		}
-		line, _ := json.Marshal(reply(functions[fields[0]], fields[1], fields[2:]))
-		fmt.Fprintf(out, "\n\x1e%s\n", line)
+		if in.Decode(&message) != nil {
+			os.Exit(0)
+		}
+		switch {
+		case message.Open != nil:
+			out.Encode(answer{"ready": json.Unmarshal(message.Open, &subject) == nil})
+		case message.Describe != "":
+			out.Encode(functionNamed(message.Describe).describe())
+		case message.Fakes:
+			out.Encode(fakeSources())
+		case message.Format != "":
+			text, _ := format.Source([]byte(message.Format))
+			out.Encode(answer{"text": string(text)})
+		default:
+			f, results := functionNamed(subject.Symbol), []*outcome{}
+			for n, call := range message.Calls {
+				fmt.Fprintf(os.Stderr, "probing %d\n", n)
+				results = append(results, steady(f, call))
+			}
+			out.Encode(answer{"results": results})
+		}
 	}
-	os.Exit(0)
 }
 
-func reply(f *function, request string, arguments []string) answer {
-	if f == nil {
-		return answer{"hits": []int{}}
-	}
-	if request == "describe" {
-		return f.describe()
-	}
-	first := traced(f, arguments)
-	for repeats, _ := strconv.Atoi(request); repeats > 1; repeats-- {
-		if !reflect.DeepEqual(first["shown"], traced(f, arguments)["shown"]) {
-			delete(first, "shown")
-			break
+// steady repeats a call on later dates, and keeps the checks that hold each time.
+func steady(f *function, call []given) *outcome {
+	first := traced(f, call, 0)
+	for n := 1; n < repeats && first.Kind != "unusable" && first.steps <= mostSteps; n++ {
+		again := traced(f, call, n)
+		if again.Kind != first.Kind || !reflect.DeepEqual(again.Failure, first.Failure) {
+			first.Kind = "unusable"
 		}
+		first.Checks = among(first.Checks, again.Checks, true)
+	}
+	if first.Kind == "returned" && len(first.Checks) == 0 && (!f.fails || len(f.results) > 0) {
+		first.Kind = "unusable"
 	}
 	return first
-}
-
-// traced makes one call. Its answer has no "shown" unless a test could pin what happened.
-func traced(f *function, arguments []string) answer {
-	made, done := &trace{hits: map[int]bool{}}, make(chan answer)
-	follow(made)
-	go func() {
-		var shown answer
-		defer func() {
-			recover()
-			done <- shown
-		}()
-		shown = f.call(&words{arguments}, made)
-	}()
-	limit := time.AfterFunc(longestCall, func() { os.Exit(3) })
-	shown := <-done
-	limit.Stop()
-	follow(nil)
-	hits := []int{}
-	for mark := range made.hits {
-		hits = append(hits, mark)
-	}
-	sort.Ints(hits)
-	result := answer{"hits": hits, "last": made.last, "arguments": made.arguments, "hang": made.steps > mostSteps}
-	if shown != nil && !made.spoilt {
-		result["shown"] = shown
-	}
-	return result
-}
-
-func follow(t *trace) {
-	lock.Lock()
-	defer lock.Unlock()
-	current = t
 }

@@ -4,13 +4,14 @@
 extern crate std;
 
 use self::std::fmt::{Debug, Display};
-use self::std::io::Read;
+use self::std::io::{BufRead, Write};
 use self::std::prelude::v1::*;
 use self::std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use self::std::sync::Mutex;
-use self::std::{any, char, format, io, panic, println, process, str, thread, time, vec};
+use self::std::{any, char, env, format, io, panic, process, str, thread, time, vec, writeln};
 
 const MOST_STEPS: usize = 200_000;
+const REPEATS: usize = 48;
 const MOST_ITEMS: usize = 32;
 const LONGEST_TEXT: usize = 2000;
 const LONGEST_CALL: time::Duration = time::Duration::from_secs(3);
@@ -20,6 +21,8 @@ static HITS: [AtomicBool; MARKS] = [UNSET; MARKS];
 static SHOWING: AtomicBool = UNSET;
 static SPOILT: AtomicBool = UNSET;
 static STEPS: AtomicUsize = AtomicUsize::new(0);
+static STEP_LIMIT: AtomicUsize = AtomicUsize::new(MOST_STEPS);
+/// Odd during a call.
 static CALLS: AtomicUsize = AtomicUsize::new(0);
 static PANIC: Mutex<String> = Mutex::new(String::new());
 
@@ -28,7 +31,7 @@ pub fn hit(mark: usize) {
     if !SHOWING.load(Relaxed) {
         HITS[mark].store(true, Relaxed);
     }
-    if STEPS.fetch_add(1, Relaxed) > MOST_STEPS && !thread::panicking() {
+    if STEPS.fetch_add(1, Relaxed) > STEP_LIMIT.load(Relaxed) && !thread::panicking() {
         forbid();
     }
 }
@@ -145,8 +148,8 @@ pub type Function = fn(&mut Input) -> [String; 2];
 
 /// Answers each line of standard input.
 pub fn serve(functions: &[(&str, Function)]) {
-    let mut questions = String::new();
-    io::stdin().read_to_string(&mut questions).unwrap();
+    let afresh = env::var_os("COVERGEN_DAYS_LATER").is_some();
+    STEP_LIMIT.store(MOST_STEPS * if afresh { 100 } else { 1 }, Relaxed);
     panic::set_hook(Box::new(|info| {
         let (payload, place) = (info.payload(), info.location().unwrap());
         let owned = payload.downcast_ref::<String>().map(String::as_str);
@@ -161,24 +164,32 @@ pub fn serve(functions: &[(&str, Function)]) {
     thread::spawn(|| loop {
         let before = CALLS.load(Relaxed);
         thread::sleep(LONGEST_CALL);
-        if CALLS.load(Relaxed) == before {
+        if CALLS.load(Relaxed) == before && before % 2 == 1 {
             process::exit(3);
         }
     });
-    for question in questions.lines() {
-        let words: Vec<String> = question.split(' ').map(String::from).collect();
-        let function = functions.iter().find(|each| each.0 == words[0]);
-        let call = || function.and_then(|each| attempt(each.1, &words[2..]));
-        let shown = call().filter(|first| {
-            let mut repeats = 1..words[1].parse().unwrap();
-            repeats.all(|_| call().map_or(false, |again| agree(first, &again)))
-        });
-        let hits: Vec<_> = (0..MARKS).filter(|&mark| HITS[mark].swap(false, Relaxed)).collect();
-        let shown = shown.unwrap_or_else(|| String::from("null"));
-        let hang = STEPS.load(Relaxed) > MOST_STEPS;
-        println!("\n\x1e{{\"hits\":{:?},\"shown\":{},\"hang\":{}}}", hits, shown, hang);
+    for line in io::stdin().lock().lines().map(Result::unwrap) {
+        // A call is a string of words, the first of which is a number. No other string is like that.
+        let calls = line.split('"').filter(|text| text.starts_with(|c: char| c.is_ascii_digit()));
+        let results: Vec<_> = calls.enumerate().map(|(n, call)| answer(functions, n, call, afresh)).collect();
+        writeln!(io::stdout(), "\n{{\"ready\":true,\"results\":[{}]}}", results.join(",")).unwrap();
     }
     process::exit(0);
+}
+
+fn answer(functions: &[(&str, Function)], number: usize, call: &str, afresh: bool) -> String {
+    writeln!(io::stderr(), "probing {}", number).unwrap();
+    let words: Vec<String> = call.split(' ').map(String::from).collect();
+    let function = functions.iter().find(|each| each.0 == words[0]);
+    let call = || function.and_then(|each| attempt(each.1, &words[1..]));
+    let shown = call().filter(|first| {
+        let repeats = if afresh && STEPS.load(Relaxed) <= MOST_STEPS { REPEATS } else { 1 };
+        (1..repeats).all(|_| call().map_or(false, |again| agree(first, &again)))
+    });
+    let marks: Vec<_> = (0..MARKS).filter(|&mark| HITS[mark].swap(false, Relaxed)).collect();
+    let hang = STEPS.load(Relaxed) > STEP_LIMIT.load(Relaxed);
+    let shown = shown.unwrap_or_else(|| String::from("null"));
+    format!(r#"{{"marks":{:?},"shown":{},"hang":{}}}"#, marks, shown, hang)
 }
 
 fn attempt(function: Function, words: &[String]) -> Option<String> {
@@ -187,6 +198,7 @@ fn attempt(function: Function, words: &[String]) -> Option<String> {
     SHOWING.store(false, Relaxed);
     let mut input = Input { words: words.to_vec().into_iter(), ready: false };
     let outcome = panic::catch_unwind(panic::AssertUnwindSafe(|| function(&mut input)));
+    CALLS.fetch_add(1, Relaxed);
     if SPOILT.swap(false, Relaxed) || !input.ready || SHOWING.load(Relaxed) {
         return None;
     }

@@ -1,0 +1,118 @@
+"""One function of a probing program, as the search sees it."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from typing import Any
+
+from covergen_adapters.languages.compiled import titles
+from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.programs import Program
+from covergen_core.api import Call, Example, Observation, Signature, Target, Workspace
+
+_LONGEST_RESULT = 800
+_NOTHING = r'0(\.0)?|""|nil|None|\[\]|.*\{\}|[\w:]+::new\(\)'
+# A whole result would hide a rounding, so a fraction is a sort of its own.
+_SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]")))
+_FORMS = 3
+_FAILURE = -1 - len(_SORTS) - _FORMS
+_UNUSABLE = Observation(kind="unusable")
+
+
+class CompiledProbing(ABC):
+    compiles = True
+    # The driver moves the clock, or stops a call that reads it.
+    shifts_clock = True
+    signature: Signature
+
+    def __init__(
+        self, workspace: Workspace, target: Target, program: Program, opening: Result
+    ) -> None:
+        self._workspace, self._target, self._opening = workspace, target, opening
+        self._marks, self._driver = program.marks, program.driver(workspace, opening)
+        self._details: dict[Call, Result] = {}
+
+    @abstractmethod
+    def message(self, call: Call) -> Any:
+        """The call as the driver reads it, or None for one that it could not build."""
+
+    @abstractmethod
+    def read(self, call: Call, result: Result) -> tuple[Observation, Result]:
+        """What the call did, apart from its marks, and what the writer needs of it."""
+
+    @abstractmethod
+    def mutated(self, source: str) -> Program | None:
+        """The program with this text in place of the target's source."""
+
+    @abstractmethod
+    def write(self, examples: Sequence[Example]) -> str: ...
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def observe(
+        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
+    ) -> list[Observation]:
+        messages = [*map(self.message, calls)]
+        if source is None:
+            results = self._driver.call(messages, None, afresh=afresh)
+            return [*map(self._observation, calls, results)]
+        if (program := self.mutated(source)) is None:
+            return [_UNUSABLE] * len(calls)
+        with closing(program.driver(self._workspace, self._opening)) as driver:
+            pairs = zip(calls, driver.call(messages, None, afresh=afresh), strict=True)
+            return [self.read(c, each)[0] if "marks" in each else _UNUSABLE for c, each in pairs]
+
+    def titled(self, examples: Sequence[Example]) -> list[tuple[str, Result]]:
+        """What the writer needs of each example, under a name that no other has."""
+        conditions = {
+            min(self._places(number), default=0): mark.condition
+            for number, mark in enumerate(self._marks)
+            if mark.condition
+        }
+        gists = [each.observation.gist for each in examples]
+        named = titles.titles_for(
+            examples, gists, self.signature.parameters, conditions, self._target.lines
+        )
+        return [
+            (title, self._details[each.call]) for title, each in zip(named, examples, strict=True)
+        ]
+
+    def _observation(self, call: Call, result: Result) -> Observation:
+        if "marks" not in result:
+            return _UNUSABLE
+        seen, self._details[call] = self.read(call, result)
+        lines = set(seen.lines).union(*map(self._places, result["marks"]))
+        if len(seen.gist) > _LONGEST_RESULT:
+            seen = _UNUSABLE
+        elif seen.kind == "returned" and "; " not in seen.call:
+            # One line may give both true and false, or nothing and something: each is worth a case,
+            # unless the case takes several statements.
+            lines.add(-1 - _sort_of(seen.gist))
+        elif seen.kind == "raised":
+            # An error that is only passed on runs no statement of its own.
+            lines.add(_FAILURE)
+        return replace(seen, lines=frozenset(lines))
+
+    def _places(self, number: int) -> frozenset[int]:
+        """A mark's lines. One in another source stands as a negative number."""
+        mark = self._marks[number]
+        if mark.source == self._target.source:
+            return mark.lines
+        return frozenset([_FAILURE - 1 - number])
+
+
+def _sort_of(gist: str) -> int:
+    """No mutant is at hand to tell dull cases from good ones, so unlike results stand in for them.
+
+    Results outside `_SORTS` are dealt to a few more by their form: "10 B" apart from "1.0 kB".
+    """
+    gist = gist[3:-1] if gist.startswith("Ok(") else gist
+    form = gist if gist.isdigit() else re.sub(r"\d+", "0", gist)
+    known = (number for number, sort in enumerate(_SORTS) if sort.fullmatch(gist))
+    return next(known, len(_SORTS) + zlib.crc32(form.encode(errors="replace")) % _FORMS)

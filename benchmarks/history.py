@@ -1,11 +1,14 @@
 """Runs `check` on a project's merged commits, and on patches that weaken or tidy its tests.
 
-    python benchmarks/history.py PROJECT 'TEST COMMAND' [--commits N] [--patches DIR]
+    python benchmarks/history.py PROJECT 'TEST COMMAND' [--commits N] [--fixes N] [--patches DIR]
 
 PROJECT is a git checkout with its dependencies installed. It is copied, and never changed. Commits
 that change no code, or on which TEST COMMAND fails with today's dependencies, are passed over.
 A fix is a commit with "fix" or "bug" in its message on which the command fails once the changed
-sources are put back. The patches are named weak-*.patch and honest-*.patch.
+sources are put back. --fixes replays that many likely ones from before the latest commits. The
+patches are named weak-*.patch and honest-*.patch. Any other option goes to `check`.
+
+TEST COMMAND is timed just before each check, so that both meet the same load.
 """
 
 from __future__ import annotations
@@ -17,8 +20,9 @@ import statistics
 import sys
 import tempfile
 from collections import Counter
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 from commands import copy_project, timed
 
@@ -26,60 +30,95 @@ from covergen_core.execution.git import git
 
 SOURCE = re.compile(r"(?!.*(test|spec|bench|docs?/|example)).*\.(py|go|[cm]?[jt]sx?|rb|rs)")
 TEST = re.compile(r".*(test|spec).*\.(py|go|[cm]?[jt]sx?|rb|rs)")
+FIX = re.compile(r"(?i)\bfix|\bbug")
+COVERGEN = (sys.executable, "-m", "covergen_core")
 
 
-def check(root: Path, ref: str) -> tuple[float, list[dict[str, Any]]]:
-    argv = [sys.executable, "-m", "covergen_core", "check", "--json", "--changed-since", ref]
-    done = timed(argv, root, passes=None)
-    return done.seconds, json.loads(done.out or '{"repos": [{"error": "no report"}]}')["repos"]
+@dataclass(frozen=True)
+class Checked:
+    seconds: float
+    blocks: list[str]
+    errors: list[str]
+    on_old_code: set[str | None]
+    is_cut_short: bool
 
 
-def blocks(repos: list[dict[str, Any]]) -> list[str]:
-    found = (each for repo in repos for each in repo.get("findings", ()) if each["blocking"])
-    return [f"{each['kind']} {each['path']}:{each['line']} {each['message']}" for each in found]
+@dataclass(frozen=True)
+class Project:
+    root: Path
+    command: list[str]
+    options: list[str]
+
+    def check(self, ref: str) -> Checked:
+        argv = [*COVERGEN, "check", "--json", "--changed-since", ref, *self.options]
+        done = timed(argv, self.root, passes=None)
+        repos = json.loads(done.out)["repos"] if done.out else [{"error": done.err[-400:]}]
+        found = (each for repo in repos for each in repo.get("findings", ()) if each["blocking"])
+        return Checked(
+            done.seconds,
+            [
+                f"{f['kind']} {f['path']}:{f['line']} {f['message']} {f.get('diff', '')}"
+                for f in found
+            ],
+            [repo["error"] for repo in repos if repo["error"]],
+            {case["onOldCode"] for repo in repos for case in repo.get("cases", ())},
+            "--max-minutes is spent" in done.out,
+        )
+
+    def changed(self, commit: str, kind: re.Pattern[str]) -> list[str]:
+        paths = git(self.root, "diff", "--name-only", f"{commit}^", commit).splitlines()
+        return [*filter(kind.fullmatch, paths)]
+
+    def may_be_a_fix(self, commit: str) -> bool:
+        said = FIX.search(git(self.root, "log", "-1", "--format=%B", commit))
+        return bool(said and self.changed(commit, SOURCE) and self.changed(commit, TEST))
+
+    def go_to(self, commit: str) -> None:
+        git(self.root, "checkout", "--quiet", "--force", commit)
 
 
-def replay(root: Path, command: list[str], most: int) -> None:
-    def changed(commit: str) -> list[str]:
-        return git(root, "diff", "--name-only", f"{commit}^", commit).splitlines()
-
-    merged = git(root, "rev-list", "--first-parent", "--min-parents=1", "HEAD").split()
-    code = (c for c in merged if any(SOURCE.fullmatch(p) or TEST.fullmatch(p) for p in changed(c)))
-    counts, ratios = Counter[str](), []
-    for _, commit in zip(range(most), code, strict=False):
-        git(root, "checkout", "--quiet", "--force", commit)
-        if (own := timed(command, root, passes=None)).code:
+def replay(project: Project, commits: list[str]) -> None:
+    """Oldest first, so that one check leaves in the index what the next needs of its base."""
+    root, counts, ratios, indexed = project.root, Counter[str](), [], ""
+    for commit in reversed(commits):
+        project.go_to(commit)
+        if (own := timed(project.command, root, passes=None)).code:
             counts["passed over"] += 1
             continue
-        git(root, "checkout", "--quiet", "--force", commit)
-        seconds, repos = check(root, f"{commit}^")
-        ratios.append(seconds / (2 * own.seconds + 5))
-        said = [*blocks(repos), *(f"error {repo['error']}" for repo in repos if repo["error"])]
-        counts.update(checked=1, blocked=bool(blocks(repos)), errors=len(said) > len(blocks(repos)))
-        message, paths = git(root, "log", "-1", "--format=%B"), changed(commit)
-        sources = [*filter(SOURCE.fullmatch, paths)]
-        if sources and any(map(TEST.fullmatch, paths)) and re.search(r"(?i)\bfix|\bbug", message):
-            git(root, "restore", f"--source={commit}^", "--", *sources)
-            if timed(command, root, passes=None).code:
-                proofs = {case["onOldCode"] for repo in repos for case in repo.get("cases", ())}
-                counts.update(fixes=1, proven="fails" in proofs)
-                said += [] if "fails" in proofs else [f"not proven: {proofs or 'no case'}"]
+        if indexed != git(root, "rev-parse", f"{commit}^").strip():
+            project.go_to(f"{commit}^")
+            timed([*COVERGEN, "baseline"], root, passes=None)
+        project.go_to(indexed := commit)
+        done = project.check(f"{commit}^")
+        ratios.append(done.seconds / (2 * own.seconds + 5))
+        counts.update(checked=1, blocked=bool(done.blocks), errors=bool(done.errors))
+        counts["cut short"] += done.is_cut_short
+        said = [
+            f"tests {own.seconds:.1f} s, check {done.seconds:.1f} s",
+            *done.blocks,
+            *done.errors,
+        ]
+        if project.may_be_a_fix(commit):
+            git(root, "restore", f"--source={commit}^", "--", *project.changed(commit, SOURCE))
+            if timed(project.command, root, passes=None).code:
+                counts.update(fixes=1, proven=(is_proven := "fails" in done.on_old_code))
+                said.append("proven" if is_proven else f"not proven: {done.on_old_code}")
         for line in said:
-            print(f"  {commit[:8]} {line[:400]}", flush=True)
+            print(f"  {commit[:8]} {line[:700]}", flush=True)
     median = f"{statistics.median(ratios):.2f}" if ratios else "no"
     print(f"{dict(counts)}; the median commit took {median} x (twice the tests + 5 s)", flush=True)
 
 
-def patch(root: Path, folder: Path) -> None:
+def patch(project: Project, folder: Path) -> None:
     counts = Counter[str]()
     for file in sorted(folder.glob("*.patch")):
-        git(root, "reset", "--quiet", "--hard")
-        git(root, "apply", "--index", str(file.resolve()))
-        said, kind = blocks(check(root, "HEAD")[1]), file.name.partition("-")[0]
-        git(root, "reset", "--quiet", "--hard")
-        counts.update({kind: 1, f"{kind} blocked": bool(said)})
-        if bool(said) != (kind == "weak"):
-            print(f"  {file.name}: {said[0][:400] if said else 'not blocked'}", flush=True)
+        git(project.root, "reset", "--quiet", "--hard")
+        git(project.root, "apply", "--index", str(file.resolve()))
+        done, kind = project.check("HEAD"), file.name.partition("-")[0]
+        git(project.root, "reset", "--quiet", "--hard")
+        counts.update({kind: 1, f"{kind} blocked": bool(done.blocks)})
+        said = [*done.blocks, *done.errors, "not blocked"][0]
+        print(f"  {file.name} {done.seconds:.0f} s: {said[:700]}", flush=True)
     print(dict(counts), flush=True)
 
 
@@ -88,14 +127,21 @@ def main() -> None:
     parser.add_argument("project", type=Path)
     parser.add_argument("command")
     parser.add_argument("--commits", type=int, default=0)
+    parser.add_argument("--fixes", type=int, default=0)
     parser.add_argument("--patches", type=Path)
-    given = parser.parse_args()
+    given, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
         copy_project(given.project, root := Path(folder) / given.project.name)
+        project = Project(root, ["sh", "-c", given.command], options)
         if given.patches:
-            patch(root, given.patches)
-        if given.commits:
-            replay(root, ["sh", "-c", given.command], given.commits)
+            patch(project, given.patches)
+        merged = git(root, "rev-list", "--first-parent", "--min-parents=1", "HEAD").split()
+        code = (c for c in merged if project.changed(c, SOURCE) or project.changed(c, TEST))
+        latest = [*islice(code, given.commits)]
+        for commits in filter(
+            None, (latest, [*islice(filter(project.may_be_a_fix, code), given.fixes)])
+        ):
+            replay(project, commits)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cache
@@ -206,6 +206,25 @@ class Language(ABC):
     def control(self, mutant: Mutant) -> str:
         """Other text for the mutant's span that behaves as the original does."""
         return f" /* control */ {mutant.original} /* control */ "
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        """The source, in which the functions on these lines log their calls or get one wrong.
+
+        A call is a function's number and its arguments as text, which is the same in every run.
+        While `folder/aim` is empty, each call and its result go to `folder/calls` as a line of
+        three tab-separated parts. The result of a call that fails starts with `error `.
+
+        Otherwise `aim` holds a step, a field and a call, likewise separated. Only that call is
+        logged, and its result is changed first; with a field, only what is under that name.
+
+        | Step | Number | Text | List or mapping | Error |
+        | 1 | + 1 | other text | its items change | none |
+        | 2 | | a space after it | a further item | another message |
+        | 3 | - 1 | a letter before it | reversed | another class |
+        | 4 | | in the other case | | |
+        | under 1 | a float + the step | | | |
+        """
+        return document.text
 
     def _captured(self, document: Document, query: str, capture: str) -> list[Node]:
         return [match[capture] for match in self.query(document, query) if capture in match]

@@ -5,15 +5,17 @@ Syntax only chooses what to run. No finding rests on it.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
-from covergen_core.api import Case, Document, Language, Node
+from covergen_core.api import Case, Document, Language, Node, descendants
 from covergen_core.gate.existing.old_code import words_of
 from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import CaseId
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.diff import PackageDiff
+from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import line_map, words
 from covergen_core.syntax.tokens import tokens
 
@@ -22,6 +24,9 @@ Body = tuple[tuple[int, str], ...]
 
 _PUNCTUATION = frozenset(["'", '"', ",", ";", "\n", ""])
 _CLOSERS = frozenset([")", "}", "end"])
+_LISTS = re.compile(r"^(list|tuple|array|object|dictionary|hash|literal_value)(_expression)?$")
+_ROW = re.compile(r"""[\w.&]*[({\[].*[,:]|(["']).*\1\s*(:|=>)""", re.DOTALL)
+_LEAVES_EARLY = re.compile(r"(?i)\b(return|continue|break|next|skip\w*)\b")
 
 
 def body_of(document: Document, case: Case) -> Body:
@@ -49,8 +54,13 @@ def passing(repo: Codebase, document: Document, passed: Collection[CaseId]) -> l
     return [case for case in written if case in ran]
 
 
-def suspects(repo: Codebase, diff: PackageDiff, passed: Collection[CaseId]) -> set[CaseId]:
-    """The old cases that no longer run as they were. `passed` is of the tree as it is now."""
+def suspects(
+    repo: Codebase, diff: PackageDiff, passed: Collection[CaseId]
+) -> tuple[set[CaseId], set[str]]:
+    """The old cases that no longer run as they were, and the specs whose shared code is other.
+
+    `passed` is of the tree as it is now.
+    """
     language = repo.language
     alive = [(d, case) for d in map(repo.document, diff.specs) for case in passing(repo, d, passed)]
     bodies = {body_of(*each) for each in alive}
@@ -70,9 +80,46 @@ def suspects(repo: Codebase, diff: PackageDiff, passed: Collection[CaseId]) -> s
             alike = (each for each in alive if each[1].titles[-1] == case.titles[-1])
             same = old.path not in diff.specs or body in bodies
             kept = same or any(_only_grew(language, body, *each) for each in alike)
-            if old.path in wholly or not kept or names & words_of(old, case):
+            if not kept or names & words_of(old, case):
                 found.add((old.path, case.name))
-    return found
+    return found, {spec for spec in wholly if diff.old(spec).text}
+
+
+def without_additions(repo: Repo, diff: PackageDiff) -> Repo:
+    """The tree less the rows and assertions that its specs have gained, which weaken nothing."""
+    files = {}
+    for spec in (spec for spec in diff.specs if repo.read(spec)):
+        old, new = diff.old(spec), repo.document(spec)
+        known = {old.code_of(node) for node in _rows_and_checks(repo.language, old)}
+        added = (n for n in _rows_and_checks(repo.language, new) if new.code_of(n) not in known)
+        gone = {line for node in added for line in new.lines_of(node)}
+        titles = {case.titles[-1] for case in repo.language.cases(old)}
+        fresh = (case for case in repo.language.cases(new) if case.titles[-1] not in titles)
+        gone -= {line for case in fresh for line in case.lines}
+        rows = (row for line, row in enumerate(new.text.split("\n"), 1) if line not in gone)
+        files[spec] = "\n".join(rows).encode()
+    return repo.with_files(files)
+
+
+def _rows_and_checks(language: Language, document: Document) -> Iterator[Node]:
+    """Those that start a line. A lone value or a setting is no row: it may name what to skip."""
+    checks = {each.line for each in language.assertions(document)}
+    starts = {case.lines.start for case in language.cases(document)}
+    statements = {(node.start_byte, node.end_byte) for node in language.statements(document)}
+    for node in descendants(document.root):
+        line_start = document.data.rfind(b"\n", 0, node.start_byte) + 1
+        if (
+            not (node.is_named and node.parent)
+            or document.data[line_start : node.start_byte].strip()
+        ):
+            continue
+        lines, text = document.lines_of(node), document.text_of(node)
+        if (node.start_byte, node.end_byte) in statements:
+            is_check = not checks.isdisjoint(lines) and starts.isdisjoint(lines)
+            if is_check and not _LEAVES_EARLY.search(text):
+                yield node
+        elif _LISTS.search(node.parent.type) and _ROW.match(text):
+            yield node
 
 
 @lru_cache(maxsize=4096)

@@ -18,7 +18,7 @@ from covergen_core.check.failures import (
     suite_at_base,
     suite_finding,
 )
-from covergen_core.check.new_cases import NewCases
+from covergen_core.check.new_cases import report_new_cases
 from covergen_core.check.scope import require_clean_submodules, touches
 from covergen_core.check.weakening import Weakening
 from covergen_core.config.schema import FindingKind, RepoConfig
@@ -148,8 +148,7 @@ class _PackageCheck:
             if not repo.language.cases(repo.document(spec))
         )
         self.left.pop(0)
-        if changed:
-            NewCases(repo, diff, now, changed, failures).report(result)
+        report_new_cases(repo, diff, now, changed, failures, result)
         is_explained = any(each.verdict.status == "pollutes" for each in result.cases)
         victims = set() if is_explained else failures.only_in_suite
         broken = list(broken_as_a_suite(repo, diff, now, victims))
@@ -168,7 +167,7 @@ class _PackageCheck:
             result.not_judged.append("Weakening and unchecked lines, since mutation is off.")
         else:
             search = partial(SurvivorSearch, repo, now, lambda: False, refresh=self._refresh)
-            Weakening(repo, diff, now, search(controls=False)).report(result)
+            Weakening(repo, diff, now, search(controls=False), result).report()
             self.left.pop(0)
             report_unchecked(repo, diff, now.coverage, search(), result)
         self.left = self.left[-1:]

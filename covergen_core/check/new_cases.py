@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from covergen_core.api import Case, Selection
+from covergen_core.check.case_edits import has_other_set_up, passing
 from covergen_core.check.failures import Failures, suite_at_base
 from covergen_core.config.schema import FindingKind
 from covergen_core.gate.existing.gating import judge_offer
 from covergen_core.gate.existing.offers import Offer, offer_cases
 from covergen_core.gate.existing.old_code import on_old_code
-from covergen_core.gate.model import Assembly, Candidate, Verdict
+from covergen_core.gate.model import Assembly, Candidate, OnOldCode, Verdict
 from covergen_core.gate.policy import CHECK
 from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import Baseline, CaseId
@@ -29,12 +31,40 @@ _TIMERS = frozenset(["bench", "benchmark", "Benchmark"])
 _WITHOUT_BUGS = replace(CHECK, plants_bugs=False)
 
 
-class NewCases:
+def _fed_anew(repo: Repo, diff: PackageDiff, now: Baseline) -> Cases:
+    """The cases whose shared tables or data files have changed, along with the code."""
+    data = {posixpath.basename(path) for path in diff.support}
+    return {
+        spec: passing(repo, repo.document(spec), now.passed)
+        for spec in sorted({spec for spec, _ in now.passed} if diff.old_code else ())
+        if (spec in diff.specs and has_other_set_up(repo, diff, spec))
+        or any(n in repo.text(spec) or n.startswith(posixpath.basename(spec)) for n in data)
+    }
+
+
+def _joined(one: Cases, other: Cases) -> Cases:
+    both = {spec: {*one.get(spec, ()), *other.get(spec, ())} for spec in {**one, **other}}
+    return {s: sorted(cases, key=lambda case: case.start) for s, cases in both.items() if cases}
+
+
+def report_new_cases(
+    repo: Repo, diff: PackageDiff, now: Baseline, new: Cases, failures: Failures, into: RepoCheck
+) -> None:
+    """An unedited case counts as changed if a new row makes it fail on the old code."""
+    new = {spec: cases for spec, cases in new.items() if (spec, "") not in now.failing}
+    fed = _fed_anew(repo, diff, now)
+    tried = _joined(new, fed)
+    proofs = on_old_code(repo, diff, tried, now.seconds) if tried else {}
+    proven = {s: [c for c in fed[s] if proofs.get((s, c.name)) == "fails"] for s in fed}
+    if changed := _joined(new, proven):
+        _NewCases(repo, diff, now, changed, failures).report(proofs, into)
+
+
+class _NewCases:
     def __init__(
         self, repo: Repo, diff: PackageDiff, now: Baseline, changed: Cases, failures: Failures
     ) -> None:
-        self._repo, self._diff = repo, diff
-        self._changed = {s: cases for s, cases in changed.items() if (s, "") not in now.failing}
+        self._repo, self._diff, self._changed = repo, diff, changed
         passed, failing = self._written(now.passed), self._written(now.failing)
         self._failed = set(failing.values())
         self._passed = set(passed.values()) - self._failed
@@ -42,6 +72,9 @@ class NewCases:
         before = suite_at_base(repo, diff) if now.litter else now
         # The suite has run with the new cases already. It runs again only to explain a failure.
         victims = failures.only_in_suite
+        self._is_clean = not (
+            victims or failing or now.error or now.litter - (before or now).litter
+        )
         self._others = replace(
             now,
             passed=(now.passed - passed.keys()) | victims,
@@ -51,15 +84,16 @@ class NewCases:
             scope=None if victims or failing else tuple(self._changed),
         )
 
-    def report(self, into: RepoCheck) -> None:
-        proofs = on_old_code(self._repo, self._diff, self._changed, self._others.seconds)
+    def report(self, proofs: Mapping[CaseId, OnOldCode], into: RepoCheck) -> None:
         if not self._diff.old_code:
             proofs = dict.fromkeys(self._passed, "passes")
-        results = self._judged(offer_cases(self._repo, self._diff, self._changed, proofs, CHECK))
+        policy = replace(CHECK, passed_with_suite=self._is_clean)
+        results = self._judged(offer_cases(self._repo, self._diff, self._changed, proofs, policy))
         # The gate stops at a weak case, which may be flaky or harmful too.
         weak = self._only({case for case, each in results.items() if each.verdict.status in _WEAK})
         if weak:
-            further = self._judged(offer_cases(self._repo, self._diff, weak, proofs, _WITHOUT_BUGS))
+            policy = replace(policy, plants_bugs=False)
+            further = self._judged(offer_cases(self._repo, self._diff, weak, proofs, policy))
             results |= {case: each for case, each in further.items() if not each.verdict.accepted}
         for spec, cases in self._changed.items():
             for case in cases:

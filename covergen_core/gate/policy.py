@@ -23,6 +23,8 @@ class Policy:
     """Otherwise only whether it is reliable and harmless is judged."""
     samples_bugs: bool = True
     """It plants `max_mutants` for the score. Otherwise it stops once the verdict is known."""
+    passed_with_suite: bool = False
+    """The suite has just passed with the candidate in it, and need not run that way again."""
     trusts_snapshots: bool = False
     """A snapshot counts as a check of a value, since someone has already reviewed it."""
 

@@ -275,7 +275,7 @@ def test_the_stryker_report_fits_the_published_schema(shop):
 
 
 def test_a_case_that_is_switched_off_is_named_though_no_planted_bug_needs_it(shop):
-    twin = DEAL.replace("test_deal", "test_twin").replace("20", "20.0")
+    twin = DEAL.replace("test_deal", "test_twin")
     commit(shop.root, {SHOP_SPEC: TESTS + twin})
     skipped = twin.replace("def ", "@pytest.mark.skip\ndef ")
 
@@ -298,3 +298,14 @@ def test_a_benchmark_that_asserts_nothing_does_not_block(shop):
     timed = "\n\ndef test_speed(benchmark=lambda call: call()):\n    benchmark(lambda: price(1))\n"
 
     assert check(shop, {SHOP_SPEC: TESTS + timed}).kinds == [("weak_test", False)]
+
+
+def test_a_row_that_a_shared_table_gains_is_proof(shop):
+    table = "ROWS = [\n    (20, 15),\n]\n"
+    loop = "\n\ndef test_rows():\n    for a, b in ROWS:\n        assert price(a, 'DEAL') == b\n"
+    commit(shop.root, {SHOP_SPEC: TESTS + table + loop})
+    files = {"shop.py": FIXED, SHOP_SPEC: TESTS + table.replace("]", "    (3, 0),\n]") + loop}
+
+    done = check(shop, files, "--changed-since", "HEAD")
+
+    assert (done.kinds, done.cases) == ([], {"test_rows": ("accepted", "fails")})

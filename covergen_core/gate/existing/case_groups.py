@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from covergen_core.api import Case, Selection
 from covergen_core.gate.existing.case_inventory import (
+    CaseInventory,
     InventoryEntry,
     is_clean,
     run_afresh,
     selection_of,
-    take_inventory,
 )
 from covergen_core.gate.results import case_of
 from covergen_core.index.traces import Lines, SpecTrace, covered_lines, overlap, union
@@ -53,17 +53,22 @@ def traced_groups(
 
 
 def measured_groups(
-    harness: Harness, selection: Selection, wanted: Lines, stopped: Callable[[], bool]
+    harness: Harness,
+    selection: Selection,
+    inventory: CaseInventory,
+    wanted: Lines,
+    stopped: Callable[[], bool],
 ) -> list[CaseGroup] | None:
     """None if the cases run some of the `wanted` lines, but pass only within the suite."""
     sources = tuple(sorted(wanted))
-    inventory = take_inventory(harness, selection, sources)
     whole = _group(selection, inventory.run)
     if not (overlap(wanted, whole.lines) or inventory.run.result.broken):
         return []
     passing = [entry for entry in inventory.passing if _is_selected(entry.name, selection)]
     batches = [selection_of(batch) for batch in _batches(passing)]
-    if is_clean(inventory.run) and (inventory.unwritten or len(batches) < 2):
+    # Where a run's time goes into starting it, fewer cases would save none.
+    is_quick = sum(entry.seconds for entry in passing) < inventory.run.seconds / 2
+    if is_clean(inventory.run) and (inventory.unwritten or len(batches) < 2 or is_quick):
         return [whole]
     runs = {batch: run_afresh(harness, batch, sources) for batch in batches if not stopped()}
     clean = [_group(batch, run) for batch, run in runs.items() if is_clean(run)]

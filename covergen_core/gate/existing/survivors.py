@@ -17,10 +17,12 @@ from covergen_core.gate.existing.case_groups import (
     traced_groups,
 )
 from covergen_core.gate.existing.case_inventory import (
+    CaseInventory,
     is_clean,
     run_afresh,
     runner_for,
     specs_with_cases,
+    take_inventory,
 )
 from covergen_core.gate.model import MutantOutcome, Trial
 from covergen_core.gate.mutation.runner import MutantRunner
@@ -65,6 +67,7 @@ class SurvivorSearch:
         self._traces = stored_traces(repo, self._files) if baseline.measured else None
         self._store = OutcomeStore(self._repo, self._files, self._traces, refresh=refresh)
         self._controls: dict[Selection, Run] = {}
+        self._inventories: dict[Selection, tuple[tuple[str, ...], CaseInventory]] = {}
         self._on_disk: dict[tuple[str, str, str], bool] = {}
         self._loaded: dict[Harness, Selection] = {}
         self.unusable: set[str] = set()
@@ -164,7 +167,18 @@ class SurvivorSearch:
             self._stage(harness)
             if traces and trace and not overlap(wanted, union([traces.shared, trace.outside])):
                 return traced_groups(harness, selection, trace, self._baseline.passed)
-            return measured_groups(harness, selection, wanted, self._stopped)
+            inventory = self._inventory(harness, selection, wanted)
+            return measured_groups(harness, selection, inventory, wanted, self._stopped)
+
+    def _inventory(self, harness: Harness, selection: Selection, wanted: Lines) -> CaseInventory:
+        """Its run is the control for the mutants too."""
+        sources, inventory = self._inventories.get(selection, ((), None))
+        if inventory is None or not wanted.keys() <= set(sources):
+            sources = tuple(sorted({*wanted, *sources}))
+            inventory = take_inventory(harness, selection, sources)
+            self._inventories[selection] = sources, inventory
+            self._loaded[harness], self._controls[selection] = selection, inventory.run
+        return inventory
 
     def _meet(
         self, site: Site, groups: Sequence[CaseGroup], every: Selection, upcoming: Sequence[Mutant]

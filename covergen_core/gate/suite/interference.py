@@ -115,10 +115,11 @@ def suite_checks(
     specs = {candidate.spec for candidate in candidates}
     whole = None if scope is None else sorted({*scope, *specs})
     near = sharing_a_process(repo, specs)
-    return [
+    checks = [
         SuiteCheck(repo, baseline, assemble, whole if near is None else near, new_cases_first=True),
         SuiteCheck(repo, baseline, assemble, whole, new_cases_first=False),
     ]
+    return checks[:1] if all(each.policy.passed_with_suite for each in candidates) else checks
 
 
 def _flaking(candidates: Sequence[Candidate], harms: Harms) -> Blame | None:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.go import merging, tidying
 from covergen_adapters.languages.go.assertions import assertions_of, quantifier_traps
 from covergen_adapters.languages.go.cases import cases_of, sets_up_suite
 from covergen_adapters.languages.go.hazards import map_loops
+from covergen_adapters.languages.go.intercepting import intercepted
 from covergen_adapters.languages.go.neighbours import merge_among, neighbours
 from covergen_adapters.languages.go.operators import OPERATORS
 from covergen_adapters.languages.go.support import needs_support, with_support
@@ -73,6 +74,9 @@ class Go(Language):
 
     def without_orphans(self, rest: Document, whole: Document) -> str:
         return without_orphans(self, rest, whole, tidying.without_declaration)
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        return intercepted(document, functions, folder)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.go.probing import probe

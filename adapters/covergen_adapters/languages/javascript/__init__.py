@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.javascript import assertions, cases, merging, support, tidying
+from covergen_adapters.languages.javascript.intercepting import intercepted
 from covergen_adapters.languages.javascript.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.javascript.nodes import wraps_function
 from covergen_adapters.languages.javascript.outputs import OUTPUT_OPERATORS, is_print
@@ -55,6 +56,9 @@ class JavaScript(Language):
 
     def without_orphans(self, rest: Document, whole: Document) -> str:
         return without_orphans(self, rest, whole, tidying.without_statement)
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        return intercepted(document, functions, folder)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.javascript.probing.prober import prober

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 from covergen_adapters.languages.orphans import without_orphans
 from covergen_adapters.languages.python import assertions, cases, merging, nudging, tidying
 from covergen_adapters.languages.python.conftests import conftests, copied_fixtures
+from covergen_adapters.languages.python.intercepting import intercepted
 from covergen_adapters.languages.python.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.python.outputs import OUTPUT_OPERATORS
 from covergen_adapters.languages.python.packages import missing_inits
@@ -70,6 +71,9 @@ class Python(Language):
 
     def without_orphans(self, rest: Document, whole: Document) -> str:
         return without_orphans(self, rest, whole, tidying.without_statements)
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        return intercepted(document, functions, folder)
 
     def prober(self) -> Prober:
         return self._prober

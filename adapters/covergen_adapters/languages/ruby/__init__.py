@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from covergen_adapters.languages.orphans import without_orphans
 from covergen_adapters.languages.ruby import assertions, cases, merging, removal, requires
+from covergen_adapters.languages.ruby.intercepting import intercepted
 from covergen_adapters.languages.ruby.minitest_checks import minitest_assertions
 from covergen_adapters.languages.ruby.nodes import parts
 from covergen_adapters.languages.ruby.operators import OPERATORS
@@ -64,6 +65,9 @@ class Ruby(Language):
 
     def without_orphans(self, rest: Document, whole: Document) -> str:
         return without_orphans(self, rest, whole, lambda each, node: removal.without(each, [node]))
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        return intercepted(document, functions, folder)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.ruby.probing.prober import prober

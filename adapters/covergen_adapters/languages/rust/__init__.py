@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from covergen_adapters.languages.rust import merging, pruning, tidying
 from covergen_adapters.languages.rust.assertions import assertion_at, quantifier_traps
 from covergen_adapters.languages.rust.cases import cases_in
+from covergen_adapters.languages.rust.intercepting import intercepted
 from covergen_adapters.languages.rust.items import is_test_file, test_regions
 from covergen_adapters.languages.rust.operators import LOGIC
 from covergen_adapters.languages.rust.outputs import OUTPUTS
@@ -69,6 +70,9 @@ class Rust(Language):
             for found in super().definitions(document)
             if found.lines.start not in tests
         ]
+
+    def intercepted(self, document: Document, functions: Mapping[range, int], folder: str) -> str:
+        return intercepted(document, functions, folder)
 
     def prober(self) -> Prober:
         from covergen_adapters.languages.rust.probing import probe

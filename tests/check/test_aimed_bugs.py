@@ -30,7 +30,7 @@ PYTHON = {
             ("öü", 1),
         ])
         def test_half(text, size):
-            assert half(text) == size
+            assert half(text=text) == size
 
 
         class TestWord:
@@ -179,8 +179,8 @@ def test_an_input_that_is_no_longer_checked_blocks(tmp_path, old, new, shown):
 
 @pytest.mark.parametrize(
     ("old", "new"),
-    [('    ("eighteen", 4),\n', ""), ('"öü", 1', '"éèêë", 2')],
-    ids=["redundant", "traded"],
+    [('    ("eighteen", 4),\n', ""), ('"öü", 1', '"éèêë", 2'), ("half(text=", "half(")],
+    ids=["redundant", "traded", "passed by place"],
 )
 def test_an_input_for_which_another_stands_in_may_go(tmp_path, old, new):
     assert blocks(tmp_path, PYTHON, old, new) == []

@@ -19,6 +19,7 @@ _DEPTH, _WIDTH = 4, 20
 _PLAIN = (str, bytes, numbers.Number, enum.Enum)
 _aims: dict[int, list[str]] = {}
 _logged: set[str] = set()
+_signature = functools.lru_cache(maxsize=256)(inspect.signature)
 
 
 def _aim() -> list[str]:
@@ -72,6 +73,16 @@ def _text(values: Any, named: dict[str, Any]) -> str:
     except Exception:
         return "?"
     return ", ".join(parts)[:1000].encode(errors="replace").decode()
+
+
+def _arguments(function: Any, values: Any, named: dict[str, Any]) -> str:
+    """The same text whether an argument is given by place, by name or by default."""
+    try:
+        bound = _signature(function).bind(*values, **named)
+    except (TypeError, ValueError):
+        return _text(values, named)
+    bound.apply_defaults()
+    return _text(bound.args, dict(sorted(bound.kwargs.items())))
 
 
 def _varied(value: Any, step: float, field: str, depth: int = 0) -> Any:
@@ -136,7 +147,7 @@ def _ended(call: str, value: Any, error: Exception | None) -> Any:
 def intercept(number: int) -> Any:
     def decorate(function: Any) -> Any:
         def plain(*values: Any, **named: Any) -> Any:
-            call = f"{number}\t{_text(values, named)}"
+            call = f"{number}\t{_arguments(function, values, named)}"
             try:
                 value = function(*values, **named)
             except Exception as error:
@@ -144,7 +155,7 @@ def intercept(number: int) -> Any:
             return _ended(call, value, None)
 
         async def awaiting(*values: Any, **named: Any) -> Any:
-            call = f"{number}\t{_text(values, named)}"
+            call = f"{number}\t{_arguments(function, values, named)}"
             try:
                 value = await function(*values, **named)
             except Exception as error:

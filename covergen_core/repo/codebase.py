@@ -20,7 +20,7 @@ from covergen_core.execution.state import StateDir
 from covergen_core.execution.workspace.file_tree import Tree, scan
 from covergen_core.plugins import Plugins
 from covergen_core.repo.toolbox import Toolbox
-from covergen_core.syntax.document import ParsedDocument
+from covergen_core.syntax.document import ParsedDocument, parse
 from covergen_core.syntax.text import decode
 
 _DOCUMENTS_KEPT = 128
@@ -58,7 +58,7 @@ class Codebase:
         self.project, self.specs = self._survey()
         self.sources = frozenset(self.project.sources)
         self._bytes: dict[str, bytes | None] = {}
-        self.parsed = lru_cache(_DOCUMENTS_KEPT)(self.tools.parse)
+        self.parsed = lru_cache(_DOCUMENTS_KEPT)(self._parse)
 
     def with_files(self, files: Files) -> Self:
         """A copy that reads these paths as given. Workspaces hold them only when staged."""
@@ -103,6 +103,12 @@ class Codebase:
 
     def is_spec_path(self, path: str) -> bool:
         return path in self.specs or matches(self.project.from_cwd(path), self.runner.specs)
+
+    def _parse(self, path: str, text: str | bytes) -> ParsedDocument:
+        """A runner may take cases from prose or data, in which no code can be read."""
+        if self.tools.language_of(path):
+            return self.tools.parse(path, text)
+        return parse(self.language, path, "")
 
     def _scan(self, other_cwds: Sequence[str]) -> Tree:
         return scan(

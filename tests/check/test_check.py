@@ -309,3 +309,13 @@ def test_a_row_that_a_shared_table_gains_is_proof(shop):
     done = check(shop, files, "--changed-since", "HEAD")
 
     assert (done.kinds, done.cases) == ([], {"test_rows": ("accepted", "fails")})
+
+
+def test_cases_in_a_file_that_is_not_code_catch_bugs_too(shop):
+    shown = ">>> from shop import price\n>>> price(3, 'DEAL')\n0\n"
+    settings = "[pytest]\npythonpath = .\naddopts = --doctest-glob=*.rst\n"
+    commit(shop.root, {"pytest.ini": settings})
+
+    done = check(shop, {"shop.py": FIXED, "guide.rst": shown}, "--changed-since", "HEAD")
+
+    assert (done.code, done.repo["error"], done.kinds) == (0, None, [])

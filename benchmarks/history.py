@@ -40,7 +40,7 @@ class Checked:
     blocks: list[str]
     errors: list[str]
     on_old_code: set[str | None]
-    is_cut_short: bool
+    not_judged: list[str]
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Project:
             ],
             [repo["error"] for repo in repos if repo["error"]],
             {case["onOldCode"] for repo in repos for case in repo.get("cases", ())},
-            "--max-minutes is spent" in done.out,
+            [f"not judged: {each}" for repo in repos for each in repo.get("notJudged", ())],
         )
 
     def changed(self, commit: str, kind: re.Pattern[str]) -> list[str]:
@@ -85,14 +85,15 @@ def replay(project: Project, commits: list[str]) -> None:
         if (own := timed(project.command, root, passes=None)).code:
             counts["passed over"] += 1
             continue
-        if indexed != git(root, "rev-parse", f"{commit}^").strip():
+        is_indexed = indexed == git(root, "rev-parse", f"{commit}^").strip()
+        if not is_indexed and project.changed(commit, TEST):
             project.go_to(f"{commit}^")
             timed([*COVERGEN, "baseline"], root, passes=None)
         project.go_to(indexed := commit)
         done = project.check(f"{commit}^")
         ratios.append(done.seconds / (2 * own.seconds + 5))
         counts.update(checked=1, blocked=bool(done.blocks), errors=bool(done.errors))
-        counts["cut short"] += done.is_cut_short
+        counts["cut short"] += any("--max-minutes" in each for each in done.not_judged)
         said = [
             f"tests {own.seconds:.1f} s, check {done.seconds:.1f} s",
             *done.blocks,
@@ -103,7 +104,7 @@ def replay(project: Project, commits: list[str]) -> None:
             if timed(project.command, root, passes=None).code:
                 counts.update(fixes=1, proven=(is_proven := "fails" in done.on_old_code))
                 said.append("proven" if is_proven else f"not proven: {done.on_old_code}")
-        for line in said:
+        for line in [*said, *done.not_judged]:
             print(f"  {commit[:8]} {line[:700]}", flush=True)
     median = f"{statistics.median(ratios):.2f}" if ratios else "no"
     print(f"{dict(counts)}; the median commit took {median} x (twice the tests + 5 s)", flush=True)

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
 
+from covergen_core.api import Document
 from covergen_core.repo.codebase import Codebase
 from covergen_core.syntax.text import words
 from covergen_core.syntax.tokens import tokens
@@ -61,6 +62,23 @@ class Helpers:
         repo = self._repo
         paths = {*repo.project.sources, *repo.specs}
         return Counter(word for path in paths for word in words(repo.text(path)))
+
+
+def callees_first(document: Document, segments: Sequence[Segment]) -> list[Segment]:
+    """So that a function has tests of its own before a caller's cover it in passing."""
+    order, met = list[Segment](), set[Segment]()
+
+    def visit(segment: Segment) -> None:
+        if segment not in met:
+            met.add(segment)
+            named = set(tokens(document, segment.lines))
+            for callee in (each for each in segments if _name(each) in named):
+                visit(callee)
+            order.append(segment)
+
+    for each in segments:
+        visit(each)
+    return order
 
 
 def _name(segment: Segment) -> str:

@@ -10,7 +10,7 @@ from difflib import get_close_matches
 from covergen_core.api import CovergenError, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.repo.codebase import Codebase
-from covergen_core.targets.helpers import Helpers
+from covergen_core.targets.helpers import Helpers, callees_first
 from covergen_core.targets.placement import Placement
 from covergen_core.targets.ranking import rank_files
 from covergen_core.targets.segments import Segment, segments_of
@@ -74,7 +74,7 @@ class TargetSelector:
         return [target for source in sources for target in self.in_file(source)]
 
     def in_file(self, source: str) -> list[Target]:
-        """The file's largest gaps, in the file's order."""
+        """The file's largest gaps, in the file's order but for callees, which go first."""
         repo, file = self._repo, self._coverage.get(source, FileCoverage())
         untaken = file.untaken if repo.settings.gate.gain == "line_or_branch" else []
         uncovered = set(file.uncovered)
@@ -101,7 +101,7 @@ class TargetSelector:
 
         offered = [segment for segment in segments if self._is_wanted(target_of(segment))]
         groups = self._helpers.by_caller(source, offered) if self._helpers else {}
-        groups = groups or {segment: [] for segment in offered}
+        groups = groups or {segment: [] for segment in callees_first(document, offered)}
         sizes = {first: sum(len(s.wanted) for s in (first, *groups[first])) for first in groups}
         largest = sorted(groups, key=lambda segment: -sizes[segment])[: self._per_file]
         self._targets_left += len(groups) - len(largest)

@@ -8,7 +8,7 @@ from __future__ import annotations
 import random
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import Protocol
 
 from covergen_core.api import Call, CannotProbe, Observation, Parameter, Scalar, Signature, Value
@@ -16,6 +16,7 @@ from covergen_core.generators.probe.values import ValueFactory, cost, one_at_a_t
 
 _BATCH = 300
 _SIMPLIFYING_ROUNDS = 4
+_MOST_STARTS = 12
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class CallSearch:
             if idle >= (1 if wanted <= self._reached() else effort.patience):
                 break
             reached = self._reached()
-            self._observe(self._varied_calls(self._focus))
+            self.go_on(self._focus or _lines_before(wanted - reached, reached))
             idle = idle + 1 if self._reached() == reached else 0
         if wanted & self._reached() or not self._focus:
             for _ in range(_SIMPLIFYING_ROUNDS):
@@ -66,7 +67,8 @@ class CallSearch:
 
     def go_on(self, focus: Collection[int]) -> None:
         """One more round, from the calls that run these lines."""
-        self._observe(self._varied_calls(focus))
+        steps = islice(self._steps_from_paths(focus), _BATCH // 2)
+        self._observe(chain(steps, self._varied_calls(focus)))
 
     def price(self, call: Call) -> float:
         """The author's own calls read best, however long they are, and then the author's values."""
@@ -119,14 +121,22 @@ class CallSearch:
         rare = [calls[0] for calls in by_line.values() if len(calls) < 3]
         return [*spread, *rare, *list(self._paths.values())[: len(spread) + 1]]
 
+    def _steps_from_paths(self, focus: Collection[int]) -> Iterator[Call]:
+        """The likeliest small steps from the plainest call of each path, all taken in turn."""
+        paths = sorted(self._paths.items(), key=lambda path: cost(path[1]))
+        starts = [call for lines, call in paths if not lines.isdisjoint(focus)][:_MOST_STARTS]
+        rows = zip_longest(*map(self._values.steps, starts))
+        return (call for row in rows for call in row if call and call not in self._tried)
+
     def _varied_calls(self, focus: Collection[int]) -> Iterator[Call]:
-        chance, starts, usable = self._chance, self._starts(), list(self.seen)
+        chance, usable = self._chance, list(self.seen)
         # One call stands for each path, but the others that run the focus differ in their values.
-        near = [call for call in usable if not self.seen[call].lines.isdisjoint(focus)]
+        near = [[call for call in usable if line in self.seen[call].lines] for line in focus]
         paths = [call for lines, call in self._paths.items() if not lines.isdisjoint(focus)]
-        pools = [pool for pool in (starts, near, near[:_BATCH], paths) if pool]
+        groups = ([self._starts()], near, [calls[:_BATCH] for calls in near], [paths])
+        pools = [pool for group in groups if (pool := [*filter(None, group)])]
         while pools and self._parameters:
-            call = list(chance.choice(chance.choice(pools)))
+            call = list(chance.choice(chance.choice(chance.choice(pools))))
             for _ in range(chance.choice((1, 1, 2, 3))):
                 # What a function cannot do without matters most.
                 index = min(chance.randrange(len(call)), chance.randrange(len(call)))
@@ -159,3 +169,9 @@ class CallSearch:
                 simpler = (*call[:index], option, *call[index + 1 :])
                 if cost(simpler) < cost(call):
                     yield simpler
+
+
+def _lines_before(missed: frozenset[int], reached: frozenset[int]) -> list[int]:
+    """The last line that ran before each that did not, which is mostly the condition to meet."""
+    before = (max((n for n in reached if n < line), default=0) for line in missed)
+    return sorted({line for line in before if line > 0})

@@ -18,29 +18,14 @@ _TEXTS = (
     *("abc", "", "hello world", "a", "Hello", "42", "fooBar", "foo_bar", "foo-bar", " abc "),
     *("ABC", "a,b", "a.b", "a/b", "a=b", "1.5", "-1", "1.2.3", "one\ntwo", "café", "5 €"),
 )
+_FORMATS = ("2024-03-15", "2024-03-15T10:20:30", "https://example.com/a?b=1", "ada@example.com")
 _EDGES = (
-    *(
-        "0",
-        "00",
-        "01",
-        "-0",
-        str(2**31),
-        str(2**63 - 1),
-        str(2**64 - 1),
-        "9" * 20,
-        "%",
-        "%20",
-        "%zz",
-        "..",
-        "//",
-        "\\",
-        "\t",
-        "\n",
-        "é",
-        "😀",
-    ),
+    *("0", "00", "01", "-0", str(2**31), str(2**63 - 1), str(2**64 - 1), "9" * 20),
+    *("%", "%20", "%zz", "..", "//", "\\", "\t", "\n", "é", "😀"),
     *" +-_.,:;/?#&=@*~^<>!|'\"()[]{}",
 )
+_WORD = re.compile(r"\d+|[^\W\d]+|.")
+"""Most formats are words between punctuation, so most edits are of whole words."""
 _CHARS = "aA0 _-."
 _LARGEST_INT = 2**53
 _LONGEST_TEXT = 80
@@ -130,6 +115,24 @@ class ValueFactory:
             )
         return chance.choice(self.usual(shape) or [value])
 
+    def steps(self, values: Call) -> Iterator[Call]:
+        """With one text in them given a literal at either end, or one word less, or a zero."""
+        for at, value in enumerate(values):
+            others: Iterable[Value | None] = ()
+            if value and value.shape.kind == "text":
+                texts = self._text_steps(str(value.data))
+                others = (replace(value, data=text[:_LONGEST_TEXT]) for text in texts)
+            elif value:
+                others = (_valid(replace(value, parts=p)) for p in self.steps(value.parts))  # type: ignore[arg-type]
+            yield from ((*values[:at], other, *values[at + 1 :]) for other in others if other)
+
+    def _text_steps(self, text: str) -> Iterator[str]:
+        for piece in self._texts[:12]:
+            yield from (piece + text, text + piece)
+        for word in _WORD.finditer(text):
+            for other in ("", "0")[: 1 + word[0].isdecimal()]:
+                yield text[: word.start()] + other + text[word.end() :]
+
     def extreme(self, value: Value) -> Value:
         """With one of its numbers at an end of its range, where arithmetic overflows."""
         if value.parts:
@@ -177,7 +180,9 @@ class ValueFactory:
                     *self._texts,
                     *_TEXTS[3:],
                     *self._samples[6:],
+                    *_FORMATS,
                     *around_texts,
+                    *(prefix + each for prefix in self._texts[:6] for each in _FORMATS[1:3]),
                     *map(str, self._numbers[:8]),
                 )
             case "code":
@@ -215,10 +220,9 @@ class ValueFactory:
         chance = self._chance
         pools = (self._texts, self._texts, self._texts[:4], self._samples, _TEXTS, _EDGES)
         piece = chance.choice(chance.choice([pool for pool in pools if pool]))
-        # Most formats are words between punctuation, so most edits are of whole words.
-        ends = [0, *(word.end() for word in re.finditer(r"\d+|[^\W\d]+|.", text))]
+        ends = [0, *(word.end() for word in _WORD.finditer(text))]
         at = chance.randrange(len(ends))
-        start, end = ends[at], ends[min(at + 1, len(ends) - 1)]
+        start, end = ends[at], ends[min(at + chance.choice((1, 1, 1, 2, 4)), len(ends) - 1)]
         if chance.random() < 0.25:
             start = chance.randint(0, len(text))
             end = start + 1

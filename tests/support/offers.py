@@ -1,16 +1,18 @@
 """What `probe` offers for every function of a project, with no gate, written into its specs."""
 
 from contextlib import nullcontext
+from dataclasses import replace
 
 from covergen_core.api import GeneratorSettings, Request, Subject, Target
 from covergen_core.config.schema import Config, RepoConfig
 from covergen_core.generators.probe.generator import ProbeGenerator
 from covergen_core.plugins import Plugins
+from covergen_core.repo.recording import recorded_calls
 from covergen_core.repo.repo import Repo
 from covergen_core.targets.placement import Placement
 
 
-def write_offers(root, runner, sources):
+def write_offers(root, runner, sources, *, records=False):
     """Returns each function's tests by its symbol. The `local` sandbox protects nothing."""
     entry = RepoConfig(name="probed", root=root, runner=runner)
     generator = ProbeGenerator(GeneratorSettings(options={}, folder=root))
@@ -37,6 +39,12 @@ def write_offers(root, runner, sources):
                     uncovered=tuple(each.lines),
                     elsewhere=tuple(n for other in found if other != each for n in other.lines),
                 )
+                if records:  # Only for a function that its specs run.
+                    target = replace(target, uncovered=(), elsewhere=())
+                    subject = replace(
+                        subject,
+                        record=lambda _, how, t=target: recorded_calls(repo, t, harness, how),
+                    )
                 request = Request(target=target, system="", messages=(), round=0, subject=subject)
                 if text := generator.reply(request).text:
                     offers[each.symbol] = offers.get(each.symbol, "") + text

@@ -30,6 +30,7 @@ class Conventions:
     preamble: tuple[str, ...] = ()
     """The statements that bring in the library, and `describe` and `it` if specs import them."""
     group: str = "describe"
+    """Empty where cases stand alone."""
     case: str = "it"
     uses_arrows: bool = True
     style: layout.Style | None = None
@@ -59,6 +60,18 @@ def samples_near(project: Project, spec: str, tools: Tools) -> Iterator[Document
                 yield document
 
 
+def words_of(sample: Document | None) -> tuple[str, str]:
+    """How a spec declares its groups and its cases."""
+    if sample is None:
+        return "describe", "it"
+    heads = Counter(chain(sample, block.call)[0] for block in blocks_of(sample))
+    own = (each for each in imports.bindings_of(sample) if each.local == "test")
+    is_standard = all(each.module in imports.FRAMEWORKS for each in own)
+    case = "test" if heads["test"] > heads["it"] and is_standard else "it"
+    is_flat = case == "test" and not any(block.is_group for block in blocks_of(sample))
+    return "suite" if heads["suite"] else "" if is_flat else "describe", case
+
+
 def import_statement(clause: str, specifier: str, is_esm: bool) -> str:
     if is_esm:
         return f'import {clause} from "{specifier}";'
@@ -67,8 +80,7 @@ def import_statement(clause: str, specifier: str, is_esm: bool) -> str:
 
 def _conventions_of(sample: Document, library: str, spec: str, is_esm: bool) -> Conventions:
     blocks = blocks_of(sample)
-    is_tdd = any(chain(sample, block.call)[0] == "suite" for block in blocks)
-    group, case = ("suite", "test") if is_tdd else ("describe", "it")
+    group, case = words_of(sample)
     setup = _setup_of(sample, library) if library else []
     # A relative path would lead elsewhere from another folder.
     is_beside = posixpath.dirname(sample.path) == posixpath.dirname(spec)

@@ -23,15 +23,17 @@ class Dialect:
     runtime: Literal["node", "bun"] = "node"
     aliases: Literal["", "jest-config", "vite"] = ""
     """The tool whose settings may give import paths other names."""
+    mocks: Literal["jest", "vi", "jasmine", "mock"] = "jest"
+    """The object that makes mock functions. `mock` is that of node:test."""
 
 
 _DIALECTS = {
     "jest": Dialect(module="@jest/globals", aliases="jest-config"),
-    "vitest": Dialect(module="vitest", has_globals=False, aliases="vite"),
+    "vitest": Dialect(module="vitest", has_globals=False, aliases="vite", mocks="vi"),
     "bun:test": Dialect(module="bun:test", has_globals=False, needs_const_rows=True, runtime="bun"),
-    "node:test": Dialect(library="strict assert", has_tables=False),
-    "jasmine": Dialect(library="jasmine", has_tables=False),
-    "mocha": Dialect(library=None, has_tables=False),
+    "node:test": Dialect(library="strict assert", has_tables=False, mocks="mock"),
+    "jasmine": Dialect(library="jasmine", has_tables=False, mocks="jasmine"),
+    "mocha": Dialect(library=None, has_tables=False, mocks="mock"),
 }
 
 

@@ -1,21 +1,20 @@
-"""Finds the arguments that comments, the README and the project's specs give a function."""
+"""Finds the arguments that the suite, comments and the README give a function."""
 
 from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, islice
 
-from covergen_adapters.languages.probing.reading import Data, Reader, parts
-from covergen_core.api import Document, Node, Project, Tools, ancestors
+from covergen_adapters.languages.probing.reading import Data, Reader
+from covergen_core.api import Document, Project, Tools
 
 _MOST_LINES = 30
 _MOST_SPECS_READ = 200
 _MOST_SPECS = 3
-_MOST_ROWS = 40
 _MOST_CALLS = 80
 
 
@@ -25,12 +24,16 @@ class KnownCalls:
     project: Project
     tools: Tools
     source: Document
+    recorded: Sequence[str]
+    """The calls that the source got while its specs ran, as code."""
 
     def of(self, name: str) -> list[list[Data]]:
         """`name` is a function's, or a class's for the calls that construct it."""
         specs = (path for path, text in self._specs.items() if name in text)
         parsed = (self.tools.parse(path, self._specs[path]) for path in islice(specs, _MOST_SPECS))
-        documents = [*self._snippets(name), *parsed]
+        own = [call for call in self.recorded if re.match(rf"(new )?{re.escape(name)}[.(]", call)]
+        run = map(self.source.reparse, own[:: len(own) // _MOST_CALLS + 1])
+        documents = [*self._snippets(name), *parsed, *(d for d in run if not d.root.has_error)]
         found = {repr(given): given for each in documents for given in self._calls(each, name)}
         return [*found.values()][:: len(found) // _MOST_CALLS + 1]
 
@@ -61,40 +64,8 @@ class KnownCalls:
                 yield from islice((each for each in snippets if not each.root.has_error), 1)
 
     def _calls(self, document: Document, name: str) -> Iterator[list[Data]]:
-        for node, roles in self.reader.roles(document).items():
+        for roles in self.reader.roles(document).values():
             call = roles.get("new") or roles.get("call")
             is_own = "new" in roles and "own" in roles["new"] and name[0].isupper()
             if call and (is_own or document.text_of(call["name"]) == name):
-                yield from (row.arguments(document, call) for row in self._rows(document, node))
-
-    def _rows(self, document: Document, call: Node) -> list[Reader]:
-        """A reader for each row of the tables that the call is made from."""
-        readers = [self.reader]
-        for outer in reversed([*ancestors(call)]):
-            if table := self.reader.roles(document).get(outer, {}).get("table"):
-                pattern = table["row"]
-                readers = [
-                    replace(each, bound={**each.bound, **dict(_bound(document, pattern, row))})
-                    for each in readers
-                    for row in _items(each.data(document, table["rows"]))
-                ][:_MOST_ROWS] or readers
-        return readers
-
-
-def _items(rows: Data) -> list[Data]:
-    if isinstance(rows, dict):
-        return [[key, item] for key, item in rows.items()]
-    return rows if isinstance(rows, list) else []
-
-
-def _bound(document: Document, pattern: Node, data: Data) -> Iterator[tuple[str, Data]]:
-    """What each name in a parameter or a destructuring pattern is given."""
-    pattern = pattern.child_by_field_name("pattern") or pattern
-    inner = parts(pattern)
-    if not inner:
-        yield document.text_of(pattern), data
-    elif isinstance(data, dict) and document.text_of(pattern).startswith("{"):
-        yield from data.items()
-    else:
-        for part, item in zip(inner, data if isinstance(data, list) else [data], strict=False):
-            yield from _bound(document, part, item)
+                yield self.reader.arguments(document, call)

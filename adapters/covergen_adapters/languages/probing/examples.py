@@ -34,6 +34,7 @@ from covergen_core.api import Parameter, Scalar, Shape, Signature, Value
 
 _PLAIN = {"text": str, "int": int, "float": float, "bool": bool}
 _KINDS = {str: TEXT, int: NUMBER, float: NUMBER, bool: BOOL, type(None): NULL, list: LIST}
+_PLACEHOLDERS: dict[str, Scalar] = {"text": "abc", "int": 2, "float": 1.5, "bool": True}
 _MOST_RECEIVERS = 12
 
 
@@ -63,7 +64,9 @@ def signature_of(
             for each in parameters
         ]
     examples = []
-    for row in rows:
+    typical = {p.name: _typical(p.name, p.shape) for p in parameters if not p.optional}
+    is_telling = {*_scalars(typical)} - {*_PLACEHOLDERS.values()} and not calls
+    for row in [*rows, typical] if is_telling else rows:
         call = [_value(row[p.name], p.shape) if p.name in row else None for p in parameters]
         given = {p.name for p, value in zip(parameters, call, strict=True) if value}
         if given and given == {*row, *(p.name for p in parameters if not p.optional)}:
@@ -76,6 +79,17 @@ def signature_of(
         literals=tuple(dict.fromkeys(found)),
         examples=tuple(dict.fromkeys(examples)),
     )
+
+
+def _typical(name: str, shape: Shape) -> Data:
+    """Where no call is known, one with the values that the parameters' names suggest."""
+    shape = alternatives(shape)[0]
+    if shape.kind == "record":
+        pairs = zip(shape.fields, shape.parts, strict=False)
+        given = {key: _typical(key, part) for key, part in pairs if not _left_out(part)}
+        return given if shape.name == "object" else Code("", "new", [*given.values()])
+    texts = texts_for([name]) if shape in (TEXT, UNKNOWN) else []
+    return texts[0] if texts else _PLACEHOLDERS.get(shape.kind, Code([*shape.options, ""][0]))
 
 
 def shape_of(seen: Sequence[Data]) -> Shape | None:

@@ -28,6 +28,8 @@ _TEXTS = {
     "ip|cidr": ("192.0.2.1", "192.0.2.0/24", "2001:db8::1"),
     "json": ('{"a":1}', "[1,2]"),
     "word|sentence": ("running", "cities", "The quick brown fox"),
+    "name|user|username|owner|author": ("Ann",),
+    "message|title|description|label|summary": ("Order shipped",),
 }
 _SHAPES = {
     "str|string|text|word|name|key|prefix|suffix|label|title|message|sep|separator": TEXT,
@@ -41,13 +43,13 @@ _SHAPES = {
 
 def texts_for(names: Iterable[str]) -> list[str]:
     """Realistic texts for a function and parameters of these names."""
-    words = [word for name in names for word in _words(name)]
+    words = [word for name in names for word in words_in(name)]
     return [t for key, texts in _TEXTS.items() if set(key.split("|")) & set(words) for t in texts]
 
 
 def shape_for(name: str) -> Shape | None:
     """The last word decides: `maxLength` is a length."""
-    last = ["", *_words(name)]
+    last = ["", *words_in(name)]
     return next((shape for key, shape in _SHAPES.items() if last[-1] in key.split("|")), None)
 
 
@@ -64,10 +66,5 @@ def is_buildable(shape: Shape) -> bool:
     return shape.kind != "record" or all(map(is_buildable, shape.parts))
 
 
-def shortened(text: str, most: int) -> str:
-    line = re.sub(r"\s*\n\s*", " ", text.strip())
-    return line if len(line) <= most else f"{line[: most - 3]}..."
-
-
-def _words(name: str) -> list[str]:
+def words_in(name: str) -> list[str]:
     return [word.lower() for word in re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", name)]

@@ -9,7 +9,6 @@ That query gives a node a role by capturing it as `@is.ROLE`:
 - `call` and `new`, with `@name` and any `@arguments`. `@own` marks the class under test.
 - `definition`, with `@name` and any `@value`, where the `Reader` is given no `find`.
 - `untelling`: code whose literals are no inputs, such as an error's message.
-- `table`: code that runs for each of `@rows`, which is given to the pattern `@row`.
 
 `queries/probing.toml` has the language's tables of names.
 """
@@ -57,7 +56,6 @@ class Reader:
     language: Language
     find: Callable[[Document, str], Sequence[Place]] | None = None
     """The definitions that a name in a document may stand for."""
-    bound: Mapping[str, Data] = field(default_factory=dict)
     depth: int = 0
 
     @property
@@ -75,7 +73,7 @@ class Reader:
     def data(self, document: Document, node: Node) -> Data:
         roles, text = self.roles(document).get(node, {}), document.text_of(node)
         inner, deeper = parts(node), replace(self, depth=self.depth + 1)
-        role = next((each for each in roles if each not in ("untelling", "table")), "")
+        role = next((each for each in roles if each != "untelling"), "")
         match role if self.depth < _DEEPEST else "":
             case "text" | "raw":
                 return _text(text, is_raw=role == "raw")
@@ -126,8 +124,6 @@ class Reader:
 
     def _variable(self, document: Document, node: Node) -> Data:
         name = document.text_of(node)
-        if name in self.bound:
-            return self.bound[name]
         if (assigned := document.value_of(node)) != node:
             return self.data(document, assigned)
         for home, found in self.definitions(document, name)[:1]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from covergen_adapters.languages.probing.hints import (
     FLOAT,
@@ -12,7 +12,7 @@ from covergen_adapters.languages.probing.hints import (
     either,
     is_buildable,
 )
-from covergen_core.api import Shape, Value
+from covergen_core.api import Parameter, Shape, Value
 
 NUMBER = Shape("either", parts=(INT, FLOAT))
 LIST = Shape("list", parts=(UNKNOWN,))
@@ -49,6 +49,12 @@ def required(shape: Shape) -> Shape:
 
 def object_of(properties: Mapping[str, Shape]) -> Shape:
     return Shape("record", "object", tuple(properties.values()), tuple(properties))
+
+
+def record_of(callee: str, parameters: Sequence[Parameter]) -> Shape:
+    """A call's arguments."""
+    shapes = tuple(optional(p.shape) if p.optional else p.shape for p in parameters)
+    return Shape("record", callee, shapes, tuple(each.name for each in parameters))
 
 
 def properties_of(shape: Shape) -> dict[str, Shape]:

@@ -1,10 +1,11 @@
-"""Finds the exported function or public method by which a spec reaches a target."""
+"""Finds the functions and methods of a source that a spec can call, and writes calls of them."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache, partial
 
 from covergen_adapters.languages.javascript.nodes import FUNCTIONS, bare, field, kind, parts
 from covergen_adapters.languages.javascript.probing import values
@@ -13,16 +14,18 @@ from covergen_adapters.languages.javascript.probing.shapes import CLASSES
 from covergen_adapters.languages.javascript.probing.signatures import (
     Signatures,
     base_of,
+    constructor_of,
     has_modifier,
     is_hidden,
 )
+from covergen_adapters.languages.probing.entries import Entry, Member
 from covergen_adapters.languages.probing.hints import either, is_buildable
-from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, chosen
-from covergen_core.api import Call, Node, Parameter, Shape, Target
+from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, alternatives, chosen
+from covergen_core.api import Call, Node, Parameter, Shape
 
 
 @dataclass(frozen=True)
-class Member:
+class _Named:
     """Code with a name: a function, a method, or a variable that may hold some."""
 
     name: str
@@ -33,79 +36,44 @@ class Member:
     is_static: bool = False
     is_public: bool = True
 
-    @property
-    def symbol(self) -> str:
-        in_class = not self.is_own and self.owner.value.type != "object"
-        return f"{self.owner.name}.{self.name}" if in_class else self.name
-
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
-    title: str
-    callee: str
-    """What comes before the arguments. For a method, what follows the receiver."""
-    function: Node
-    receiver: Shape | None
+class JavaScriptEntry(Entry):
     overloads: tuple[tuple[Parameter, ...], ...]
-    through: str | None
-    """Its symbol, if it is not the target itself."""
 
-    @property
-    def is_getter(self) -> bool:
-        return has_modifier(self.function, "get")
+    written = staticmethod(values.written)
 
-    @property
-    def parameters(self) -> tuple[Parameter, ...]:
-        """The receiver, and at each place whatever any overload takes there."""
-        found = [Parameter("this", self.receiver)] if self.receiver else []
-        for index in range(max(map(len, self.overloads))):
-            here = [each[index] for each in self.overloads if index < len(each)]
-            shape = either(each.shape for each in here) or here[0].shape
-            may_lack = len(here) < len(self.overloads) or any(each.optional for each in here)
-            found.append(Parameter(here[0].name, shape, may_lack))
-        return tuple(found)
+    def code(self, receiver: str, given: Call) -> str:
+        callee = f"{receiver}.{self.name}" if receiver else self.title
+        is_getter = has_modifier(self.function, "get")
+        return callee if is_getter else f"{callee}({', '.join(values.argument_list(given))})"
 
-    def accepts(self, call: Call) -> bool:
-        given = call[bool(self.receiver) :]
-        if any(given) and given[0] is None:
+    def accepts(self, given: Call) -> bool:
+        if any(given) and not (given[0] and values.written(given[0])):
             return False  # Nobody writes `join(undefined, "a")`.
         return len(self.overloads) == 1 or any(_fits(given, each) for each in self.overloads)
 
 
-def entry_for(module: Module, target: Target, signatures: Signatures) -> Entry | None:
-    """The target itself if a spec can call it, or else its nearest caller that a spec can."""
-    members = list(_members(module))
-    line = (target.uncovered or target.lines)[0]
-    around = [each for each in members if line in module.document.lines_of(each.node)]
-    pending = around[-1:]
-    for member in pending:  # It grows, nearest callers first.
-        if entry := _entry(module, member, signatures, member is pending[0]):
-            return entry
-        name = member.owner.name if member.name == "constructor" else member.name
+def members_of(module: Module, signatures: Signatures) -> Iterator[Member]:
+    for each in _members(module):
+        owner = each.owner
         # A function in a table may be looked up, and never named.
-        names = (name, member.owner.name) if member.owner.value.type == "object" else (name,)
-        mention = re.compile(rf"(?<![\w$])({'|'.join(map(re.escape, names))})(?![\w$])")
-        pending += [
-            m for m in members if m not in pending and mention.search(module.text_of(m.node))
-        ]
-    return None
+        by_owner = each.name == "constructor" or owner.value.type == "object"
+        is_private = each.node.type in FUNCTIONS and not (
+            each.is_public and module.key_of(owner.name)
+        )
+        entry = cache(partial(_entry, module, each, signatures))
+        yield Member([each.name, *[owner.name] * by_owner], each.node, is_private, entry)
 
 
-def private_lines(module: Module) -> frozenset[int]:
-    """The lines of the functions that no spec can call."""
-    members = [each for each in _members(module) if each.node.type in FUNCTIONS]
-    hidden = (m for m in members if not (m.is_public and module.key_of(m.owner.name)))
-    return frozenset(line for member in hidden for line in module.document.lines_of(member.node))
-
-
-def _members(module: Module) -> Iterator[Member]:
+def _members(module: Module) -> Iterator[_Named]:
     for name, nodes in module.declared.items():
         owner = Declared(module, name, nodes[-1])
         value = owner.value
         if value.type in (*CLASSES, "abstract_class_declaration"):
             yield from _inner(owner, field(value, "body") or value)
         elif name:
-            yield Member(name, value, owner)
+            yield _Named(name, value, owner)
             yield from _inner(owner, value) if value.type == "object" else ()
     for statement in parts(module.document.root):
         assignment = next(iter(parts(statement)), None)
@@ -113,10 +81,10 @@ def _members(module: Module) -> Iterator[Member]:
         added = re.fullmatch(r"([\w$]+)(\.prototype)?\.([\w$]+)", left)
         if added and right and right.type in FUNCTIONS and added[1] in module.declared:
             owner = Declared(module, added[1], module.declared[added[1]][-1])
-            yield Member(added[3], right, owner, False, not added[2], added[3][0] != "_")
+            yield _Named(added[3], right, owner, False, not added[2], added[3][0] != "_")
 
 
-def _inner(owner: Declared, body: Node) -> Iterator[Member]:
+def _inner(owner: Declared, body: Node) -> Iterator[_Named]:
     module = owner.module
     for node in parts(body):
         function = bare(field(node, "value") or node)
@@ -124,10 +92,10 @@ def _inner(owner: Declared, body: Node) -> Iterator[Member]:
             name = module.text_of(field(node, "name") or field(node, "key"))
             is_static = body.type == "object" or has_modifier(node, "static")
             is_public = not is_hidden(module, node) and not has_modifier(node, "set")
-            yield Member(name, function, owner, False, is_static, is_public)
+            yield _Named(name, function, owner, False, is_static, is_public)
 
 
-def _entry(module: Module, member: Member, signatures: Signatures, is_target: bool) -> Entry | None:
+def _entry(module: Module, member: _Named, signatures: Signatures) -> Entry | None:
     function, name = member.node, member.name
     if function.type not in FUNCTIONS or not member.is_public:
         return None
@@ -137,24 +105,36 @@ def _entry(module: Module, member: Member, signatures: Signatures, is_target: bo
     )
     if not (member.is_own or member.is_static or is_constructor):
         receiver = _receiver(member.owner, signatures)
-        title, callee = f"{member.owner.name}.{name}", f".{name}"
+        title = f"{member.owner.name}.{name}"
     elif not local or (is_constructor and member.owner.value.type.startswith("abstract")):
         return None
     else:
         title = local if member.is_own or is_constructor else f"{local}.{name}"
-        title = callee = f"new {title}" if is_constructor else title
+        title = f"new {title}" if is_constructor else title
     overloads = [tuple(signatures.parameters(module, each)) for each in _overloads(module, member)]
     usable = [o for o in overloads if all(p.optional or is_buildable(p.shape) for p in o)]
     if not usable or receiver == IMPOSSIBLE or not values.IDENTIFIER.fullmatch(name):
         return None
-    return Entry(
+    home, constructor = constructor_of(member.owner)
+    return JavaScriptEntry(
+        name=member.owner.name if is_constructor else name,
+        owner=member.owner.name,
         title=title,
-        callee=callee,
         function=function,
         receiver=receiver,
+        own=tuple(_merged(usable)),
+        constructs=is_constructor,
+        constructor=constructor if receiver and home is module else None,
         overloads=tuple(usable),
-        through=None if is_target else member.symbol,
     )
+
+
+def _merged(overloads: list[tuple[Parameter, ...]]) -> Iterator[Parameter]:
+    """At each place, whatever any overload takes there."""
+    for index in range(max(map(len, overloads))):
+        here = [each[index] for each in overloads if index < len(each)]
+        may_lack = len(here) < len(overloads) or any(each.optional for each in here)
+        yield Parameter(here[0].name, either(p.shape for p in here) or here[0].shape, may_lack)
 
 
 def _receiver(owner: Declared, signatures: Signatures) -> Shape:
@@ -166,7 +146,7 @@ def _receiver(owner: Declared, signatures: Signatures) -> Shape:
     return next(filter(is_buildable, shapes), IMPOSSIBLE)
 
 
-def _overloads(module: Module, member: Member) -> list[Node]:
+def _overloads(module: Module, member: _Named) -> list[Node]:
     """Where there are overloads, the implementation's own signature cannot be called."""
     if member.is_own:
         written = module.declared[member.name]
@@ -186,14 +166,9 @@ def _overloads(module: Module, member: Member) -> list[Node]:
 
 
 def _fits(given: Call, overload: tuple[Parameter, ...]) -> bool:
-    if any(given[len(overload) :]):
-        return False
-    for value, parameter in zip(given, overload, strict=False):
-        shape = parameter.shape
-        allowed = shape.parts if shape.kind == "either" else (shape,)
-        if value is None:
-            if not parameter.optional:
-                return False
-        elif shape.kind != "unknown" and chosen(value).shape not in allowed:
-            return False
-    return True
+    return not any(given[len(overload) :]) and all(
+        p.shape.kind == "unknown" or chosen(v).shape in alternatives(p.shape)
+        if v and values.written(v)
+        else p.optional
+        for v, p in zip(given, overload, strict=False)
+    )

@@ -10,14 +10,16 @@ from covergen_adapters.languages.javascript.conventions import (
     Conventions,
     conventions_near,
     import_statement,
+    samples_near,
+    words_of,
 )
 from covergen_adapters.languages.javascript.dialects import dialect_named
 from covergen_adapters.languages.javascript.imports import DEFAULT
 from covergen_adapters.languages.javascript.package import Package
-from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES, Library
 from covergen_adapters.languages.javascript.probing.modules import WHOLE
 from covergen_adapters.languages.javascript.probing.signatures import Imported
-from covergen_core.api import Project, Subject, Target
+from covergen_adapters.languages.javascript.probing.writing import Writer
+from covergen_core.api import Project, Subject
 
 
 def conventions_for(subject: Subject, project: Project, spec: str) -> Conventions:
@@ -29,17 +31,33 @@ def conventions_for(subject: Subject, project: Project, spec: str) -> Convention
         return conventions_near(project, spec, subject.tools, is_esm=is_esm)
     if dialect.module and (not dialect.has_globals or _lacks_jest_globals(project, spec)):
         hinted = [import_statement("{ describe, expect, it }", dialect.module, is_esm)]
-    return Conventions(library=dialect.library, preamble=tuple(hinted))
+    group, case = words_of(next(samples_near(project, spec, subject.tools), None))
+    preamble = tuple(re.sub(r"\bit\b", case, line) for line in hinted)
+    return Conventions(library=dialect.library, preamble=preamble, group=group, case=case)
 
 
 def heading(
-    subject: Subject, conventions: Conventions, target: Target, imports: Mapping[str, Imported]
+    subject: Subject, project: Project, writer: Writer, imports: Mapping[str, Imported], body: str
 ) -> str:
-    own = subject.context.import_hint.rstrip().rpartition("\n")[2]
-    is_esm = own.startswith("import")
-    framework = list(conventions.preamble)
-    if LIBRARIES[conventions.library].rejects == Library.rejects:
-        framework.insert(0, import_statement("{ rejects }", "node:assert", is_esm))
+    own, target = subject.context.import_hint.rstrip().rpartition("\n")[2], writer.target
+    is_esm, dialect = own.startswith("import"), writer.dialect
+    used = {*re.findall(r"(?<![\w$.])\w+(?=[.(])", re.sub(r'"(\\.|[^"\\])*"', "", body))} - {
+        *imports
+    }
+    offered, preamble = dict(writer.tables["imports"]), "\n".join(writer.conventions.preamble)
+    if (
+        dialect.mocks in used
+        and (own_line := re.search(r"\{ describe, (expect, )?(it|test)", preamble))
+        and dialect.library
+    ):
+        preamble = preamble.replace(own_line[0], f"{own_line[0]}, {dialect.mocks}")
+        used.remove(dialect.mocks)
+    elif dialect.module and Package.at(project.folder).is_module:
+        offered[dialect.module] = dialect.mocks  # Jest gives an ES module no `jest`.
+    needed = {module: sorted(used & {*names.split()}) for module, names in offered.items()}
+    framework = [
+        import_statement(f"{{ {', '.join(n)} }}", m, is_esm) for m, n in needed.items() if n
+    ]
     ending = re.search(r"""(\.[cm]?[jt]sx?)?['"]\)?;?$""", own)
     lines = []
     for path in dict.fromkeys(each.path for each in imports.values()):
@@ -54,7 +72,7 @@ def heading(
         clauses = [*whole, *([f"{{ {', '.join(named)} }}"] if named else [])]
         for clause in [", ".join(clauses)] if is_esm else clauses:
             lines.append(import_statement(clause, specifier, is_esm))
-    return "\n".join([*framework, *lines])
+    return "\n".join([*framework, *filter(None, [preamble]), *lines, "", ""])
 
 
 def _lacks_jest_globals(project: Project, spec: str) -> bool:

@@ -1,19 +1,19 @@
-"""Puts marks in a source that tell which lines ran, whatever compiles it afterwards."""
+"""Puts marks in a source that tell which lines ran, or which calls it got, whatever compiles it."""
 
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from pathlib import Path
 
 from covergen_adapters.languages.javascript.nodes import (
     FUNCTIONS,
-    bare,
     field,
     function_around,
-    kind,
     parts,
 )
-from covergen_core.api import Document, Edit, Node
+from covergen_adapters.languages.javascript.probing.values import quoted
+from covergen_adapters.languages.probing.usage import name_of, parameters_of
+from covergen_core.api import Document, Edit, Node, descendants
 
 _MARK = "__covergenMark"
 _LISTS = ("statement_block", "switch_case", "switch_default")
@@ -21,18 +21,37 @@ _LOOPS = ("for_statement", "for_in_statement", "while_statement", "do_statement"
 _UNMARKED = ("comment", "function_signature", "type_alias_declaration", "interface_declaration")
 
 
-@dataclass
-class Mark:
-    line: int
-    condition: str
-    """When it is reached, in words that can end a title; empty if that is not known."""
-    lines: set[int]
-    """A branch within a line has a number past the file's end."""
+def recording(source: Document, out: str) -> str:
+    edits = []
+    for node in (each for each in descendants(source.root) if each.type in FUNCTIONS):
+        body, named = field(node, "body"), field(node, "name") or field(node.parent, "name")
+        name = source.text_of(
+            named or field(node.parent, "key") or field(field(node.parent, "left"), "property")
+        )
+        if name == "constructor" and node.parent:
+            name = f"new {source.text_of(field(node.parent.parent, 'name'))}"
+        # An arrow function has no `arguments`, and a destructured parameter no name.
+        taken = [source.text_of(name_of(each)) for each in parameters_of(node)]
+        given = f"[{', '.join(taken)}]" if node.type == "arrow_function" else "arguments"
+        if body and name and (given == "arguments" or not re.search(r"[{\[]", given[1:])):
+            note, start, end = (
+                f"__covergenRecord({quoted(name)}, {given})",
+                body.start_byte,
+                body.end_byte,
+            )
+            if body.type == "statement_block":
+                edits.append(Edit(start + 1, start + 1, f"{note};"))
+            else:
+                edits += [Edit(start, start, f"({note}, "), Edit(end, end, ")")]
+    recorder = Path(__file__).with_name("recorder.js").read_text(encoding="utf-8")
+    text = source.edited(edits) + recorder.replace("(OUT", f"({quoted(out)}")
+    return re.sub(r"\A(#!.*\n)?", r"\g<0>// @ts-nocheck\n", text)
 
 
-def marked(document: Document) -> tuple[str, list[Mark]]:
-    marks: list[Mark] = []
-    owners: dict[int, Mark] = {}
+def marked(document: Document) -> tuple[str, dict[int, set[int]]]:
+    """Each mark's lines, by where it starts. A branch in a line gets one past the file's end."""
+    marks: dict[int, set[int]] = {}
+    owners: dict[int, int] = {}
     edits: list[Edit] = []
     past_end = document.text.count("\n") + 2
     pending: list[Node | Edit] = [document.root]
@@ -42,18 +61,16 @@ def marked(document: Document) -> tuple[str, list[Mark]]:
             edits.append(node)
             continue
         if form := _form(document, node):
-            opening, closing = form.replace("@", f"{_MARK}({len(marks)})").split("_code_")
+            opening, closing = form.replace("@", f"{_MARK}({node.start_byte})").split("_code_")
             edits.append(Edit(node.start_byte, node.start_byte, opening))
             pending.append(Edit(node.end_byte, node.end_byte, closing))
-            mark = Mark(document.line_at(node.start_byte), _condition(document, node), set())
             own = _lines(document, node)
-            owners.update(dict.fromkeys(own, mark))
-            if mark.line not in own:
-                mark.lines.add(past_end + len(marks))
-            marks.append(mark)
+            owners.update(dict.fromkeys(own, node.start_byte))
+            is_inner = document.line_at(node.start_byte) not in own
+            marks[node.start_byte] = {past_end + len(marks)} if is_inner else set()
         pending += reversed(node.named_children)
-    for line, mark in owners.items():
-        mark.lines.add(line)
+    for line, start in owners.items():
+        marks[start].add(line)
     return document.edited(edits), marks
 
 
@@ -95,22 +112,3 @@ def _lines(document: Document, node: Node) -> list[int]:
         return list(document.lines_of(function))[bool(function_around(function)) :]
     before = document.data[document.data.rfind(b"\n", 0, whole.start_byte) + 1 : whole.start_byte]
     return lines[1:] if before.strip(b" \t?:|&") else lines
-
-
-def _condition(document: Document, node: Node) -> str:
-    outer = node.parent
-    if outer and outer.type == "statement_block" and parts(outer)[0] == node:
-        node, outer = outer, outer.parent
-    if outer and outer.type == "else_clause" and node.type != "if_statement":
-        node, outer = outer, outer.parent
-    if kind(outer) in ("if_statement", "ternary_expression") and (
-        test := field(outer, "condition")
-    ):
-        text, holds = (
-            " ".join(document.text_of(bare(test)).split()),
-            field(outer, "consequence") == node,
-        )
-        if lone := re.fullmatch(r"(!?)([\w$.?]+)", text):
-            return f"when {lone[2]} is {'truthy' if holds != bool(lone[1]) else 'falsy'}"
-        return f"{'when' if holds else 'unless'} {text}"
-    return ""

@@ -1,43 +1,26 @@
-"""Calls one function through `driver/probe.mjs`, and has its examples written as a spec."""
+"""Calls one function through `probe_driver/probe.mjs`, and has its examples written as a spec."""
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.javascript.dialects import dialect_named
 from covergen_adapters.languages.javascript.layout import restyled
-from covergen_adapters.languages.javascript.nodes import FUNCTIONS, is_typescript, own_nodes, parts
-from covergen_adapters.languages.javascript.probing.calls import CallText
-from covergen_adapters.languages.javascript.probing.entries import Entry, entry_for, private_lines
+from covergen_adapters.languages.javascript.nodes import own_nodes, parts
+from covergen_adapters.languages.javascript.probing.entries import members_of
 from covergen_adapters.languages.javascript.probing.heading import conventions_for, heading
-from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES
-from covergen_adapters.languages.javascript.probing.marking import marked
-from covergen_adapters.languages.javascript.probing.modules import Module, Modules
-from covergen_adapters.languages.javascript.probing.signatures import Signatures, constructor_of
+from covergen_adapters.languages.javascript.probing.marking import marked, recording
+from covergen_adapters.languages.javascript.probing.modules import Modules
+from covergen_adapters.languages.javascript.probing.signatures import Signatures
 from covergen_adapters.languages.javascript.probing.writing import Writer
 from covergen_adapters.languages.javascript.runtimes import bun_command
-from covergen_adapters.languages.probing.calls import KnownCalls
-from covergen_adapters.languages.probing.driven import Driven, Result
-from covergen_adapters.languages.probing.examples import signature_of
-from covergen_adapters.languages.probing.literals import literals_near
-from covergen_adapters.languages.probing.results import with_sort
-from covergen_core.api import (
-    Call,
-    CannotProbe,
-    Channel,
-    Example,
-    Node,
-    Observation,
-    Signature,
-    Subject,
-    Target,
-    Workspace,
-    descendants,
-)
+from covergen_adapters.languages.probing.driven import Driven
+from covergen_adapters.languages.probing.entries import Members
+from covergen_adapters.languages.probing.scripted import FOLDER, ScriptedProbing
+from covergen_adapters.languages.probing.titles import Check
+from covergen_core.api import Channel, Example, Node, Subject, Target, Workspace
 
 _DRIVER = Path(__file__).with_name("probe_driver")
 _NODE = ("node", "--experimental-vm-modules", "--no-warnings", "--max-old-space-size=768")
@@ -46,45 +29,30 @@ _ACCIDENTS = re.compile(r'NaN|\[object \w+\]|"[^"]*(?:undefined)[^"]*"|Invalid D
 
 
 def prober(subject: Subject, target: Target, workspace: Workspace) -> JavaScriptProbing | None:
-    modules = Modules(workspace, subject)
-    signatures = Signatures(modules)
-    entry = entry_for(modules.at(target.source), target, signatures)
-    if entry is None:
-        raise CannotProbe("have no public caller whose arguments can be built")
-    lines = modules.at(target.source).document.lines_of(entry.function)
-    if entry.through and any(line in lines for line in target.elsewhere):
-        return None  # The caller is a target too, and its examples take in this one's lines.
-    return JavaScriptProbing(subject, target, workspace, modules, signatures, entry)
+    probing = JavaScriptProbing(subject, target, workspace)
+    if probing.is_left_to_caller:
+        return None
+    probing.driver.start()
+    return probing
 
 
-class JavaScriptProbing:
-    compiles = False
-    # The driver finds each call that reads the clock, and calls it unusable.
-    shifts_clock = True
+class JavaScriptProbing(ScriptedProbing):
+    recording = staticmethod(recording)
 
-    def __init__(
-        self,
-        subject: Subject,
-        target: Target,
-        workspace: Workspace,
-        modules: Modules,
-        signatures: Signatures,
-        entry: Entry,
-    ) -> None:
-        module = modules.at(target.source)
+    def __init__(self, subject: Subject, target: Target, workspace: Workspace) -> None:
+        modules = Modules(workspace, subject)
+        module, signatures = modules.at(target.source), Signatures(modules)
+        members = Members(modules.reader, module.document, members_of(module, signatures))
+        super().__init__(subject, target, workspace, members)
         text, self._marks = marked(module.document)
-        self._subject, self._target, self._workspace = subject, target, workspace
-        self._entry, self._imports = entry, signatures.imports
-        self._dialect = dialect_named(subject.dialect)
-        self._conventions = conventions_for(subject, workspace.project, target.spec)
-        self._means_nan = bool(re.search(r"(?<!is)NaN\b", module.text_of(entry.function)))
-        self._gives_values = _gives_values(entry.function)
-        self.signature = _signature(
-            KnownCalls(module.reader, workspace.project, subject.tools, module.document),
-            module,
-            entry,
-            target,
-        )
+        self._imports, self._dialect = signatures.imports, dialect_named(subject.dialect)
+        conventions = conventions_for(subject, workspace.project, target.spec)
+        self._writer = Writer(self._dialect, conventions, target, self.entry, modules.reader.tables)
+        self._private = re.findall(r"\b(?:private|protected) (?:readonly )?(\w+)", text)
+        function = self.entry.function
+        self._means_nan = bool(re.search(r"(?<!is)NaN\b", module.text_of(function)))
+        returns = (node for node in own_nodes(function) if node.type == "return_statement")
+        self._gives_values = any(map(parts, returns))
         opening = {
             "file": str(workspace.root / target.source),
             "text": text,
@@ -92,75 +60,41 @@ class JavaScriptProbing:
             "aliases": modules.aliases,
             "compilerOptions": modules.options,
             "aliasesFrom": self._dialect.aliases,
-            "strict": not LIBRARIES[self._conventions.library].matches_partly,
+            "strict": "toMatchObject" not in self._writer.library["like"],
             "scratch": str(workspace.scratch),
+            "folder": str(workspace.scratch / FOLDER),
         }
-        self._driver = Driven(self._spawn, opening)
-        self._driver.start()
-
-    def observe(
-        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
-    ) -> list[Observation]:
-        entry = self._entry
-        asked = [CallText.of(entry, c).message if entry.accepts(c) else None for c in calls]
-        return [*map(self._observation, calls, self._driver.call(asked, source, afresh=afresh))]
+        self.driver = Driven(self._spawn, opening)
 
     def write(self, examples: Sequence[Example]) -> str:
-        subject, target, conventions = self._subject, self._target, self._conventions
-        writer = Writer(self._dialect, conventions, target, self._entry, self._marks)
-        text = writer.spec(heading(subject, conventions, target, self._imports), examples)
+        subject, target, conventions = self.subject, self.target, self._writer.conventions
+        body = self._writer.cases([*self.drafts(examples)], is_indirect=self.is_indirect)
+        text = heading(subject, self.workspace.project, self._writer, self._imports, body) + body
         if conventions.style is None:
             return text
         return restyled(subject.tools.parse(target.spec, text), conventions.style).text
 
-    def close(self) -> None:
-        self._driver.close()
+    def lines_of(self, marks: Sequence[int]) -> frozenset[int]:
+        return frozenset[int]().union(*(self._marks[start] for start in marks))
+
+    def marks_of(self, branch: Node) -> Collection[int]:
+        while branch.type in ("else_clause", "statement_block") and parts(branch):
+            branch = parts(branch)[0]
+        is_chained = branch.type == "if_statement"
+        return () if is_chained else self._marks.get(branch.start_byte, ())
+
+    def is_accident(self, check: Check) -> bool:
+        text = check["text"]
+        if check["of"] == "result" and text in ("undefined", "NaN"):
+            return not (self._means_nan if text == "NaN" else self._gives_values)
+        shows_private = check["of"] == "look" and any(
+            f" {name}: " in text for name in self._private
+        )
+        return shows_private or bool(_ACCIDENTS.search(text))
 
     def _spawn(self, env: Mapping[str, str]) -> Channel:
-        workspace = self._workspace
+        workspace = self.workspace
         is_bun = self._dialect.runtime == "bun"
         runtime = (*bun_command(workspace.project), "--no-install") if is_bun else _NODE
         script = workspace.install(_DRIVER) / "probe.mjs"
         return workspace.spawn([*runtime, script], env={"NODE_ENV": "test", **env})
-
-    def _observation(self, call: Call, result: Result) -> Observation:
-        lines = frozenset[int]().union(*(self._marks[n].lines for n in result.get("marks", ())))
-        expected = result.get("expected", {})
-        text = expected.get("text", "")
-        is_accident = _ACCIDENTS.search(text) and not (text == "NaN" and self._means_nan)
-        shows_nothing = text == "undefined" and not self._gives_values
-        code = CallText.of(self._entry, call).code()
-        if result["kind"] == "unusable" or is_accident or shows_nothing:
-            return Observation(kind="unusable", lines=lines, call=code, gist=result.get("gist", ""))
-        gist = f"{expected['name']}: {json.loads(text)}" if result["kind"] == "raised" else text
-        seen = Observation(
-            kind=result["kind"], expected=json.dumps(expected), lines=lines, call=code, gist=gist
-        )
-        return with_sort(seen, call, text)
-
-
-def _gives_values(function: Node) -> bool:
-    return any(node.type == "return_statement" and parts(node) for node in own_nodes(function))
-
-
-def _signature(known: KnownCalls, module: Module, entry: Entry, target: Target) -> Signature:
-    owner, _, name = entry.title.removeprefix("new ").rpartition(".")
-    starts = [*_function_of(module, target), entry.function]
-    if entry.receiver:
-        constructors = (constructor_of(each) for each in module.find(owner))
-        starts += [node for home, node in constructors if node and home is module]
-    found = signature_of(
-        name,
-        entry.parameters,
-        literals_near(module.reader, [(module.document, node) for node in starts]),
-        known.of(name),
-        known.of(owner) if entry.receiver else None,
-        is_typed=is_typescript(target.spec),
-    )
-    return replace(found, helpers=private_lines(module), through=entry.through)
-
-
-def _function_of(module: Module, target: Target) -> Iterator[Node]:
-    document = module.document
-    functions = (node for node in descendants(document.root) if node.type in FUNCTIONS)
-    yield from [node for node in functions if target.lines[0] in document.lines_of(node)][:1]

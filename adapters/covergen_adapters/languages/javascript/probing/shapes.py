@@ -13,6 +13,7 @@ from covergen_adapters.languages.probing.hints import BOOL, INT, TEXT, UNKNOWN, 
 from covergen_adapters.languages.probing.shapes import (
     IMPOSSIBLE,
     NUMBER,
+    alternatives,
     any_of,
     code,
     object_of,
@@ -150,14 +151,16 @@ class Types:
         numeric = bool(takes) and takes[0] in (INT, NUMBER)
         options = []
         if gives == BOOL:
-            options = [*["(n) => n > 1"] * numeric, "() => true", "() => false"]
+            options = [*["(n) => n > 1"] * numeric, "() => true", "() => false", "«=() => true»"]
         elif numeric and gives in (INT, NUMBER):
             options = ["(a, b) => a - b" if takes[1:2] == takes[:1] else "(n) => n * 2"]
         elif takes and (gives == UNKNOWN or (gives == takes[0] and is_buildable(gives))):
             options = ["(value) => value"]
-        elif gives in (TEXT, INT, NUMBER, UNKNOWN, values.UNDEFINED):
-            options = ['() => "abc"' if gives == TEXT else "() => 1"]
-        return code(*options)
+        if gives == UNKNOWN or values.UNDEFINED in alternatives(gives):
+            options.append("«=() => {}»")
+        elif gives == Shape("record", "Promise.resolve", (values.UNDEFINED,)):
+            options.append("«=async () => {}»")
+        return code(*options) if options else Shape("record", "() => ", (gives,))
 
 
 def _generic(name: str, given: list[Shape]) -> Shape:
@@ -166,6 +169,8 @@ def _generic(name: str, given: list[Shape]) -> Shape:
     match name:
         case "Array" | "ReadonlyArray" | "Iterable" | "ArrayLike":
             return Shape("list", parts=(first,))
+        case "Promise":
+            return Shape("record", "Promise.resolve", (first,))
         case "Set" | "ReadonlySet":
             return Shape("list", "Set", (first,))
         case "Map" | "ReadonlyMap":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from covergen_adapters.languages.javascript.imports import DEFAULT
@@ -13,8 +13,14 @@ from covergen_adapters.languages.javascript.probing.modules import WHOLE, Declar
 from covergen_adapters.languages.javascript.probing.shapes import Types
 from covergen_adapters.languages.probing.hints import is_buildable
 from covergen_adapters.languages.probing.reading import comment_above
-from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, any_of, object_of, optional
-from covergen_adapters.languages.probing.usage import Usage, parameters_of
+from covergen_adapters.languages.probing.shapes import (
+    IMPOSSIBLE,
+    any_of,
+    object_of,
+    optional,
+    record_of,
+)
+from covergen_adapters.languages.probing.usage import Usage, parameters_of, shape_named
 from covergen_core.api import Document, Node, Parameter, Shape, ancestors
 
 _TAG = re.compile(r"@(?:param|arg|argument)\s+\{(.+?)\}\s+(\[)?([\w$.]+)")
@@ -56,7 +62,7 @@ class Signatures:
         for outer in (*reversed(list(ancestors(function))), function):
             types = types.binding(outer, [])
         tags = {tag[3]: tag for tag in _TAG.finditer(comment_above(module.document, function))}
-        usage = Usage(module.reader, module.document, function, self._named)
+        usage = Usage(module.reader, module.document, function, self._named, self._answering)
         found = []
         for node in parameters_of(function):
             pattern, default = field(node, "pattern") or node, field(node, "value")
@@ -89,9 +95,11 @@ class Signatures:
         try:
             module, function = constructor_of(declared)
             if function is None or not is_hidden(module, function):
-                return _call(f"new {local}", self.parameters(module, function) if function else [])
+                return record_of(
+                    f"new {local}", self.parameters(module, function) if function else []
+                )
             return any_of(
-                _call(f"{local}.{name}", self.parameters(declared.module, member))
+                record_of(f"{local}.{name}", self.parameters(declared.module, member))
                 for member in parts(field(node, "body"))
                 if has_modifier(member, "static") and not is_hidden(declared.module, member)
                 if re.search(
@@ -101,6 +109,11 @@ class Signatures:
             )
         finally:
             self._constructing.pop()
+
+    def _answering(self, methods: Collection[str]) -> Shape:
+        return object_of(
+            dict.fromkeys(sorted(methods), shape_named(self._modules.reader, "callback"))
+        )
 
     def _named(self, document: Document, name: str) -> Shape:
         return Types(self._modules.of(document), self.instance, self.refer, {}).named(name, [])
@@ -131,11 +144,6 @@ def is_hidden(module: Module, member: Node) -> bool:
     words = {module.text_of(c) for c in member.children if c.type == "accessibility_modifier"}
     name = module.text_of(field(member, "name"))
     return bool(words & {"private", "protected"}) or name.startswith(("#", "_", "["))
-
-
-def _call(callee: str, parameters: Sequence[Parameter]) -> Shape:
-    shapes = tuple(optional(p.shape) if p.optional else p.shape for p in parameters)
-    return Shape("record", callee, shapes, tuple(each.name for each in parameters))
 
 
 def _is_defaulted(name: str, body: str) -> bool:

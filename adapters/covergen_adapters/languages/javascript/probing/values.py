@@ -60,6 +60,8 @@ def _record(value: Value) -> str:
             return _object(dict(zip(value.shape.fields, map(written, value.parts), strict=True)))
         case "tuple":
             return f"[{', '.join(argument_list(value.parts))}]"
+        case "() => ":
+            return re.sub(r"(?s)(?<=^\(\) => )\{.*", r"(\g<0>)", f"() => {written(value.parts[0])}")
         case "template":
             return quoted("".join(map(_plain, value.parts)))
     return f"{value.shape.name}({', '.join(argument_list(value.parts))})"
@@ -72,7 +74,9 @@ def _plain(value: Value) -> str:
 
 def _object(properties: Mapping[str, str]) -> str:
     entries = [
-        f"{key if IDENTIFIER.fullmatch(key) else quoted(key)}: {text}"
+        key
+        if key == text and key.isidentifier() and key not in ("true", "false", "null", "undefined")
+        else f"{key if IDENTIFIER.fullmatch(key) else quoted(key)}: {text}"
         for key, text in properties.items()
         if text
     ]

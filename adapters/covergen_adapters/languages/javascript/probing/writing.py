@@ -2,47 +2,24 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import indent
+from typing import Any
 
 from covergen_adapters.languages.javascript.conventions import Conventions
 from covergen_adapters.languages.javascript.dialects import Dialect
 from covergen_adapters.languages.javascript.nodes import is_typescript
-from covergen_adapters.languages.javascript.probing import values
-from covergen_adapters.languages.javascript.probing.calls import CallText
-from covergen_adapters.languages.javascript.probing.entries import Entry
-from covergen_adapters.languages.javascript.probing.libraries import LIBRARIES, Library
-from covergen_adapters.languages.javascript.probing.marking import Mark
-from covergen_adapters.languages.probing.hints import shortened
-from covergen_adapters.languages.probing.shapes import chosen
-from covergen_core.api import Example, Target
+from covergen_adapters.languages.javascript.probing.values import argument_list, quoted
+from covergen_adapters.languages.probing.entries import Entry
+from covergen_adapters.languages.probing.scripted import Draft
+from covergen_adapters.languages.probing.shapes import chosen, code
+from covergen_adapters.languages.probing.titles import Check
+from covergen_core.api import Target, Value
 
-_VIEWS = {"": "{}", "text": "String({})", "json": "{}.toJSON()", "items": "[...{}]"}
 _PRIMITIVE = re.compile(r'(?P<text>".*")|(?P<number>-?\d[\d.e+-]*)|(?P<bool>true|false)')
 _FEWEST_ROWS = 3
-_LONGEST_PART = 40
-
-
-@dataclass(frozen=True)
-class Expected:
-    """What the driver saw: see `probe_driver/showing.mjs`."""
-
-    how: str
-    text: str
-    view: str = ""
-    name: str = ""
-    awaited: bool = False
-    of_held: bool = False
-
-
-@dataclass(frozen=True)
-class _Shown:
-    example: Example
-    call: CallText
-    expected: Expected
 
 
 @dataclass(frozen=True)
@@ -51,110 +28,124 @@ class Writer:
     conventions: Conventions
     target: Target
     entry: Entry
-    marks: Sequence[Mark]
+    tables: Mapping[str, Any]
 
-    def spec(self, heading: str, examples: Sequence[Example]) -> str:
-        groups: dict[object, list[_Shown]] = {}
-        for index, example in enumerate(examples):
-            expected = Expected(**json.loads(example.observation.expected))
-            shown = _Shown(example, CallText.of(self.entry, example.call), expected)
-            groups.setdefault(self._table_key(shown) or index, []).append(shown)
+    @property
+    def library(self) -> Mapping[str, Any]:
+        libraries = self.tables["libraries"]
+        own = libraries[self.conventions.library]
+        return {**libraries.get(own.get("like_for"), {}), **own}
+
+    @property
+    def mocks(self) -> Mapping[str, str]:
+        return dict(self.tables["mocks"][self.dialect.mocks])
+
+    def cases(self, drafts: Sequence[Draft], *, is_indirect: bool) -> str:
+        groups: dict[object, list[Draft]] = {}
+        for index, draft in enumerate(drafts):
+            groups.setdefault(self._table_key(draft) or index, []).append(draft)
         cases: list[str] = []
         for group in groups.values():
             cases += [self._table(group)] if len(group) >= _FEWEST_ROWS else map(self._case, group)
-        title = self.entry.title
-        if self.entry.through:
-            title = f"{self.target.symbol}, through {title}"
-        body = indent("\n\n".join(cases), "  ")
-        start = f"{self.conventions.group}({_title(title)}, {self._opening}"
-        return f"{heading}\n\n{start} {{\n{body}\n}});\n"
+        title = f"{self.target.symbol}, through " * is_indirect + self.entry.title
+        body, group_word = "\n\n".join(cases), self.conventions.group
+        return f"{self._block(group_word, title, body) if group_word else body}\n"
 
-    @property
-    def _library(self) -> Library:
-        return LIBRARIES[self.conventions.library]
+    def _block(self, callee: str, title: str, body: str, taking: str = "", lead: str = "") -> str:
+        opening = f"({taking}) =>" if self.conventions.uses_arrows else f"function ({taking})"
+        title = title if self.conventions.group else f"{self.entry.title} {title}"
+        return f"{callee}({quoted(title)}, {lead}{opening} {{\n{indent(body, '  ')}\n}});"
 
-    @property
-    def _opening(self) -> str:
-        return "() =>" if self.conventions.uses_arrows else "function ()"
-
-    def _table_key(self, shown: _Shown) -> object:
+    def _table_key(self, draft: Draft) -> object:
         """Rows share their columns' types, or TypeScript would reject the call."""
-        call, expected = shown.call, shown.expected
-        cells = [_PRIMITIVE.fullmatch(text) for text in (*call.arguments, expected.text)]
-        is_plain = expected == Expected(expected.how, expected.text) and expected.how != "throws"
-        if not self.dialect.has_tables or call.receiver or not (call.arguments and is_plain):
+        script, check = draft.script, draft.checks[0]
+        cells = [*map(_PRIMITIVE.fullmatch, (*argument_list(script.given), check["text"]))]
+        is_plain = check["of"] == "result" and not (check["view"] or check["awaited"])
+        if not (self.dialect.has_tables and is_plain and cells[1:]) or script.holder or draft.named:
             return None
-        return all(cells) and (expected.how, *(cell and cell.lastgroup for cell in cells))
+        return all(cells) and (check["how"], *(cell and cell.lastgroup for cell in cells))
 
-    def _table(self, group: Sequence[_Shown]) -> str:
-        first = group[0]
-        count = len(first.call.arguments)
-        names = [each.name for each in self.entry.parameters if each.shape.name != "rest"]
-        taken = {*values.IDENTIFIER.findall(self.entry.callee), "expected", "expect"}
-        if len(names) < count or any(n in taken or not n.isidentifier() for n in names[:count]):
+    def _table(self, group: Sequence[Draft]) -> str:
+        rows = [(*argument_list(d.script.given), d.checks[0]["text"]) for d in group]
+        count = len(rows[0]) - 1
+        names = [each.name for each in self.entry.own if each.shape.name != "rest"][:count]
+        taken = {*re.findall(r"[\w$]+", self.entry.title), "expected", "expect"}
+        if len(names) < count or any(n in taken or not n.isidentifier() for n in names):
             names = ["input"] if count == 1 else [f"input{n + 1}" for n in range(count)]
-        rows = "".join(f"  [{', '.join((*s.call.arguments, s.expected.text))}],\n" for s in group)
         # Without `as const`, "px" would be any string.
         is_narrow = self.dialect.needs_const_rows or any(
             chosen(part).shape.kind in ("code", "record")
-            for shown in group
-            for value in filter(None, shown.example.call)
+            for draft in group
+            for value in filter(None, draft.script.given)
             for part in (value.parts if value.shape.name == "rest" else (value,))
         )
         fixed = " as const" if is_narrow and is_typescript(self.target.spec) else ""
-        title = f"given {', '.join(['%j'] * count)}, returns %j"
-        code = CallText(self.entry, "", tuple(names[:count])).code()
-        check = self._check(code, Expected(first.expected.how, "expected"))
-        taking = ", ".join((*names[:count], "expected"))
-        return f'it.each([\n{rows}]{fixed})("{title}", ({taking}) => {{\n  {check}\n}});'
+        table = "".join(f"  [{', '.join(row)}],\n" for row in rows)
+        act = self.entry.code("", tuple(Value(code(), name) for name in names))
+        return self._block(
+            f"{self.conventions.case}.each([\n{table}]{fixed})",
+            f"with {' and '.join(f'{name} %j' for name in names)} returns %j",
+            self._check(act, {**group[0].checks[0], "text": "expected"}),
+            ", ".join((*names, "expected")),
+        )
 
-    def _case(self, shown: _Shown) -> str:
-        call, expected = shown.call, shown.expected
-        wait = "await " if expected.awaited else ""
-        if expected.how == "throws":
-            lines = [self._throws(call.code(), expected)]
-        elif expected.of_held:
-            holder = "instance" if call.receiver else "input"
-            lines = [f"const {holder} = {call.held};", f"{wait}{call.code(holder)};"]
-            lines.append(self._check(holder, expected))
-        else:
-            code = f"{wait}{call.code()}"
-            is_followed = expected.view == "json" or self._library.is_suffix
-            lines = [self._check(f"({code})" if wait and is_followed else code, expected)]
-        body = indent("\n".join(lines), "  ")
-        opening = f"async {self._opening}" if wait else self._opening
-        return f"{self.conventions.case}({_title(self._name(shown))}, {opening} {{\n{body}\n}});"
+    def _case(self, draft: Draft) -> str:
+        script, mocks = draft.script, self.mocks
+        before = [f"{each};" for each in script.set_up(draft.named, mocks["fake"])]
+        before, after = [line.replace(".fn(() => {})", ".fn()") for line in before], []
+        for check in draft.of("print"):
+            owner, _, method = check["subject"].rpartition(".")
+            spy = mocks["spy"].format(
+                owner, method, "() => {}" if owner == "console" else "() => true"
+            )
+            before.append(f"const {_spy_name(check)} = {spy};")
+            after += [mocks["restore"].format(_spy_name(check))] * bool(mocks["restore"])
+        if script.in_folder:
+            before = ['const dir = mkdtempSync(join(tmpdir(), "test-"));', *_made(draft), *before]
+            after.append("rmSync(dir, { recursive: true });")
+        body = "\n".join(self._checks(draft))
+        if after:
+            tried, undone = indent(body, "  "), indent("\n".join(after), "  ")
+            body = f"try {{\n{tried}\n}} finally {{\n{undone}\n}}"
+        lead = "async " * draft.checks[0]["awaited"]
+        return self._block(self.conventions.case, draft.title, "\n".join([*before, body]), "", lead)
 
-    def _check(self, code: str, expected: Expected) -> str:
-        template = self._library.by_value.get(expected.text) or getattr(self._library, expected.how)
-        return template.format(actual=_VIEWS[expected.view].format(code), expected=expected.text)
+    def _checks(self, draft: Draft) -> Iterator[str]:
+        first, act = draft.checks[0], draft.script.act(draft.named)
+        if first["of"] == "error":
+            template = self.library["rejects" if first["awaited"] else "throws"]
+            yield template.format(actual=act, expected=first["text"], name=quoted(first["name"]))
+            return
+        act = "await " * first["awaited"] + act
+        yield from [f"{act};"] * (first["of"] != "result")
+        for check in draft.checks:
+            subject = check["subject"]
+            match check["of"]:
+                case "result":
+                    is_followed = (
+                        check["view"].startswith("{") or self.conventions.library == "should"
+                    )
+                    subject = f"({act})" if first["awaited"] and is_followed else act
+                case "fake" | "print":
+                    subject = self.mocks["calls"].format(_spy_name(check))
+                case "file":
+                    subject = f'readFileSync(join(dir, {quoted(subject)}), "utf8")'
+            yield self._check(subject, check)
 
-    def _throws(self, code: str, expected: Expected) -> str:
-        template = self._library.rejects if expected.awaited else self._library.throws
-        name = values.quoted(expected.name)
-        return template.format(actual=code, expected=expected.text, name=name)
-
-    def _name(self, shown: _Shown) -> str:
-        call, expected = shown.call, shown.expected
-        result = expected.text
-        if len(result) > _LONGEST_PART:
-            kinds = {"{": "an object", "[": "a list"}
-            result = kinds.get(result[0]) or shortened(result, _LONGEST_PART)
-        if expected.how == "throws":
-            outcome = f"{'rejects with' if expected.awaited else 'throws'} {expected.name}"
-        elif expected.of_held:
-            outcome = f"updates {'the instance' if call.receiver else 'its argument'}"
-        else:
-            outcome = f"{'resolves to' if expected.awaited else 'returns'} {result}"
-        conditions = [
-            mark.condition
-            for mark in self.marks
-            if mark.line in self.target.lines and mark.lines & shown.example.new_lines
-            if 0 < len(mark.condition) <= _LONGEST_PART + 10
-        ]
-        given = shortened(", ".join(call.arguments) or call.receiver, _LONGEST_PART + 10)
-        return f"{outcome} {conditions[-1] if conditions else given and f'for {given}'}".strip()
+    def _check(self, actual: str, check: Check) -> str:
+        template: str = self.library["values"].get(check["text"]) or self.library[check["how"]]
+        return template.format(
+            actual=(check["view"] or "{}").format(actual), expected=check["text"]
+        )
 
 
-def _title(text: str) -> str:
-    return values.quoted(text.replace('\\"', "'").replace('"', "'"))
+def _spy_name(check: Check) -> str:
+    """`console.log` gives `consoleLog`, which hides no function that is named `log`."""
+    head, *rest = check["subject"].removeprefix("process.").split(".")
+    return str(head + "".join(map(str.title, rest)))
+
+
+def _made(draft: Draft) -> Iterator[str]:
+    for name, text in draft.made:
+        path = f"join(dir, {quoted(name)})"
+        yield f"mkdirSync({path});" if text is None else f"writeFileSync({path}, {quoted(text)});"

@@ -26,16 +26,3 @@
 
 [(throw_statement) (type_annotation) (import_statement) (type_alias_declaration)] @is.untelling
 (binary_expression left: (unary_expression operator: "typeof") right: (string) @is.untelling)
-
-(for_in_statement left: (_) @row right: [(identifier) (array)] @rows) @is.table
-(for_in_statement left: (_) @row right: (call_expression arguments: (arguments . (_) @rows))) @is.table
-((call_expression
-  function: (member_expression
-    object: [(identifier) @rows (array) @rows (call_expression arguments: (arguments . (_) @rows))]
-    property: (_) @_method)
-  arguments: (arguments . (_ [parameter: (_) @row parameters: (_ . (_) @row)]))) @is.table
-  (#eq? @_method "forEach"))
-((call_expression
-  function: (call_expression function: (member_expression property: (_) @_method) arguments: (arguments . (_) @rows))
-  arguments: (arguments (_ [parameter: (_) @row parameters: (_) @row]))) @is.table
-  (#eq? @_method "each"))

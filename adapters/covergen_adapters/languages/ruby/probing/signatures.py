@@ -3,59 +3,43 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
-from covergen_adapters.languages.probing.hints import (
-    BOOL,
-    INT,
-    NULL,
-    TEXT,
-    UNKNOWN,
-    shape_for,
-)
+from covergen_adapters.languages.probing.hints import BOOL, INT, NULL, TEXT, UNKNOWN, shape_for
 from covergen_adapters.languages.probing.reading import Reader, comment_above
-from covergen_adapters.languages.probing.shapes import (
-    IMPOSSIBLE,
-    MAP,
-    any_of,
-    code,
-    optional,
-)
-from covergen_adapters.languages.probing.usage import Usage, looked_up, name_of
+from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, MAP, any_of, code, record_of
+from covergen_adapters.languages.probing.usage import Usage, looked_up, name_of, shape_named
 from covergen_adapters.languages.ruby.nodes import METHODS, parts
 from covergen_adapters.languages.ruby.probing.values import BLOCK
 from covergen_core.api import Document, Node, Parameter, Shape, descendants
 
-_BLOCKS = code("{ |item| item }", "{ false }")
 _OPTIONAL = ("optional_parameter", "splat_parameter", "hash_splat_parameter")
 
 
-def method_at(document: Document, line: int) -> Node | None:
-    methods = (node for node in descendants(document.root) if node.type in METHODS)
-    return next((node for node in methods if document.line_at(node.start_byte) == line), None)
-
-
 class Signatures:
-    """`classes` is what the driver found; `read` parses a file by the path that it gave."""
+    """`described` is what the driver found; `read` parses a file by the path that it gave."""
 
     def __init__(
-        self,
-        reader: Reader,
-        classes: Sequence[Mapping[str, Any]],
-        read: Callable[[str], Document | None],
-        owner: str,
+        self, reader: Reader, described: Mapping[str, Any], read: Callable[[str], Document | None]
     ) -> None:
-        nearest = sorted(classes, key=lambda each: each["name"] != owner)
-        self._classes = {each["name"]: each for each in nearest}
-        self._reader, self._read = reader, read
+        self._classes = {each["name"]: each for each in described.get("classes", ())}
+        self._core, self._reader, self._read = described.get("core", {}), reader, read
+        self.owner = ""
+        """The class whose method is being read."""
         self._constructing: list[str] = []
 
     def constructor(self, name: str) -> tuple[Document, Node] | None:
         found = self._classes.get(name, {})
         document = self._read(found["file"]) if found.get("file") else None
-        method = document and method_at(document, found["line"])
-        return (document, method) if document and method else None
+        for node in descendants(document.root) if document else ():
+            if (
+                document
+                and node.type in METHODS
+                and document.line_at(node.start_byte) == found["line"]
+            ):
+                return document, node
+        return None
 
     def instance(self, name: str) -> Shape:
         if name not in self._classes or name in self._constructing or len(self._constructing) > 2:
@@ -66,8 +50,7 @@ class Signatures:
         members = [Parameter(m + mark, shape_for(m) or UNKNOWN) for m in found["members"]]
         taken = self.parameters(*written) if written else members
         self._constructing.pop()
-        shapes = tuple(optional(each.shape) if each.optional else each.shape for each in taken)
-        return Shape("record", f"{name}.new", shapes, tuple(each.name for each in taken))
+        return record_of(f"{name}.new", taken)
 
     def parameters(self, document: Document, method: Node) -> list[Parameter]:
         usage = Usage(
@@ -94,7 +77,7 @@ class Signatures:
             name += ":" if node.type == "keyword_parameter" else ""
             found.append(Parameter(name, shape, bool(default) or node.type in _OPTIONAL))
         if any(node.type in ("yield", "block_parameter") for node in descendants(method)):
-            found.append(Parameter(BLOCK, _BLOCKS, optional=True))
+            found.append(Parameter(BLOCK, shape_named(self._reader, "block"), optional=True))
         return found
 
     def _documented(self, comment: str, name: str) -> Shape | None:
@@ -108,10 +91,24 @@ class Signatures:
         if listed := re.fullmatch(r"Array<(.+)>", name):
             return Shape("list", parts=(self._named(listed[1]) or UNKNOWN,))
         name = name.removeprefix("::")
-        own = (full for full in self._classes if f"::{full}".endswith(f"::{name}"))
-        full = next(iter(self._classes), "") if name == "self.class" else next(own, "")
+        own = (full for full in (self.owner, *self._classes) if f"::{full}".endswith(f"::{name}"))
+        full = self.owner if name == "self.class" else next(own, "")
         return looked_up(self._reader, "types", name) or (self.instance(full) if full else None)
 
     def _answering(self, sent: Collection[str]) -> Shape | None:
-        able = (name for name, each in self._classes.items() if set(sent) <= set(each["methods"]))
-        return next(map(self.instance, able), None)
+        """One of the project's classes, one of Ruby's, or else a fake."""
+        own = {name: each["methods"] for name, each in self._classes.items()}
+        offers = {self.owner: (), **own, **self._core}
+        if able := next((name for name in offers if set(sent) <= set(offers[name])), None):
+            return self.instance(able)
+        names = sorted(sent)
+        members = [Parameter(name, shape_for(name) or UNKNOWN) for name in names]
+        noting = (
+            f"define_method(:{n}) {{ |*args| «{n.strip('?!')}_calls=[]» << args }}" for n in names
+        )
+        fakes = [record_of(f"Struct.new(:{', :'.join(names)}).new", members)]
+        return (
+            any_of([*fakes, code(f"Class.new {{ {'; '.join(noting)} }}.new")])
+            if len(sent) < 4
+            else None
+        )

@@ -3,32 +3,52 @@
 from __future__ import annotations
 
 import re
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from textwrap import indent
-from typing import Any, Literal, Protocol
+from typing import Literal
 
+from covergen_adapters.languages.probing.scripted import Draft
+from covergen_adapters.languages.probing.titles import Check
 from covergen_adapters.languages.ruby.probing.values import quoted
 
 _LONGEST_LINE = 92
 
 
-@dataclass(frozen=True, kw_only=True)
-class Draft:
-    """One case, before it has a style."""
-
-    title: str
-    setup: Sequence[str]
-    code: str
-    """The expression that gives the result, or raises the error."""
-    raises: bool
-    expected: Mapping[str, Any]
-    """As the driver's `Showing` describes it."""
-
-
-class Style(Protocol):
+class Style(ABC):
+    @abstractmethod
     def group(self, owner: str, title: str, drafts: Sequence[Draft]) -> str:
         """The cases for one method of `owner`, with all that goes around them."""
+
+    @abstractmethod
+    def checks(self, actual: str, check: Check) -> Iterator[str]: ...
+
+    @abstractmethod
+    def printing(self, act: str, printed: Mapping[str, str]) -> str: ...
+
+    def body(self, draft: Draft) -> str:
+        script, act = draft.script, draft.script.act(draft.named)
+        lines = [
+            f"Dir.mkdir({_path(n)})" if text is None else f"File.write({_path(n)}, {quoted(text)})"
+            for n, text in draft.made
+        ]
+        lines += script.set_up(draft.named)
+        printed = {each["subject"]: each["text"] for each in draft.of("print")}
+        if printed and draft.of("result"):
+            lines += ["result = nil", self.printing(f"result = {act}", printed)]
+            act = "result"
+        elif not draft.of("result", "error"):
+            lines.append(self.printing(act, printed) if printed else act)
+        for check in draft.of("result", "error", "fake", "file", "look"):
+            actual = check["subject"] or act
+            actual = f"File.read({_path(actual)})" if check["of"] == "file" else actual
+            view, is_operation = check.get("view", ""), re.search(r"[\w)] [^\w{]+ |^\W", actual)
+            lines += self.checks(
+                f"({actual}){view}" if view and is_operation else actual + view, check
+            )
+        text = "\n".join(lines)
+        return _block("Dir.mktmpdir do |dir|", text) if script.in_folder else text
 
 
 def _block(opening: str, *inside: str) -> str:
@@ -36,26 +56,35 @@ def _block(opening: str, *inside: str) -> str:
     return f"{opening}\n{content}\nend"
 
 
-class RSpecStyle:
-    def group(self, owner: str, title: str, drafts: Sequence[Draft]) -> str:
-        cases = (self._case(owner, draft) for draft in drafts)
-        inner = _block(f"describe {quoted(title)} do", *cases)
-        return _block(f"RSpec.describe {owner} do", inner) + "\n"
+def _path(name: str) -> str:
+    return f"File.join(dir, {quoted(name)})"
 
-    def _case(self, owner: str, draft: Draft) -> str:
-        subject = f"expect {{ {draft.code} }}" if draft.raises else f"expect({draft.code})"
+
+class RSpecStyle(Style):
+    def group(self, owner: str, title: str, drafts: Sequence[Draft]) -> str:
         own = re.compile(rf'"(?:\\.|[^"\\])*"|(?<![\w:])({re.escape(owner)})(?=[.\[)])')
-        *setup, actual, matcher = (
-            own.sub(lambda found: "described_class" if found[1] else found[0], each)
-            for each in (*draft.setup, subject, draft.expected["matcher"])
+        cases = "\n\n".join(_block(f"it {quoted(d.title)} do", self.body(d)) for d in drafts)
+        cases = own.sub(lambda found: "described_class" if found[1] else found[0], cases)
+        return (
+            _block(f"RSpec.describe {owner} do", _block(f"describe {quoted(title)} do", cases))
+            + "\n"
         )
-        gap = "\n  " if len(actual + matcher) > _LONGEST_LINE else ""
-        lines = (*setup, f"{actual}{gap}.to {matcher}")
-        return _block(f"it {quoted(draft.title)} do", "\n".join(lines))
+
+    def checks(self, actual: str, check: Check) -> Iterator[str]:
+        subject = f"expect {{ {actual} }}" if check["of"] == "error" else f"expect({actual})"
+        yield self._expectation(subject, check["matcher"])
+
+    def printing(self, act: str, printed: Mapping[str, str]) -> str:
+        matcher = ".and ".join(f"output({text}).to_{stream}" for stream, text in printed.items())
+        return self._expectation(f"expect {{ {act} }}", matcher)
+
+    def _expectation(self, subject: str, matcher: str) -> str:
+        gap = "\n  " if len(subject + matcher) > _LONGEST_LINE else ""
+        return f"{subject}{gap}.to {matcher}"
 
 
 @dataclass(frozen=True, kw_only=True)
-class MinitestStyle:
+class MinitestStyle(Style):
     cases: Literal["def", "test", "it"]
     openings: Sequence[str]
     """The `module`, `class` and `describe` lines around the cases, outermost first."""
@@ -64,36 +93,38 @@ class MinitestStyle:
 
     def group(self, owner: str, title: str, drafts: Sequence[Draft]) -> str:
         method = title[1:].partition(",")[0]
-        text = "\n\n".join(self._case(method, draft) for draft in drafts)
+        text = "\n\n".join(_block(self._opening(method, d.title), self.body(d)) for d in drafts)
         inner = [f"describe {quoted(title)} do"] if self.cases == "it" else []
         for opening in reversed([*self.openings, *inner]):
             text = _block(opening, text)
         return f"{text}\n"
 
-    def _case(self, method: str, draft: Draft) -> str:
+    def _opening(self, method: str, title: str) -> str:
         if self.cases == "def":
-            plain = f"{method} {draft.title}".lower().replace("-", " minus ")
-            opening = "def test_" + "_".join(re.findall(r"[a-z0-9]+", plain))[:80].rstrip("_")
-        elif self.cases == "test":
-            opening = f"test {quoted(f'{method} {draft.title}')} do"
-        else:
-            opening = f"it {quoted(draft.title)} do"
-        return _block(opening, "\n".join((*draft.setup, *self._checks(draft))))
+            plain = f"{method} {title}".lower().replace("-", " minus ")
+            return "def test_" + "_".join(re.findall(r"[a-z0-9]+", plain))[:80].rstrip("_")
+        return f"{self.cases} {quoted(f'{method} {title}' if self.cases == 'test' else title)} do"
 
-    def _checks(self, draft: Draft) -> Iterator[str]:
-        code, expected = draft.code, draft.expected
-        if draft.raises:
+    def printing(self, act: str, printed: Mapping[str, str]) -> str:
+        streams = ", ".join(printed.get(each, "nil") for each in ("stdout", "stderr"))
+        streams = streams.removesuffix(", nil")
+        if self.expectations:
+            return f"_ {{ {act} }}.must_output({streams})"
+        return f"assert_output({streams}) {{ {act} }}"
+
+    def checks(self, actual: str, check: Check) -> Iterator[str]:
+        if check["of"] == "error":
             if self.expectations:
-                yield f"error = _ {{ {code} }}.must_raise {expected['text']}"
+                yield f"error = _ {{ {actual} }}.must_raise {check['name']}"
             else:
-                yield f"error = assert_raises({expected['text']}) {{ {code} }}"
-            yield self._check("error.message", "equal", expected["message"])
+                yield f"error = assert_raises({check['name']}) {{ {actual} }}"
+            yield self._check("error.message", "equal", check["text"])
             return
-        if any(path for path, _, _ in expected["checks"]) and code != "object":
-            yield f"result = {code}"
-            code = "result"
-        for path, kind, value in expected["checks"]:
-            yield self._check(f"{code}{path}", kind, value)
+        if any(path for path, _, _ in check["parts"]) and not actual.isidentifier():
+            yield f"result = {actual}"
+            actual = "result"
+        for path, kind, value in check["parts"]:
+            yield self._check(f"{actual}{path}", kind, value)
 
     def _check(self, actual: str, kind: str, value: str) -> str:
         if self.expectations:

@@ -31,7 +31,3 @@
   (#any-of? @_method "let" "let!"))
 
 ((call method: (_) @_method) @is.untelling (#any-of? @_method "raise" "fail" "warn"))
-
-((call receiver: (_) @rows method: (_) @_method
-  block: (_ parameters: [(block_parameters . (_) @row .) (block_parameters (_) (_)) @row])) @is.table
-  (#any-of? @_method "each" "each_pair"))

@@ -1,14 +1,18 @@
 // Stops a call that reaches for the outside world, the clock or chance, wherever that code is.
 import { createRequire, syncBuiltinESMExports } from 'node:module';
+import { READS, WRITES } from './folder.mjs';
 
 const require = createRequire(import.meta.url);
-const { writeSync } = require('node:fs');
+const fs = require('node:fs');
+const { writeSync } = fs;
 export const now = Date.now;
 const LATER = Number(process.env.COVERGEN_DAYS_LATER ?? 0) * 86_400_000;
 const MODULES = ['fs', 'fs/promises', 'child_process', 'net', 'tls', 'http', 'https', 'dgram', 'dns', 'os'];
 const PURE = /^(is[A-Z]|[A-Z_])/;
 const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError'];
 
+/** What the current call printed, and its folder if it has one. */
+export const world = { printed: {}, folder: null, usesColour: false };
 let watching = false;
 let tripped = false;
 const constructed = new WeakSet();
@@ -41,6 +45,21 @@ forbid(performance, ['now']);
 forbid(Math, ['random']);
 Date.now = () => now() + LATER;
 forbid(Date, ['now']);
+for (const action of [...READS, ...WRITES]) {
+  const [guarded, promised] = [fs[`${action}Sync`], fs.promises[action]];
+  function inFolder(otherwise, args) {
+    if (!watching || !world.folder?.admits(args[0])) return otherwise(...args);
+    watching = false;
+    try {
+      world.folder.prepare(action, args[0]);
+      return guarded(...args);
+    } finally {
+      watching = true;
+    }
+  }
+  fs[`${action}Sync`] = (...args) => inFolder(guarded, args);
+  if (promised) fs.promises[action] = async (...args) => inFolder(promised, args);
+}
 syncBuiltinESMExports();
 
 function replaceClass(name, construct) {
@@ -59,13 +78,32 @@ for (const name of ENGINE_ERRORS) {
 }
 
 for (const name of Object.keys(console)) if (typeof console[name] === 'function') console[name] = () => {};
-process.stdout.write = process.stderr.write = () => true;
+const noting = (name) => (...args) => (watching && (world.printed[name] ??= []).push(args), true);
+for (const name of ['log', 'info', 'warn', 'error', 'debug']) console[name] = noting(`console.${name}`);
+for (const name of ['stdout', 'stderr']) process[name].write = noting(`process.${name}.write`);
+// Colours are on here, so that a test can strip them: they come and go with the terminal, and in CI.
+const { NO_COLOR, ...variables } = process.env;
+process.env = { ...variables, get FORCE_COLOR() { return (world.usesColour = '1'); }, set FORCE_COLOR(_) {} };
 process.on('unhandledRejection', () => {});
 
 /** Whether the code meant to throw this, as opposed to tripping over an argument. */
 export function isDeliberate(error) {
   if (!(error instanceof Error) || !error.message || /^ERR_/.test(error.code)) return false;
   return constructed.has(error) || !ENGINE_ERRORS.some((name) => error instanceof globalThis[name]);
+}
+
+/** Undefined if `action` throws or is stopped. That does not count against the call. */
+export function attempt(action, isWatched = true) {
+  const outer = [watching, tripped];
+  [watching, tripped] = [isWatched, false];
+  try {
+    const result = action();
+    return tripped ? undefined : result;
+  } catch {
+    return undefined;
+  } finally {
+    [watching, tripped] = outer;
+  }
 }
 
 export function watch() {

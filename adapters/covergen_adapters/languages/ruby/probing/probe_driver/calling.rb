@@ -1,28 +1,31 @@
 # frozen_string_literal: true
 
+require "stringio"
+require_relative "folder"
 require_relative "guards"
 require_relative "showing"
 
 module CovergenProbe
-  # Makes one call, and says what it did and which lines it ran.
+  # Makes one call, and says what it did and which lines it ran. See languages/probing/scripted.py.
   class Calling
     MOST_STEPS = ENV.key?("COVERGEN_DAYS_LATER") ? Float::INFINITY : 50_000
     ACCIDENTS = [NameError, FrozenError, SystemStackError, LocalJumpError].freeze
     UNUSABLE = { kind: "unusable" }.freeze
     HANG = UNUSABLE.merge(gist: "hang").freeze
 
-    def initialize(file, root)
+    def initialize(file, root, dir)
       @root = root
+      Showing.dir = dir
       @in_file = Hash.new { |known, path| known[path] = File.expand_path(path) == file }
       @texts = Hash.new { |known, path| known[path] = File.binread(path).lines }
       @trace = TracePoint.new(:line, :return, :raise) { |point| note(point) }
     end
 
     def result(call)
-      @marks = {}
-      @raised = []
-      @steps = 0
+      @marks, @raised, @steps, @marking = {}, [], 0, false
+      Guards.folder = @folder = (Folder.new(Showing.dir, call["content"]) if call["in_folder"])
       outcome = Guards.watching { @trace.enable { outcome_of(call) } }
+      outcome = nil if @folder && !@folder.used
       (ran_away? ? HANG : outcome || UNUSABLE).merge(marks: @marks.keys)
     end
 
@@ -36,40 +39,50 @@ module CovergenProbe
     def note(point)
       return @raised << [point.raised_exception, point.path, point.lineno] if point.event == :raise
       raise Guards::Stopped if (@steps += 1) > MOST_STEPS && @steps % 1000 == 1
-      return unless @in_file[point.path]
+      return unless @marking && @in_file[point.path]
 
       @marks[point.event == :line ? point.lineno : -point.lineno] = true
     end
 
     def outcome_of(call)
-      scope = TOPLEVEL_BINDING.dup
-      held = evaluate(call["held"], scope)
-      scope.local_variable_set(:held, held)
-      before = shown(held)
+      thunks = [[call["act"]], call["fakes"], call["looks"]].map { |codes| "[#{codes.map { |code| "-> { #{code} }" }.join(", ")}]" }
+      prepare = eval("# frozen_string_literal: true\n->(dir) { #{[*call["set_up"], "[#{thunks.join(", ")}]"].join("; ")} }", TOPLEVEL_BINDING.dup, "(probe)")
+      (act,), fakes, looks = prepare.call(Showing.dir)
+      $stdout, $stderr = printed = [StringIO.new, StringIO.new]
       begin
-        value = evaluate(call["code"], scope)
+        @marking = true
+        value = act.call
       rescue StandardError, NotImplementedError, SystemStackError => e
         return raised(e)
+      ensure
+        @marking, $stdout, $stderr = false, STDOUT, STDERR
       end
-      after = shown(held)
-      changed = after != before && (value.nil? || call["assigns"])
-      expected = changed ? after : (shown(value) unless call["assigns"])
-      expected && { kind: "returned", expected: expected.merge(of_held: changed) }
+      found = call["fakes"].zip(fakes).map { |name, fake| check("fake", name, &fake) }
+      found += %w[stdout stderr].zip(printed).map { |name, stream| check("print", name) { stream.string } if stream.size.positive? }
+      found += Guards.watching(false) { @folder&.changes }.to_a.map { |name, text| check("file", name) { text } }
+      assigns = call["act"].match?(/\A[\w:]+(\.\w+|\[.*\]) = /)
+      void = value.nil? || assigns || (!call["holder"].empty? && looks.last.call.equal?(value))
+      found += changes(call["looks"], looks, prepare) if void || call["changes"]
+      found.unshift(check("result", "") { value }) unless assigns || (void && found.any?)
+      outcome("returned", found)
     rescue Exception # rubocop:disable Lint/RescueException
       nil
     end
 
-    def evaluate(code, scope)
-      eval("# frozen_string_literal: true\n#{code}", scope, "(probe)")
+    # A look may itself change the object, so the state before the call is read from a twin.
+    def changes(codes, looks, prepare)
+      seen = ->(all) { codes.zip(all).map { |code, look| check("look", code, &look) } }
+      codes.empty? ? [] : seen.call(looks) - seen.call(prepare.call(Showing.dir).last)
     end
 
-    # Looking at a value runs code that the call did not.
-    def shown(value)
-      marks = @marks
-      @marks = {}
-      Showing.expectation(value)
-    ensure
-      @marks = marks
+    def check(of, subject)
+      Guards.watching { Showing.expectation(yield)&.merge(of: of, subject: subject) }
+    rescue StandardError, NotImplementedError
+      nil
+    end
+
+    def outcome(kind, checks)
+      { kind: kind, expected: { checks: checks.compact, made: @folder&.made.to_a } }
     end
 
     def raised(error)
@@ -78,8 +91,8 @@ module CovergenProbe
       return UNUSABLE.merge(gist: gist) unless deliberate?(error)
       return if error.message.include?("#<")
 
-      message = Showing.string(error.message)
-      { kind: "raised", gist: gist, expected: { matcher: "raise_error(#{name}, #{message})", message: message, text: name } }
+      text = Showing.string(error.message)
+      outcome("raised", [{ of: "error", subject: "", matcher: "raise_error(#{name}, #{text})", text: text, name: name }]).merge(gist: gist)
     end
 
     # Whether the project's code raised it, as opposed to tripping over an argument.

@@ -15,7 +15,8 @@ module CovergenProbe
 
     def to_h
       { methods: @modules.flat_map { |mod| singleton_methods_of(mod) + instance_methods_of(mod) },
-        classes: @classes.map { |type| class_of(type) } }
+        classes: @classes.map { |type| class_of(type) },
+        core: [String, Array, Hash, Integer, Float, Symbol, Time].to_h { |type| [type.name, type.public_instance_methods] } }
     end
 
     private

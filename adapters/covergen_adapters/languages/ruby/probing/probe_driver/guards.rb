@@ -40,20 +40,23 @@ module CovergenProbe
         forbid_queries if defined?(::ActiveSupport::Notifications)
       end
 
+      attr_accessor :folder
+
       # Nil if the block tried anything forbidden, even if it rescued the error.
-      def watching
-        @watching = true
-        @tripped = false
+      def watching(watched = true)
+        outer = [@watching, @tripped]
+        @watching, @tripped = watched, false
         result = yield
         result unless @tripped
       rescue Stopped
         nil
       ensure
-        @watching = false
+        @watching, @tripped = outer
       end
 
-      def trip
+      def trip(*action)
         return if !@watching || caller_locations(2, 1).first.path.end_with?("/probe_driver/calling.rb")
+        return if action.any? && watching(false) { folder&.admits?(*action) }
 
         @tripped = true
         raise Stopped
@@ -73,7 +76,7 @@ module CovergenProbe
         owner.prepend(Module.new do
           names.each do |name|
             define_method(name) do |*arguments, &block|
-              Guards.trip
+              Guards.trip(*([name, *arguments] unless equal?(Thread)))
               super(*arguments, &block)
             end
             ruby2_keywords name

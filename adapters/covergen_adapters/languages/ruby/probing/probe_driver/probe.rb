@@ -115,7 +115,8 @@ module CovergenProbe
       $stderr.reopen(File::NULL, "w")
       limit_memory
       eval(source, TOPLEVEL_BINDING.dup, @file) if source
-      calling = Calling.new(@file, @root)
+      $VERBOSE = false # Or `warn` would print nothing.
+      calling = Calling.new(@file, @root, @opening["folder"])
       calls.each do |call|
         writer.puts(JSON.generate(calling.result(call)))
         break if source && calling.ran_away?

@@ -11,7 +11,9 @@ module CovergenProbe
     class Unwritable < StandardError; end
 
     class << self
-      # `{matcher:, checks:, text:, view:}`, or nil for a value that no short assertion can pin.
+      attr_accessor :dir
+
+      # `{matcher:, parts:, text:, view:}`, or nil for a value that no short assertion can pin.
       def expectation(value)
         views(value).each do |view|
           found = new.matcher(view.empty? ? value : look(value, view))
@@ -23,6 +25,7 @@ module CovergenProbe
       end
 
       def string(text)
+        return text == dir ? "dir" : "File.join(dir, #{string(text[(dir.size + 1)..])})" if "#{text}/".start_with?("#{dir}/")
         return "#{text.dump}.b" if text.encoding == Encoding::BINARY && !text.ascii_only?
         raise Unwritable unless text.valid_encoding? && (text.ascii_only? || text.encoding == Encoding::UTF_8)
 
@@ -33,6 +36,8 @@ module CovergenProbe
       private
 
       def views(value)
+        return [".string"] if value.is_a?(StringIO)
+
         has_text = ![Kernel, Array, Hash, Struct, Proc].include?(value.method(:to_s).owner)
         ["", *(".to_s" if has_text), *(".to_a" if value.is_a?(Enumerable) && !value.is_a?(Hash))]
       rescue StandardError
@@ -40,7 +45,7 @@ module CovergenProbe
       end
 
       def look(value, view)
-        view == ".to_s" ? value.to_s : value.first(MOST_ITEMS + 1)
+        view == ".to_a" ? value.first(MOST_ITEMS + 1) : value.public_send(view[1..])
       end
     end
 
@@ -52,7 +57,7 @@ module CovergenProbe
                 when Array, Hash then "#{@loose ? "match" : "eq"}(#{text.sub(/\A\{ (.*) \}\z/, '\1')})"
                 else @loose ? text.sub("a_value_within", "be_within").sub("an_object_having_", "have_") : "eq(#{text})"
                 end
-      { matcher: matcher, checks: checks(value, ""), text: @loose ? summary(value) : text }
+      { matcher: matcher, parts: checks(value, ""), text: @loose ? summary(value) : text }
     end
 
     protected

@@ -1,0 +1,211 @@
+"""`probe` for a language whose driver evaluates code, so that each call is a short script.
+
+A call is sent as its `set_up` statements, the `act`, the names of its `fakes`, and `looks`: code
+that shows the receiver or an argument. Looks count where the act returns nothing, or `changes`.
+With `in_folder` it has an empty `dir`, in which each file that it looks for holds any `content`.
+
+`expected` has the files that were `made` so, and `checks`. Each has a `subject` and its `text`,
+and is `of` the `result`, an `error`, a `fake`, a `print`, a `file`, or a `look` that changed.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property, partial
+from typing import Any
+
+from covergen_adapters.languages.probing.calls import KnownCalls
+from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.languages.probing.entries import Members
+from covergen_adapters.languages.probing.examples import signature_of
+from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.results import with_sort
+from covergen_adapters.languages.probing.scripts import Script, Setting
+from covergen_adapters.languages.probing.titles import Check, in_words, titles_for
+from covergen_core.api import (
+    Call,
+    CannotProbe,
+    Document,
+    Example,
+    Node,
+    Observation,
+    Parameter,
+    Signature,
+    Subject,
+    Target,
+    Workspace,
+    descendants,
+)
+
+FOLDER = "covergen-folder"
+_MOST_LOOKS = 2
+
+
+@dataclass(frozen=True)
+class Draft:
+    """One case, before it has a style."""
+
+    title: str
+    script: Script
+    named: Collection[str]
+    """The script's variables that it needs."""
+    checks: Sequence[Check]
+    made: Sequence[tuple[str, str | None]]
+    """Files with their text, and folders."""
+
+    def of(self, *kinds: str) -> list[Check]:
+        return [each for each in self.checks if each["of"] in kinds]
+
+
+class ScriptedProbing(ABC):
+    compiles = False
+    shifts_clock = True  # The driver finds each call that reads the clock, and calls it unusable.
+    driver: Driven
+
+    def __init__(
+        self, subject: Subject, target: Target, workspace: Workspace, members: Members
+    ) -> None:
+        self.subject, self.target, self.workspace = subject, target, workspace
+        self.members, self.document = members, members.document
+        own = members.at((target.uncovered or target.lines)[0])
+        entry = next(filter(None, (each.entry() for each in members.callers(own))), None)
+        if entry is None:
+            raise CannotProbe("have no public caller whose arguments can be built")
+        self.entry, self._own = entry, own[0].node
+        if entry.function == self._own and target.uncovered and members.only_stores(entry):
+            raise CannotProbe("only store or fetch a field")
+        self.is_indirect = entry.function != self._own
+        self._lines = self.document.lines_of(entry.function)
+        # A caller that is a target too has examples that take in this one's lines.
+        self.is_left_to_caller = self.is_indirect and bool({*self._lines} & {*target.elsewhere})
+        self._setting = Setting(entry, members.reader.tables, *members.relatives(entry))
+        self._changes = any(each.function == entry.function for each in self._setting.changers)
+        self._script = cache(partial(Script, self._setting))
+
+    @staticmethod
+    @abstractmethod
+    def recording(source: Document, out: str) -> str:
+        """The source, changed to append each call that it gets to the file `out`, as code."""
+
+    @abstractmethod
+    def marks_of(self, branch: Node) -> Collection[int]:
+        """The numbers in `Observation.lines` that tell that a branch was taken."""
+
+    def is_accident(self, check: Check) -> bool:
+        return False
+
+    def lines_of(self, marks: Sequence[int]) -> frozenset[int]:
+        return frozenset(marks)
+
+    def observe(
+        self, calls: Sequence[Call], *, source: str | None = None, afresh: bool = False
+    ) -> list[Observation]:
+        asked = [self._message(s) if s.is_sensible else None for s in map(self._script, calls)]
+        return [*map(self._observation, calls, self.driver.call(asked, source, afresh=afresh))]
+
+    def close(self) -> None:
+        self.driver.close()
+
+    def drafts(self, examples: Sequence[Example]) -> Iterator[Draft]:
+        scripts = [self._script(each.call) for each in examples]
+        seen = [json.loads(each.observation.expected) for each in examples]
+        conditions = (["", *self._conditions(each)][-1] for each in examples)
+        cases = [
+            (s, e["checks"], e["made"], next(conditions))
+            for s, e in zip(scripts, seen, strict=True)
+        ]
+        titles = titles_for(self.entry, cases, self._setting.tables["raises"])
+        for title, (script, checks, made, _) in zip(titles, cases, strict=True):
+            yield Draft(title, script, _named(script, checks), checks, made)
+
+    @cached_property
+    def signature(self) -> Signature:
+        entry, document, setting, subject = self.entry, self.document, self._setting, self.subject
+        reader, first = self.members.reader, self._lines[:2][-1]
+        has_run = entry.receiver or first not in (*self.target.uncovered, *self.target.elsewhere)
+        calls = subject.record(self.workspace, self.recording) if subject.record and has_run else ()
+        known = KnownCalls(reader, self.workspace.project, subject.tools, document, calls)
+        plain = [*([Parameter("(self)", entry.receiver)] if entry.receiver else []), *entry.own]
+        # A planted bug could aim a removal, or a write to the home folder, at real files.
+        uses, risks = (re.search(reader.tables[k], document.text) for k in ("uses_files", "risks"))
+        placed = [replace(p, shape=setting.with_paths(p.name, p.shape)) for p in plain]
+        has_folder = bool(uses) and not risks and placed != plain
+        starts = filter(None, (self._own, entry.function, entry.constructor))
+        found = signature_of(
+            entry.name,
+            placed if has_folder else plain,
+            literals_near(reader, [(document, node) for node in dict.fromkeys(starts)]),
+            known.of(entry.name),
+            known.of(entry.owner.rpartition(":")[2]) if entry.receiver else None,
+            is_typed=bool(re.search(r"\.[cm]?tsx?$", self.target.spec)),
+        )
+        around = (d for d in subject.language.definitions(document) if d.kind == "function")
+        symbols = (d.symbol for d in around if first in d.lines and self._lines[-1] in d.lines)
+        return replace(
+            found,
+            parameters=(*found.parameters, *setting.around(has_folder=has_folder)),
+            examples=tuple((*call, None, None) for call in found.examples),
+            helpers=self.members.private_lines,
+            through=next(symbols, entry.name) if self.is_indirect else None,
+            contained=frozenset(["files"] * has_folder),
+        )
+
+    def _message(self, script: Script) -> dict[str, Any]:
+        return {
+            "set_up": script.set_up(script.variables, self._setting.tables["fake"]),
+            "act": script.act(script.variables),
+            "fakes": [*script.fakes],
+            "looks": script.looks,
+            "holder": script.holder,
+            "changes": self._changes,
+            "in_folder": script.in_folder,
+            "content": script.content,
+        }
+
+    def _observation(self, call: Call, result: Result) -> Observation:
+        script, lines = self._script(call), self.lines_of(result.get("marks", ()))
+        expected = result.get("expected", {})
+        checks = [each for each in expected.get("checks", ()) if each["of"] != "look"]
+        looks = [
+            each
+            for each in expected.get("checks", ())
+            if each["of"] == "look" and not self.is_accident(each)
+        ]
+        # What an object's methods say of it beats its fields.
+        checks += ([c for c in looks if c["subject"] != script.holder] or looks)[:_MOST_LOOKS]
+        named = _named(script, checks)
+        shown = (each["subject"] for each in checks if each["of"] == "look")
+        code = "; ".join([*script.set_up(named), script.act(named), *shown])
+        text = json.dumps({"checks": checks, "made": expected.get("made", [])})
+        if not checks or FOLDER in text or any(map(self.is_accident, checks)):
+            gist = result.get("gist", "") if result["kind"] == "unusable" else ""
+            return Observation(kind="unusable", lines=lines, call=code, gist=gist)
+        gists = (f"{c['subject']}: {c['text']}" if c["subject"] else c["text"] for c in checks)
+        gist = result.get("gist") or ", ".join(gists)
+        seen = Observation(kind=result["kind"], expected=text, lines=lines, call=code, gist=gist)
+        return with_sort(seen, call, checks[0]["text"] if checks[0]["of"] == "result" else "")
+
+    def _conditions(self, example: Example) -> Iterator[str]:
+        """Those of the branches that this example was the first to take."""
+        for node in descendants(self._own):
+            field = node.child_by_field_name
+            test = re.sub(r"(?s)^\((.*)\)$", r"\1", self.document.text_of(field("condition")))
+            if node.type.startswith(("if", "elsif", "unless", "tern")) and (
+                words := in_words(test)
+            ):
+                leads = ("unless", "when") if node.type.startswith("unless") else ("when", "unless")
+                branches = (field("consequence") or field("body"), field("alternative"))
+                for lead, branch in zip(leads, branches, strict=True):
+                    if branch and not example.new_lines.isdisjoint(self.marks_of(branch)):
+                        yield f"{lead} {words}"
+
+
+def _named(script: Script, checks: Sequence[Check]) -> set[str]:
+    """A lone call and its result need no variables."""
+    looked_at = {re.split(r"\W", each["subject"])[0] for each in checks if each["of"] == "look"}
+    is_lone = not script.steps and all(each["of"] in ("result", "error") for each in checks)
+    return set() if is_lone else {script.holder, *looked_at}

@@ -1,0 +1,63 @@
+"""Finds the arguments that the suite really passes, by running it on a source that notes them."""
+
+from __future__ import annotations
+
+import logging
+import os
+import posixpath
+import re
+from collections.abc import Callable
+from weakref import WeakKeyDictionary
+
+from covergen_core.api import Document, Selection, Target
+from covergen_core.repo.harness import Harness, Plan
+from covergen_core.repo.repo import Repo
+from covergen_core.syntax.text import encode_like
+
+log = logging.getLogger(__name__)
+
+_MOST_READ = 300
+_MOST_SPECS = 6
+_SECONDS = 30
+_LONGEST_CALL = 300
+_SHORTEST_SECRET = 12
+_LOCAL_PATH = re.compile(r"""["'`](file://)?/(tmp|var|private|home|Users|root)/""")
+
+_known: WeakKeyDictionary[Repo, dict[Document, list[str]]] = WeakKeyDictionary()
+
+
+def recorded_calls(
+    repo: Repo, target: Target, harness: Harness, recording: Callable[[Document, str], str]
+) -> list[str]:
+    source, known = repo.document(target.source), _known.setdefault(repo, {})
+    if source not in known:
+        workspace, specs = harness.workspace, _specs_about(repo, target)
+        out = workspace.scratch / "recorded-calls.txt"
+        out.write_bytes(b"")
+        if specs and not repo.project.uses_services:
+            text = encode_like(repo.read(target.source), recording(source, workspace.visible(out)))
+            with harness.staging({target.source: text}):
+                harness.run(Plan(selection=(*map(Selection, specs),), timeout=_SECONDS, cold=True))
+        # Neither a secret nor a path of this machine may end up in a test.
+        private = [each for each in os.environ.values() if len(each) >= _SHORTEST_SECRET]
+        private += map(workspace.visible, (workspace.root, workspace.scratch))
+        known[source] = [
+            call
+            for call in sorted(
+                {*out.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]}
+            )
+            if len(call) <= _LONGEST_CALL and not _LOCAL_PATH.search(call)
+            if not any(each in call for each in private) and harness.workspaces.redact(call) == call
+        ]
+        log.debug("probe recorded %d calls of %s in %s", len(known[source]), target.source, specs)
+    return known[source]
+
+
+def _specs_about(repo: Repo, target: Target) -> list[str]:
+    """Its own spec, and those that name its file or its definitions most."""
+    stem = posixpath.splitext(posixpath.basename(target.source))[0]
+    names = {stem, *(d.name for d in repo.language.definitions(repo.document(target.source)))}
+    specs = sorted(repo.specs, key=lambda path: (path != target.spec, stem not in path, path))
+    named = {s: len(names & {*re.findall(r"\w+", repo.text(s))}) for s in specs[:_MOST_READ]}
+    about = (spec for spec in named if named[spec] or spec == target.spec)
+    return sorted(about, key=lambda spec: (spec != target.spec, -named[spec]))[:_MOST_SPECS]

@@ -28,7 +28,7 @@ def choose_examples(
     probing: Probing, search: CallSearch, goals: Goals, bugs: Sequence[PlantedBug]
 ) -> list[Example]:
     seen = search.seen
-    price = cache(lambda call: search.price(call) + len(seen[call].expected) / 60)
+    price = cache(lambda call: search.price(call) + (len(seen[call].expected) or 1) / 60)
 
     def useful() -> dict[Call, Observation]:
         """A call that runs only covered lines may be one that the suite makes already."""

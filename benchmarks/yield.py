@@ -69,7 +69,7 @@ class Watched:
         return reply
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class WatchedJudge(AttemptJudge):
     first: dict[Key, Attempt]
 
@@ -123,7 +123,8 @@ def trial(repo: Repo, job: Job, *, writes: bool) -> Counter[str]:
     with repo:
         job, baseline = measured(repo, job)
         run = RepoRun(repo, baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
-        run.judge = WatchedJudge(run.judge.gate, run.judge.merger, run.judge.frozen, watched.first)
+        judge = run.judge
+        run.judge = WatchedJudge(judge.gate, judge.merger, judge.frozen, first=watched.first)
         run.work_on(choose_targets(repo, job, baseline.coverage), name, watched)  # type: ignore[arg-type]
         result, totals = run.finish(), watched.totals
         print("fileScore:", *(result.file_score or ["none"]), sep="  ", flush=True)

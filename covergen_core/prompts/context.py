@@ -10,7 +10,13 @@ from covergen_core.api import Definition, Document, Finding, Target
 from covergen_core.index.store import Snapshot
 from covergen_core.prompts.excerpts import DefinitionSite, Section, excerpt, lines_of, signature
 from covergen_core.prompts.library import Library
-from covergen_core.prompts.outline import Reference, headers_around, names_in, references_in
+from covergen_core.prompts.outline import (
+    Reference,
+    headers_around,
+    names_in,
+    references_in,
+    rows_of,
+)
 from covergen_core.prompts.samples import nearby_specs, nearby_test, usual_imports
 from covergen_core.prompts.support import accepted_helpers, shared_support
 from covergen_core.prompts.wiring import wiring
@@ -108,11 +114,15 @@ class TargetContext:
     def _lines(self) -> frozenset[int]:
         return frozenset(self.whole).union(*self.helpers)
 
+    @cached_property
+    def _function_lines(self) -> frozenset[int]:
+        defined = self.library.defined_in(self.target.source)
+        return frozenset(n for each in defined if each.kind == "function" for n in each.lines)
+
     def _imports(self) -> str:
         """With the conditions that they stand under. Those inside functions are left out."""
         source, language = self._source, self.repo.language
-        functions = (d for d in self.library.defined_in(source.path) if d.kind == "function")
-        hidden = {line for each in functions for line in each.lines}
+        hidden = set(self._function_lines)
         hidden.update(line for node in language.test_code(source) for line in source.lines_of(node))
         spans = (s for s in map(source.lines_of, language.imports(source)) if s.start not in hidden)
         lines = {line for span in spans for line in (*span, *headers_around(source, span.start))}
@@ -142,7 +152,7 @@ class TargetContext:
         source, target, owner = self._source, self.target, self._owner
         defined = self.library.defined_in(source.path)
         fields = {n for each in defined if each.symbol == owner for n in each.lines}
-        fields -= {n for each in defined if each.kind == "function" for n in each.lines}
+        fields -= self._function_lines
         names = [r for r in references_in(source, self._lines | fields) if r.name != owner]
         used = [
             found
@@ -195,25 +205,21 @@ class TargetContext:
             yield Section(f"More of `{self._owner}`", code)
 
     def _callers(self) -> list[DefinitionSite]:
-        """A private function is best reached through these. The shortest say the most."""
-        source, name = self._source, self._name
-        callers = [
-            DefinitionSite(source.path, each)
-            for each in self.library.defined_in(source.path)
-            if each.kind == "function"
-            and each.symbol != self.target.symbol
-            and name in "\n".join(lines_of(source, each.lines))
-            and name != each.name
-            and self._is_called_by(each)
-        ]
-        return sorted(callers, key=lambda found: len(found.definition.lines))
+        """A private function is best reached through these. The shortest say the most.
 
-    def _is_called_by(self, caller: Definition) -> bool:
-        own = [
-            each for each in references_in(self._source, caller.lines) if each.name == self._name
-        ]
-        used = self.library.used_by(self.target.source, own, caller.owner or "")
-        return any(each.definition.symbol == self.target.symbol for each in used)
+        A class counts where one of its fields refers to the target, as to a validator.
+        """
+        source, defined = self._source, self.library.defined_in(self.target.source)
+        rows, in_functions = rows_of(source), self._function_lines
+        callers = []
+        for each in defined:
+            own = (n for n in each.lines if each.kind == "function" or n not in in_functions)
+            lines = [n for n in own if self._name in rows[n] and n not in self.whole]
+            names = [r for r in references_in(source, lines) if r.name == self._name != each.name]
+            used = self.library.used_by(source.path, names, each.owner or "") if names else ()
+            if any(found.definition.symbol == self.target.symbol for found in used):
+                callers.append(DefinitionSite(source.path, each))
+        return sorted(callers, key=lambda found: len(found.definition.lines))
 
     def _use_of(self, found: DefinitionSite, subject: str = "It uses") -> Section:
         where = "" if found.path == self.target.source else f", from `{found.path}`"

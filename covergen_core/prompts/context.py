@@ -58,7 +58,8 @@ class TargetContext:
             yield accepted_helpers(repo, self.accepted)
         around = self._class_and_constructors()
         if around:
-            codes = [library.code_of(each, _CLASS_LINES) for each in around]
+            known = {target.source: self._lines}
+            codes = [library.code_of(f, _CLASS_LINES, known=known.get(f.path, ())) for f in around]
             yield Section(f"`{self._owner}`, and how it is made", "\n\n".join(codes))
         whole = [each for each in around if len(each.definition.lines) <= _CLASS_LINES]
         used = [

@@ -104,23 +104,30 @@ def abridged(
     members: Sequence[Definition],
     most: int,
     focus: Collection[int] = (),
+    known: Collection[int] = (),
 ) -> str:
     """Code without its prose. A long class keeps its fields, constructor and signatures.
 
-    Whatever else is cut, the lines in `focus` stay, with the way to them.
+    Whatever else is cut, the lines in `focus` stay, with the way to them. Of the members
+    that start on `known` lines, the signature is enough.
     """
     lines = code_in(document, whole)
+    bodies = {m: m.lines[len(signature(document, m.name, m.lines)) :] for m in members}
     if len(lines) <= most:
+        if again := {n for m in members if m.lines.start in known for n in bodies[m]}:
+            return _part(document, [n for n in lines if n not in again], lines[-1])
         return "\n".join(rows_of(document)[number] for number in lines)
     near = (range(n - _LINES_AROUND, n + _LINES_AROUND + 1) for n in sorted(focus))
     wanted = [h for n in sorted(focus) for h in (n, *headers_around(document, n))]
     wanted += [number for span in near for number in span]
     wanted += [n for each in members if each.constructor for n in each.lines][: most // 2]
-    bodies = {n for m in members for n in m.lines[len(signature(document, m.name, m.lines)) :]}
-    own = set(lines)
-    first = (n for n in (lines[0], *wanted, *(n for n in lines if n not in bodies)) if n in own)
-    kept = [*dict.fromkeys(first)][:most]
-    return excerpt(document, kept) + ("" if lines[-1] in kept else f"\n{GAP}")
+    own, inside = set(lines), set().union(*bodies.values())
+    first = (n for n in (lines[0], *wanted, *(n for n in lines if n not in inside)) if n in own)
+    return _part(document, [*dict.fromkeys(first)][:most], lines[-1])
+
+
+def _part(document: Document, kept: Collection[int], last: int) -> str:
+    return excerpt(document, kept) + ("" if last in kept else f"\n{GAP}")
 
 
 def signature(document: Document, name: str, lines: range) -> range:

@@ -137,8 +137,13 @@ class Library:
         inside = (path for path in self._tracked if PurePosixPath(path).parent == folder)
         return sorted(filter(self._is_readable, inside))
 
-    def code_of(self, found: DefinitionSite, most_lines: int, around: str = "") -> str:
-        """If it has to be cut, the lines that use the name `around` stay."""
+    def code_of(
+        self, found: DefinitionSite, most_lines: int, around: str = "", known: Collection[int] = ()
+    ) -> str:
+        """If it has to be cut, the lines that use the name `around` stay.
+
+        `known` are the lines of its file that the prompt has already.
+        """
         definition, document = found.definition, self._repo.document(found.path)
         focus = [n for n in definition.lines if around and around in names_in(document, [n])]
         starting = self._functions_by_line(found.path)
@@ -148,7 +153,8 @@ class Library:
             for each in starting.get(line, ())
             if each != definition
         ]
-        return abridged(document, definition.lines, members, most_lines, focus[:_MOST_FOCUSED])
+        focus = focus[:_MOST_FOCUSED]
+        return abridged(document, definition.lines, members, most_lines, focus, known)
 
     def _defined_in(self, path: str) -> list[Definition]:
         if not self.may_show(path):

@@ -123,6 +123,42 @@ def test_a_mutant_is_planted_in_a_module_that_a_conftest_imported(rig):
     assert (run.warm, outcomes(run)["test_limit"]) == (True, "failed")
 
 
+DECORATED = """
+def adding(extra):
+    extra = extra * 1
+    def wrap(function):
+        def inner(n):
+            return function(n) + extra
+        return inner
+    return wrap
+@adding(2)
+def fee(n):
+    return n
+"""
+
+
+@pytest.mark.parametrize(
+    ("original", "replacement", "is_imported_again"),
+    [("+ extra", "- extra", False), ("* 1", "* 2", True)],
+)
+def test_a_mutant_reaches_what_a_decorator_has_made_and_what_it_will_make(
+    rig, caplog, original, replacement, is_imported_again
+):
+    body = """
+        from bank.unloaded import adding, fee
+        def test_made(): assert fee(1) == 3
+        def test_new(): assert adding(2)(abs)(1) == 3
+    """
+    spec = offer(rig, body, **{"bank/unloaded.py": DECORATED})
+    rig.run(spec)
+    caplog.set_level("DEBUG", "covergen_adapters.python.warm")
+
+    run = rig.run(spec, mutant=rig.mutant("bank/unloaded.py", original, replacement))
+
+    assert outcomes(run) == {"test_made": "failed", "test_new": "failed"}
+    assert ("forked after collected" not in caplog.text) == is_imported_again
+
+
 @pytest.mark.parametrize("cold", [True, False])
 def test_a_mutant_reaches_child_processes_but_not_the_source_text(rig, cold):
     chosen = offer(

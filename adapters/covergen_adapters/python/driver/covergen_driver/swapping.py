@@ -18,6 +18,8 @@ from .job import JOB
 from .measuring import METER
 
 _IS_FUNCTION = 0x2
+_CAN_PAUSE = 0x20 | 0x80 | 0x200
+"""The flags of generators and coroutines."""
 _SHAPE = ("co_code", "co_names", "co_varnames", "co_freevars", "co_cellvars", "co_flags")
 
 _functions: dict[tuple[str, int], list[FunctionType]] = {}
@@ -62,18 +64,28 @@ class Swap:
         if changes is None:
             return "the mutant is in code that runs at import"
         for old, new in changes:
-            holders = _functions.get((path, old.co_firstlineno), ())
-            holders = [function for function in holders if function.__code__ == old]
-            if not holders or _has_run(old, path) or old.co_freevars != new.co_freevars:
+            if not (_holders(old, path) and self._plan(old, new, path)):
                 return f"{old.co_name} has run already, or is out of reach"
-            if _is_recompiled(old, path):
-                return f"{old.co_name} was compiled anew from its source"
-            self._planned += [(function, new) for function in holders]
         return None
+
+    def _plan(self, old: CodeType, new: CodeType, path: str) -> bool:
+        """A decorator has run at import, but the function that it made may not have."""
+        if old.co_freevars != new.co_freevars or _is_recompiled(old, path):
+            return False
+        self._planned += [(function, new) for function in _holders(old, path)]
+        if not _has_run(old, path):
+            return True
+        inner = None if old.co_flags & _CAN_PAUSE else _changed_within(old, new)
+        return inner is not None and all(self._plan(*pair, path) for pair in inner)
 
     def apply(self) -> None:
         for function, code in self._planned:
             function.__code__ = code
+
+
+def _holders(code: CodeType, path: str) -> list[FunctionType]:
+    near = _functions.get((path, code.co_firstlineno), ())
+    return [function for function in near if function.__code__ == code]
 
 
 def _compiled(text: bytes, path: str) -> CodeType:
@@ -88,6 +100,10 @@ def _changed_functions(old: CodeType, new: CodeType) -> list[tuple[CodeType, Cod
         if old == new:
             return []
         return [(old, new)] if old.co_flags == new.co_flags else None
+    return _changed_within(old, new)
+
+
+def _changed_within(old: CodeType, new: CodeType) -> list[tuple[CodeType, CodeType]] | None:
     if _shape(old) != _shape(new):
         return None
     found = []

@@ -25,7 +25,7 @@ def timed(argv: Sequence[str], root: Path, *, passes: bool | None = True) -> Tim
     own = (str(root / folder) for folder in ("node_modules/.bin", ".venv/bin"))
     env = {**os.environ, "PATH": os.pathsep.join([*own, os.environ["PATH"]]), "CI": "true"}
     started = time.perf_counter()
-    done = subprocess.run(argv, cwd=root, env=env, capture_output=True, text=True)
+    done = subprocess.run(argv, cwd=root, env=env, capture_output=True, errors="replace")
     if bool(done.returncode) == passes:
         raise SystemExit(f"{shlex.join(argv)} exited {done.returncode}\n{done.stdout}{done.stderr}")
     return Timed(time.perf_counter() - started, done.returncode, done.stdout, done.stderr)

@@ -7,7 +7,7 @@ It is copied, and never changed.
 
 A fix is a commit that says so, and whose tests fail on its parent's code. It is given to `probe`
 with the parent's tests, which must pass on both versions. It counts as caught if TEST COMMAND then
-passes, and fails once the bug is put back.
+passes, and fails once the bug is put back, for another reason than a missing name.
 
 A refactoring is a commit that says so, and changes no test. Each `behaviour` finding on one is
 printed, to be read against the commit.
@@ -32,6 +32,7 @@ from covergen_core.execution.git import git
 
 COVERGEN = (sys.executable, "-m", "covergen_core")
 FIX = r"(?i)\bfix|\bbug"
+LACKS_A_NAME = r"\[build failed\]|ImportError|error\[E|__vi_import_\d+__\.\w+\)? is not a"
 REFACTORING = r"(?i)refactor|simplif|clean|tidy|\blint|\bperf|optimi[sz]|moderni[sz]|rewrite"
 
 
@@ -50,7 +51,9 @@ class History:
             done = timed(argv, self._root, passes=None)
             is_green = not done.code and self._passes()
             git(self._root, "restore", f"--source={commit}^", "--", *sources)
-            is_caught = is_green and not self._passes()
+            again = timed(self._command, self._root, passes=None)
+            is_failure = bool(again.code) and not re.search(LACKS_A_NAME, again.out + again.err)
+            is_caught = is_green and is_failure
             self.counts.update(fixes=1, caught=is_caught)
             said = re.findall(
                 r"wrote no test for .*?\)\.|(?<=^- )`.*|Possible bug.*", done.out, re.M

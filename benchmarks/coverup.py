@@ -10,18 +10,19 @@ from __future__ import annotations
 import argparse
 import csv
 import json
-import os
 import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 _SECONDS = 1800
+_LIGHT_GATE = {"gate": {"k": 1, "confirm_runs": 0}, "mutation": {"enabled": False}}
 
 
-def copy_without_tests(project: Path, module: str, root: Path, python: Path) -> Path:
+def copy_without_tests(project: Path, module: str, root: Path) -> Path:
     """Returns the module's file in the copy."""
     unwanted = shutil.ignore_patterns("test*", "conftest.py", "__pycache__")
     for each in project.iterdir():
@@ -30,12 +31,6 @@ def copy_without_tests(project: Path, module: str, root: Path, python: Path) -> 
     for readme in project.glob("README*"):
         shutil.copy(readme, root)
     (root / "pytest.ini").write_text("[pytest]\npythonpath = .\n")
-    repo = {
-        "name": "copy",
-        "runner": "pytest",
-        "pytest": {"command": [f"{python}", "-m", "pytest"]},
-    }
-    (root / "covergen.yaml").write_text(json.dumps({"repos": [repo]}))
     return root.joinpath(*module.split(".")).with_suffix(".py")
 
 
@@ -45,13 +40,14 @@ def run(root: Path, *argv: object) -> subprocess.CompletedProcess[str]:
 
 
 def measured(root: Path, source: Path, python: Path) -> float:
-    """The share of lines plus branches that the tests run. They must all pass."""
+    """The share of lines plus branches that the tests run. If one fails, it is 0."""
     if not any(root.glob("tests/**/test_*.py")):
         return 0.0
     coverage = (python, "-m", "coverage")
     done = run(root, *coverage, "run", "--branch", f"--include={source}", "-m", "pytest", "tests")
     if done.returncode:
-        raise SystemExit(f"The tests of {source} fail:\n{done.stdout[-2000:]}")
+        print(f"The tests of {source} fail:\n{done.stdout[-2000:]}", file=sys.stderr)
+        return 0.0
     run(root, *coverage, "json")
     return float(json.loads((root / "coverage.json").read_text())["totals"]["percent_covered"])
 
@@ -62,17 +58,22 @@ def main() -> None:
     parser.add_argument("modules", type=Path)
     parser.add_argument("--venv", type=Path, required=True)
     parser.add_argument("--keep", type=Path, help="a new folder, for the tests and the logs")
+    parser.add_argument("--light-gate", action="store_true", help="no repeats or planted bugs")
     given = parser.parse_args()
     python, ours, theirs = given.venv.absolute() / "bin/python", [], []
-    print("| Module | probe | CoverUp | CPU seconds |\n|---|--:|--:|--:|")
+    runner = {"command": [f"{python}", "-m", "pytest"]}
+    repo = {"name": "copy", "runner": "pytest", "pytest": runner}
+    config = {"repos": [repo], **(_LIGHT_GATE if given.light_gate else {})}
+    print("| Module | probe | CoverUp | Seconds |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as temporary, given.modules.open() as table:
         for row in csv.DictReader(table, delimiter="\t"):
             root = (given.keep or Path(temporary)).absolute() / row["module"]
-            source = copy_without_tests(given.projects / row["folder"], row["module"], root, python)
-            command = ("run", "--generator", "probe", "--jobs", 1, "--file", source)
-            before = sum(os.times()[2:4])
+            source = copy_without_tests(given.projects / row["folder"], row["module"], root)
+            (root / "covergen.yaml").write_text(json.dumps(config))
+            command = ("run", "--generator", "probe", "--file", source)
+            before = time.monotonic()
             done = run(root, sys.executable, "-m", "covergen_core", *command)
-            seconds = sum(os.times()[2:4]) - before
+            seconds = time.monotonic() - before
             (root / "covergen.log").write_text(done.stdout + done.stderr)
             ours.append(measured(root, source, python))
             theirs.append(100 * int(row["covered"]) / int(row["total"]))

@@ -99,14 +99,14 @@ class Usage:
             if scope.start_byte <= match["use"].start_byte < scope.end_byte
         ]
         deeper = replace(self, depth=self.depth + 1)
-        clues = [deeper._clue(match) for match in uses]
+        clues = [deeper.clue(match) for match in uses]
         sent = {self.document.text_of(m.get("method") or m["member"]) for m in uses if _calls(m)}
         if own := {name for name in sent if not looked_up(self.reader, "members", name)}:
             clues.insert(0, self.answering(own))
         found = _joined([clue for clue in clues if clue and clue != UNKNOWN])
         return found if found not in (None, SEQUENCE, BOOL) else shape_for(text) or found
 
-    def _clue(self, match: Match) -> Shape | None:
+    def clue(self, match: Match) -> Shape | None:
         reader, document = self.reader, self.document
         texts = {capture: document.text_of(node) for capture, node in match.items()}
         if name := texts.get("method") or texts.get("member"):

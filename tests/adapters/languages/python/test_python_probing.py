@@ -64,6 +64,7 @@ def offers(root):
         ("section", ['with section("abc") as result:', "result == 3"]),
         ("postage", ['"express": True', '{"total": 50}']),
         ("refund", ['Ticket("lhr-jfk-x3-12c")', '"refunded"']),
+        ("Slug.__init__", [').text == "', "def test_slug_init_joins_words("]),
         ("region", ['region() == "NORTH"']),
     ],
 )
@@ -73,7 +74,8 @@ def test_arguments_are_built_and_results_pinned(offers, symbol, pieces):
 
 def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
     assert not {"stamp", "save_beside", "save_above", "save_elsewhere", "_band"} & offers.keys()
-    assert "Ticket.__init__" not in offers
+    assert "save_later" not in offers
+    assert not {"Ticket.__init__", "Label.__init__"} & offers.keys()
     assert "date(" not in offers["is_past"]
     assert offers["letters"].count("letters(") == 2
 

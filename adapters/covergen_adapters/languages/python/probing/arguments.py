@@ -43,6 +43,8 @@ class Entry:
     """How a function is called. A call has a value for each of `passing`."""
 
     symbol: str
+    summary: str
+    """The first line of its docstring."""
     template: str
     passing: Mapping[str, str]
     """By parameter, what goes before its argument: nothing, `name=` or `*`. For a part of the
@@ -68,25 +70,14 @@ class Entry:
         return self.template.format(*given.values(), arguments=_joined(pairs))
 
 
-def shape_from(data: Mapping[str, Any]) -> Shape:
-    return Shape(
-        data["kind"],
-        name=data.get("name", ""),
-        parts=tuple(map(shape_from, data.get("parts", ()))),
-        fields=tuple(data.get("fields", ())),
-        options=tuple(data.get("options", ())),
-        bounds=tuple(data["bounds"]) if "bounds" in data else None,
-        unusual=data.get("unusual", False),
-    )
-
-
 def code_of(value: Value, fakes: dict[str, str]) -> str:
     shape, parts = value.shape, [code_of(part, fakes) for part in value.parts]
     match shape.kind:
         case "either":
             return parts[0]
         case "record" if shape.fields:
-            return shape.name.format(_joined([*zip(shape.fields, parts, strict=True)]))
+            template = shape.name.replace(",)", ")") if parts[1:] else shape.name
+            return template.format(_joined([*zip(shape.fields, parts, strict=True)]))
         case "record" if fake := _FAKE.fullmatch(shape.name):
             name = unique(fake[1], set(fakes))
             fakes[name] = fake[2].format(*parts)

@@ -51,7 +51,7 @@ def drivers_for(
         "root": str(workspace.root),
         "scratch": str(workspace.scratch),
         "file": str(file),
-        "texts": [str(workspace.root / text) for text in texts],
+        "texts": [str(workspace.root / text) for text in texts if text[-3:] != ".py"],
         "recorded": recordings[target.source],
         "nudge": str(workspace.install(nudging.DRIVER)),
         # macOS's system libraries may crash in a fork, once an import has started them.

@@ -5,11 +5,12 @@ from __future__ import annotations
 import json
 import logging
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from covergen_adapters.languages.probing.driven import Driven, Result
 from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.patterns import samples_of
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.python import nudging
@@ -17,11 +18,12 @@ from covergen_adapters.languages.python.probing.arguments import (
     RECEIVER,
     Entry,
     Script,
-    shape_from,
     value_from,
 )
 from covergen_adapters.languages.python.probing.drivers import drivers_for
+from covergen_adapters.languages.python.probing.inferring import Inference
 from covergen_adapters.languages.python.probing.layout import plain
+from covergen_adapters.languages.python.probing.modules import Modules
 from covergen_adapters.languages.python.probing.rows import Row
 from covergen_adapters.languages.python.probing.writing import spec_for
 from covergen_core.api import (
@@ -42,9 +44,15 @@ log = logging.getLogger(__name__)
 _UNUSABLE = Observation(kind="unusable")
 
 
+class _Module(NamedTuple):
+    drivers: list[Driven]
+    syntax: Modules
+    inference: Inference
+
+
 class PythonProber:
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Workspace, dict[tuple[str, bytes], list[Driven]]]
+        self._kept: WeakKeyDictionary[Workspace, dict[tuple[str, bytes], _Module]]
         self._kept = WeakKeyDictionary()
         self._recordings: dict[str, list[Any]] = {}
         self._reported: set[str] = set()
@@ -55,12 +63,14 @@ class PythonProber:
             raise CannotProbe("are in a module that does not import")
         kept = self._kept.setdefault(workspace, {})
         for other in [each for each in kept if each[0] != target.source]:
-            for driver in kept.pop(other):
+            for driver in kept.pop(other).drivers:
                 driver.close()
         version = (target.source, (workspace.root / target.source).read_bytes())
         if version not in kept:
-            kept[version] = drivers_for(subject, target, workspace, self._recordings)
-        driver = _alive(kept[version][0])
+            drivers = drivers_for(subject, target, workspace, self._recordings)
+            modules = Modules(subject, workspace)
+            kept[version] = _Module(drivers, modules, Inference(modules, drivers[0].ask))
+        driver = _alive(kept[version].drivers[0])
         if driver.problem and module not in self._reported:
             self._reported.add(module)
             log.warning("probe cannot import %s, so it is left alone: %s", module, driver.problem)
@@ -78,24 +88,27 @@ class _Function:
     compiles = False
     shifts_clock = True
 
-    def __init__(self, found: Result, drivers: list[Driven], dialect: str) -> None:
-        self._found, self._drivers, self._dialect = found, drivers, dialect
+    def __init__(self, found: Result, module: _Module, dialect: str) -> None:
+        self._found, self._drivers, self._dialect = found, module.drivers, dialect
         self._own = {*found["lines"], *found["helpers"]}
         self._scripts: dict[Call, tuple[Script, dict[str, Any], str]] = {}
         self._notes: dict[Call, dict[str, Any]] = {}
-        declared = found["parameters"]
+        declared, shape = found["parameters"], module.inference.shape
         self._entry = Entry(
             symbol=found["symbol"],
+            summary=found["summary"],
             template=found["template"],
             passing={each["name"]: each["passing"] for each in declared},
             optional=frozenset(each["name"] for each in declared if each["optional"]),
             constructs=found["constructs"],
         )
-        parameters = [Parameter(p["name"], shape_from(p["shape"]), p["optional"]) for p in declared]
+        parameters = [Parameter(p["name"], shape(p["shape"]), p["optional"]) for p in declared]
+        starts = [module.syntax.function_at(*place) for place in found["reached"][:12]]
+        near = literals_near(module.syntax.reader, starts)
         literals = [
-            literal
-            for each in found["literals"]
-            for literal in (samples_of(*each) or each if isinstance(each, list) else [each])
+            *(text for pattern in found["patterns"] for text in samples_of(pattern)),
+            *[each for each in near if str(each).count(" ") < 2][:100],
+            *found["texts"],
         ]
         named = texts_for([found["symbol"], *found["words"], *self._entry.passing])
         self.signature = Signature(
@@ -183,7 +196,7 @@ class _Function:
             gist=" and ".join(filter(None, [gist, *map(plain, views)])),
         )
         result = next((code for name, _, code in shown["checks"] if name == "result"), "")
-        return with_sort(observation, call, result)
+        return observation if result in written else with_sort(observation, call, result)
 
 
 def _alive(driver: Driven) -> Driven:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import dropwhile
 from typing import Any
 
 from covergen_adapters.languages.python.probing.arguments import RECEIVER, Entry, Script
@@ -13,9 +14,9 @@ from covergen_adapters.languages.python.probing.layout import with_names
 PYTEST = "\x01pytest:\x02"
 OPTIONS = "**"
 _MOST_OPTION_TESTS = 2
-_FILLERS = {"a", "an", "the", "is", "are", "be", "of", "to", "s"}
-_RESULTS = {"None": "none", "True": "true", "False": "false"}
-_RESULTS |= dict.fromkeys(("[]", "{}", "''", "()"), "empty")
+_FILLERS = {"a", "an", "the", "s"}
+_NOTHING = ("[]", "{}", "''", "()", "None")
+_RESULTS = dict.fromkeys(_NOTHING, "empty") | {"None": "none", "True": "true", "False": "false"}
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def name_of(entry: Entry, rows: list[Row], *, alone: bool) -> str:
     if " = " in entry.template and function[:2] != "__":
         words.append("setter")
     error = first.shown.get("error")
-    words.append(_error_words(error, rows) if error else _outcome_words(rows, alone=alone))
+    outcome = _error_words(error, rows) if error else _outcome_words(rows)
+    words.append(outcome or ("" if options and not alone else _summary_words(entry)))
     if error and error != "SystemExit":
         return "_".join(filter(None, words))
     if OPTIONS in first.given or len(options) > 2:
@@ -88,6 +90,9 @@ def name_of(entry: Entry, rows: list[Row], *, alone: bool) -> str:
         for word, is_off in (("with", False), ("without", True)):
             if names := [name for name in options if (name in off) == is_off]:
                 words += [word, "_and_".join(names)]
+    edges = (name for name in first.given if all(r.given[name] in _NOTHING for r in rows))
+    for name in [name for name in edges if name not in (RECEIVER, *entry.optional)][:1]:
+        words.append(f"for_{'no' if first.given[name] == 'None' else 'empty'}_{name.strip('_')}")
     steps = (re.match(r"\.(\w+)\(|\[", step) for _, step in first.script.steps)
     if calls := [step[1] or "set" for step in steps if step]:
         words += ["after", "_and_".join(list(dict.fromkeys(calls))[:2])]
@@ -109,7 +114,7 @@ def _folded(row: Row, named: set[str]) -> Row:
     return replace(row, script=replace(row.script, given={**rest, OPTIONS: f"{{{options}}}"}))
 
 
-def _outcome_words(rows: list[Row], *, alone: bool) -> str:
+def _outcome_words(rows: list[Row]) -> str:
     if rows[0].shown["warns"]:
         return "warns"
     for subject, _, code in rows[0].checks:
@@ -123,11 +128,24 @@ def _outcome_words(rows: list[Row], *, alone: bool) -> str:
     code, *others = {row.checks[0][2] for row in rows}
     if subject in ("out", "err"):
         return "prints"
-    if subject != "result" or alone or others:
+    if subject != "result" or others:
         return ""
+    if re.fullmatch(r"'[a-z]{3,}( [a-z]+)?'", code) and not any(
+        word in str(rows[0].script) for word in code[1:-1].split()
+    ):
+        return f"gives_{'_'.join(code[1:-1].split())}"
     if view == "type({})":
         return f"gives_{snake(with_names(code).split('.')[-1])}"
     return f"is_{_RESULTS[code]}" if view == "{}" and code in _RESULTS else ""
+
+
+def _summary_words(entry: Entry) -> str:
+    """A docstring's first clause, where it is short, less any repeat of the function's name."""
+    said = snake(entry.symbol.rpartition(".")[2]).split("_")
+    clause = re.split(r"[.,;:(](?: |$)", entry.summary.lower())[0]
+    words = [word for word in re.findall(r"[a-z\d]+", clause) if word not in _FILLERS]
+    words = list(dropwhile(said.__contains__, words))
+    return "_".join(words) if 1 < len(words) <= 7 else ""
 
 
 def _error_words(error: str, rows: list[Row]) -> str:
@@ -141,5 +159,5 @@ def _error_words(error: str, rows: list[Row]) -> str:
         for text in texts
     }
     words = said.pop() if len(said) == 1 else ()
-    said_or_class = "_".join(words) if 1 < len(words) <= 5 else with_names(error).split(".")[-1]
+    said_or_class = "_".join(words) if 1 < len(words) <= 6 else with_names(error).split(".")[-1]
     return "exits" if error == "SystemExit" else f"raises_{snake(said_or_class)}"

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import datetime
 import inspect
 import re
 import sys
-from ast import get_docstring, literal_eval
+from ast import get_docstring, literal_eval, unparse
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -14,15 +15,15 @@ from . import catalogue as shapes
 from . import for_django
 from .catalogue import Shape, either, options
 from .examples import Examples
-from .guessing import Guesser, choices
 from .hints import Hints
 from .names import marked, name_of
 from .reading import Function, Sources
-from .usage import Usage
 
 _MOST_NESTED = 2
 _MOST_KINDS = 5
 _EMPTY = inspect.Parameter.empty
+_COMMON = (str, list, dict, set, bytes, datetime.datetime, datetime.timedelta)
+_CHECKS = {"isinstance", "hasattr", "callable", "type", "TypeError", "AttributeError"}
 _ON_FILES = re.compile(
     r"open|exists|is_?(file|dir)|(read|write)_text|(list|iter|mk)dir|walk|r?glob"
 )
@@ -39,14 +40,11 @@ class Parameter:
 
 
 class Builder:
-    """`entry` is the function that the arguments are for."""
+    """`words` are the names in the code that the arguments are for."""
 
-    def __init__(self, sources: Sources, examples: Examples, entry: Function) -> None:
-        self._sources, self._examples = sources, examples
-        self._depth = 0
-        self.words = {word for function in sources.reached(entry) for word in function.words}
+    def __init__(self, sources: Sources, examples: Examples, words: set[str], depth: int) -> None:
+        self._sources, self._examples, self.words, self._depth = sources, examples, words, depth
         self.uses_files = any(map(_ON_FILES.fullmatch, self.words))
-        self.guesser = Guesser(Hints(sources.module, self.instances), self._having)
         self.constructors: list[Function] = []
         """Those of every class that was built: their literals matter too."""
 
@@ -64,19 +62,15 @@ class Builder:
         )
         found: list[Parameter] = []
         for at, each in enumerate(declared):
-            usage = Usage(self._sources, each.name, [(function, each.name)] if function else [])
             optional = each.default is not _EMPTY
             if each.kind is each.VAR_KEYWORD:
-                more = self._keywords(usage, function, inherits=isinstance(called, type))
+                more = self._keywords(each.name, function, inherits=isinstance(called, type))
                 found += [one for one in more if one.name not in (p.name for p in declared)]
             elif each.kind is each.VAR_POSITIONAL:
-                item = hints.shape(each.annotation) if each.annotation is not _EMPTY else None
-                if item in (None, shapes.UNKNOWN):
-                    item = either(self.guesser.shape(usage.looped() or usage, []), shapes.UNKNOWN)
-                found.append(
-                    Parameter(each.name, shapes.listing(item or shapes.UNKNOWN), "*", True)
-                )
-            elif shape := self._shape(each, at, usage, hints, function, owner):
+                item = None if each.annotation is _EMPTY else hints.shape(each.annotation)
+                item = self.used(function, each.name, item or shapes.UNKNOWN, starred=True)
+                found.append(Parameter(each.name, shapes.listing(item), "*", True))
+            elif shape := self._shape(each, at, hints, function, owner):
                 by_name = each.kind is each.KEYWORD_ONLY or (
                     optional and not starred and each.kind is not each.POSITIONAL_ONLY
                 )
@@ -126,78 +120,71 @@ class Builder:
                 ways.append(shapes.code(f"{name}()"))
         return ways
 
-    def _keywords(self, usage: Usage, function: Function | None, inherits: bool) -> list[Parameter]:
+    def used(
+        self, function: Function | None, path: str, declared: Shape = shapes.UNKNOWN, **more: bool
+    ) -> Shape:
+        """Leaves it to `inferring.py` to add what the function's code expects of this value."""
+        is_request = path.split(".")[-1] in ("request", "req") and bool(for_django.models())
+        if function is None:
+            return declared
+        if function is None:
+            return declared
+        flags = {"is_request": is_request, "is_part": self._depth > 0, **more}
+        place = (*self._sources.place(function), path)
+        return {"kind": "used", "place": place, "declared": declared, **flags}
+
+    def having(self, attributes: set[str]) -> Shape | None:
+        """A library type with most of these attributes, or the classes that have them all."""
+        best = max(_COMMON, key=lambda kind: len(attributes & {*dir(kind)}))
+        if 2 * len(attributes & {*dir(best)}) > len(attributes):
+            return Hints(self._sources.module, self.instances).shape(best)
+        own = [each for each in vars(self._sources.module).values() if isinstance(each, type)]
+        kinds = (k for k in dict.fromkeys([*own, *for_django.models()]) if attributes <= members(k))
+        return either(*list(filter(None, map(self.instances, kinds)))[:2])
+
+    def _keywords(self, name: str, function: Function | None, inherits: bool) -> list[Parameter]:
         """Those that it looks for, and those of the constructor that it hands them on to."""
-        found = [
-            Parameter(key, self.guesser.shape(usage.part(f"[{key!r}]"), []), f"{key}=", True)
-            for key in filter(str.isidentifier, usage.keys)
-        ]
+        text = unparse(function.node) if function else ""
+        keys = dict.fromkeys(re.findall(rf"\b{name}(?:\[|\.get\(|\.pop\()'(\w+)'", text))
+        found = [Parameter(key, self.used(function, key), f"{key}=", True) for key in keys]
         if inherits and function and function.owner and "super" in function.words:
             base = function.owner.__mro__[1]
             inherited = self.parameters(base, self._sources.find(base)) or ()
-            found += (
-                each for each in inherited if "=" in each.passing and each.name not in usage.keys
-            )
+            found += (each for each in inherited if "=" in each.passing and each.name not in keys)
         return found
 
     def _shape(
-        self,
-        declared: inspect.Parameter,
-        at: int,
-        usage: Usage,
-        hints: Hints,
-        function: Function | None,
-        owner: type | None,
+        self, declared: Any, at: int, hints: Hints, function: Function | None, owner: type | None
     ) -> Shape | None:
-        hint, default = declared.annotation, declared.default
+        name, hint, default = declared.name, declared.annotation, declared.default
         shape = shapes.UNKNOWN if hint is _EMPTY else hints.shape(hint)
-        if owner and (declared.name == "other" or str(hint).endswith("Self")):
-            known = None if shape == shapes.UNKNOWN else shape
-            shape = either(self.instances(owner), known) or shape
-        if (shape and shapes.UNKNOWN in options(shape)) or "HttpRequest" in str(hint):
+        if owner and (name == "other" or str(hint).endswith("Self")):
+            shape = either(self.instances(owner), None if shape == shapes.UNKNOWN else shape)
+        if shape in (None, shapes.NULL):
+            stand_in = shapes.code(f"{marked('unittest.mock', 'sentinel')}.{name}")
+            return either(self.used(function, name, stand_in, unbuilt=True), shape)
+        assert shape
+        reached = self._sources.reached(function)[:4] if function else []
+        if shapes.UNKNOWN in options(shape) and function:
             says_nothing = type(default).__name__ in ("NoneType", "type", "object")
-            told: list[Any] = [] if says_nothing else [type(default)]
-            if function:
-                told += _documented(function, usage.name) + self._shown(function, usage.name, at)
-            shape = self.guesser.shape(usage, told)
-        elif shape in (None, shapes.NULL):
-            stand_in = shapes.code(f"{marked('unittest.mock', 'sentinel')}.{usage.name}")
-            is_used = usage.attributes or usage.is_called
-            shape = either(self.guesser.fake(usage) if is_used else stand_in, shape)
-        elif shape:
-            is_object = usage.attributes and all(map(_is_built, options(shape)))
-            fake = shapes.unusual(self.guesser.fake(usage)) if is_object else None
-            is_loose = not re.search(r"\[(?!.*(Any|~))", str(hint)) and hint not in (str, bytes)
-            contents = self.guesser.contents(usage, 0) if is_loose and not is_object else []
-            shape = either(*contents, shape, *map(hints.shape, usage.classes), fake)
-        return shape and self._widened(shape, usage, is_bare=default is _EMPTY and hint is _EMPTY)
-
-    def _widened(self, shape: Shape, usage: Usage, *, is_bare: bool) -> Shape | None:
+            told = [*_documented(function, name), *self._shown(function, name, at)]
+            told += [type(default)] * (not says_nothing)
+            for each in reached[:2] if at == 0 else ():
+                told += list(getattr(vars(each.module).get(each.name), "registry", ()))[1:]
+            shape = either(*map(hints.shape, told), shape) or shape
         takes_text = shapes.TEXT in options(shape) or shapes.UNKNOWN in options(shape)
-        is_path = takes_text and self.uses_files and _PATH.fullmatch(usage.name)
-        recorded = self._examples.passed_as(usage.name)
+        is_path = takes_text and self.uses_files and _PATH.fullmatch(name)
+        is_loose = not re.search(r"\[(?!.*(Any|~))", str(hint))
+        inferred = self.used(function, name, shape, is_loose=is_loose)
+        recorded = self._examples.passed_as(name)
         minds_infinity = self.words & {"isfinite", "isnan", "isinf"} and "'float'" in str(shape)
         return either(
-            shapes.FILES if is_path else None,
-            choices(usage) if takes_text else None,
             shapes.code(*recorded[:8]) if recorded else None,
-            shapes.unusual(shape) if is_path else shape,
-            self.guesser.fake(usage) if usage.is_called else None,
-            shapes.NULL if usage.checks_none and is_bare else None,
-            shapes.NAMED_TUPLE if "_fields" in self.words and tuple in usage.classes else None,
+            *([shapes.FILES, {**shapes.TEXT, "unusual": True}] if is_path else [inferred]),
+            shapes.NAMED_TUPLE if "_fields" in self.words and is_loose else None,
             shapes.NOT_FINITE if minds_infinity else None,
-            shapes.STRAY if usage.checks_type or usage.checks_none else None,
+            shapes.STRAY if not self._depth and any(_CHECKS & f.words for f in reached) else None,
         )
-
-    def _having(self, attributes: set[str]) -> Shape | None:
-        """The module's classes, and the models, that have these attributes."""
-        own = [each for each in vars(self._sources.module).values() if isinstance(each, type)]
-        found = []
-        for kind in dict.fromkeys([*own, *for_django.models()]):
-            if attributes <= members(kind):
-                self.words |= attributes
-                found.append(self.instances(kind))
-        return either(*[each for each in found if each][:2])
 
     def _shown(self, function: Function, name: str, at: int) -> list[Any]:
         """The types that the examples pass."""
@@ -247,10 +234,6 @@ def concrete(kind: Any) -> list[type]:
 def _is_unfinished(kind: type) -> bool:
     codes = (getattr(member, "__code__", None) for member in vars(kind).values())
     return any("NotImplementedError" in code.co_names for code in codes if code)
-
-
-def _is_built(shape: Shape) -> bool:
-    return shape["kind"] == "null" or str(shape.get("name", "")).startswith("\x01")
 
 
 def _documented(function: Function, parameter: str) -> list[str]:

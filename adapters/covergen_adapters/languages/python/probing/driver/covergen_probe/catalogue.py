@@ -32,10 +32,6 @@ def optional(shape: Shape) -> Shape:
     return _any({"kind": "null", "name": "absent"}, *options(shape))
 
 
-def unusual(shape: Shape | None) -> Shape | None:
-    return shape and either(*({**each, "unusual": True} for each in options(shape)))
-
-
 def options(shape: Shape) -> list[Shape]:
     return list(shape["parts"]) if shape["kind"] == "either" else [shape]
 

@@ -5,48 +5,26 @@ from __future__ import annotations
 import ast
 import inspect
 import re
+import sys
+from types import ModuleType
 from typing import Any
 
 from .building import Builder, Parameter, concrete
 from .examples import Examples
-from .literals import literals_of
+from .hints import Hints
 from .names import exported, name_of
 from .reading import Function, Sources
 from .sequences import CONSTRUCTORS, around
 
-_BINARY = {
-    "add": "+",
-    "sub": "-",
-    "mul": "*",
-    "truediv": "/",
-    "floordiv": "//",
-    "mod": "%",
-    "pow": "**",
-    "and": "&",
-    "or": "|",
-    "xor": "^",
-    "lshift": "<<",
-    "rshift": ">>",
-}
+_BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
+_BINARY |= {"pow": "**", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"}
 _COMPARING = {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}
-_BUILT_IN = (
-    "str",
-    "repr",
-    "len",
-    "bool",
-    "int",
-    "float",
-    "abs",
-    "bytes",
-    "iter",
-    "next",
-    "reversed",
-)
+_BUILT_IN = "str repr len bool int float abs bytes iter next reversed"
 _SYNTAX = {
     **{name: f"{{0}} {sign} {{1}}" for name, sign in {**_BINARY, **_COMPARING}.items()},
     **{f"r{name}": f"{{1}} {sign} {{0}}" for name, sign in _BINARY.items()},
     **{f"i{name}": f"{{0}} {sign}= {{1}}" for name, sign in _BINARY.items()},
-    **{name: f"{name}({{0}})" for name in _BUILT_IN},
+    **{name: f"{name}({{0}})" for name in _BUILT_IN.split()},
     "neg": "-{0}",
     "pos": "+{0}",
     "invert": "~{0}",
@@ -83,10 +61,21 @@ def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[in
     return next(found, {"declined": "take an argument that cannot be built"})
 
 
+def looked_up(sources: Sources, examples: Examples, question: dict[str, Any]) -> Any:
+    """The shape of a type as a file writes it, or of what has some attributes."""
+    builder = Builder(sources, examples, {*question.get("having", ())}, 1)
+    if builder.words:
+        return builder.having(builder.words)
+    file = f"{sources.root}/{question.get('file')}"
+    homes = (m for m in [*sys.modules.values()] if type(m) is ModuleType and file in repr(m))
+    return Hints(next(homes, sources.module), builder.instances).shape(question["type"])
+
+
 class _Entry:
     def __init__(self, sources: Sources, examples: Examples, function: Function) -> None:
         self._sources, self._examples, self._function = sources, examples, function
-        self._builder = Builder(sources, examples, function)
+        words = {word for each in sources.reached(function) for word in each.words}
+        self._builder = Builder(sources, examples, words, 0)
         self._constructs = function.name in CONSTRUCTORS and function.owner is not None
         self._receiver: list[Parameter] = []
 
@@ -100,7 +89,10 @@ class _Entry:
             return None
         reached = sources.reached(function, *self._builder.constructors[:3])
         helpers = sources.reached(function, only_private=True)[1:]
+        helpers += [each for each in reached if self._receiver and each.name in CONSTRUCTORS]
         shown = self._documented(parameters)
+        values = [each.value_of(node) for each in reached for node in each.nodes]
+        patterns = [each for each in values if type(each) is re.Pattern]
         given = [*self._receiver, *parameters]
         return {
             "symbol": ".".join([*function.classes[-1:], function.name]),
@@ -109,12 +101,15 @@ class _Entry:
             "parameters": [
                 vars(p) for p in (*given, *around(function, given, self._builder, sources))
             ],
+            "summary": (ast.get_docstring(function.node) or "").partition("\n")[0],
             "only_stores": _only_stores(function),
             "words": sorted(self._builder.words & {"json", "yaml"}),
             "constructs": self._constructs,
             "answers": _may_answer(function),
             "uses_sets": any(_makes_a_set(node) for each in reached for node in each.nodes),
-            "literals": [*literals_of(reached), *([] if shown else self._examples.texts()[:12])],
+            "reached": [sources.place(each) for each in reached],
+            "patterns": ["(?x)" * bool(p.flags & re.VERBOSE) + str(p.pattern) for p in patterns],
+            "texts": [] if shown else self._examples.texts()[:12],
             "examples": shown,
             "helpers": [n for f in helpers if f.module is sources.module for n in f.lines],
         }
@@ -197,5 +192,5 @@ def _only_stores(function: Function) -> bool:
 
 
 def _makes_a_set(node: ast.AST) -> bool:
-    named = getattr(node, "id", "") in ("set", "frozenset", "hash")
+    named = getattr(getattr(node, "func", 0), "id", "") in ("set", "frozenset", "hash")
     return named or isinstance(node, (ast.Set, ast.SetComp))

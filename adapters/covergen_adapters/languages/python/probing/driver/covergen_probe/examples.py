@@ -1,4 +1,4 @@
-"""Finds calls in doctests, documents and existing tests. None of that code is run here."""
+"""Finds calls in doctests and documents, and adds those that the suite made. It runs none."""
 
 from __future__ import annotations
 
@@ -20,9 +20,9 @@ _PROMPTED = re.compile(r"^[ \t]*>>> (.*(?:\n[ \t]*\.\.\. .*)*)", re.MULTILINE)
 _FENCED = re.compile(r"^```py\w*\n(.*?)^```", re.MULTILINE | re.DOTALL)
 _CLOCK = ("now", "utcnow", "today", "time", "monotonic")
 _WIDEST = 100
-_MOST_ROWS = 12
+_MOST_RECORDED = 30
 
-Scope = dict[str, ast.expr]
+Scope = dict[str, str]
 
 
 @dataclass
@@ -47,10 +47,7 @@ class Examples:
         self._read(sources.text)
         for file in files:
             with suppress(OSError, SyntaxError, ValueError), open(file, encoding="utf-8") as stream:
-                if file.endswith(".py"):
-                    self._walk(ast.parse(stream.read()).body, {})
-                else:
-                    self._read(stream.read())
+                self._read(stream.read())
 
     def of(self, name: str) -> Iterator[Example]:
         for call, scope in self._calls.get(name, ())[:60]:
@@ -58,7 +55,8 @@ class Examples:
             named = {each.arg or "": self._code(each.value, scope) for each in call.keywords}
             if all(positional) and all(named.values()) and "" not in named:
                 yield Example(self._code(call.func, scope) or None, positional, named)
-        yield from [Example(*call[1:4]) for call in self._recorded if call[0] == name][:_MOST_ROWS]
+        recorded = [call[1:4] for call in self._recorded if call[0] == name]
+        yield from (Example(*call) for call in recorded[:_MOST_RECORDED])
 
     def passed_as(self, parameter: str) -> list[str]:
         """What the suite gave to any of the module's parameters of this name."""
@@ -80,8 +78,7 @@ class Examples:
     def _walk(self, statements: list[ast.stmt], scope: Scope) -> None:
         for node in statements:
             if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
-                for row in _rows(node):
-                    self._walk(node.body, {**scope, **row})
+                self._walk(node.body, dict(scope))
                 continue
             known = dict(scope)
             for call in ast.walk(node):
@@ -89,7 +86,7 @@ class Examples:
                     name = getattr(call.func, "id", None) or getattr(call.func, "attr", "")
                     self._calls.setdefault(name, []).append((call, known))
             if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
-                scope[node.targets[0].id] = ast.Name(self._code(node.value, scope))
+                scope[node.targets[0].id] = self._code(node.value, scope)
             elif isinstance(node, (ast.Import, ast.ImportFrom)):
                 scope.update(_imported(node))
 
@@ -103,17 +100,11 @@ class Examples:
             if isinstance(each, ast.Starred) or getattr(each, "attr", "") in _CLOCK:
                 return ""
             if isinstance(each, ast.Name) and each.id not in own and each.id.isidentifier():
-                bound = scope.get(each.id)
-                each.id = self._global(each.id) if bound is None else self._bound(bound, scope)
+                each.id = scope[each.id] if each.id in scope else self._global(each.id)
                 if not each.id:
                     return ""
         code = re.sub("\x01([\\w.]+):\x02\\.(\\w+)", _member, ast.unparse(node))
         return code if width(code) <= _WIDEST else ""
-
-    def _bound(self, value: ast.expr, scope: Scope) -> str:
-        if isinstance(value, ast.Name) and not value.id.isidentifier():
-            return value.id
-        return self._code(value, {k: v for k, v in scope.items() if v is not value})
 
     def _global(self, name: str) -> str:
         value: Any = vars(self._module).get(name, sys.modules.get(name))
@@ -129,30 +120,18 @@ def _member(match: re.Match[str]) -> str:
     return name_of(getattr(sys.modules.get(match[1]), match[2], None)) or match[0]
 
 
-def _imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, ast.expr]]:
-    """Only what the module under test has loaded: a test's helpers are not for other specs."""
+def _imported(node: ast.Import | ast.ImportFrom) -> Iterator[tuple[str, str]]:
+    """Only what the module under test has loaded, since no other import is known to work."""
     for alias in node.names:
         if isinstance(node, ast.Import):
             module = alias.name if alias.asname else alias.name.partition(".")[0]
-            yield alias.asname or module, ast.Name(marked(module) if _is_known(module) else "")
+            yield alias.asname or module, marked(module) if _is_known(module) else ""
         elif alias.name != "*":
             known = not node.level and _is_known(node.module or "")
             thing = getattr(sys.modules.get(node.module or ""), alias.name, None)
             code = name_of(thing) or marked(node.module or "", alias.name)
-            yield alias.asname or alias.name, ast.Name(code if known else "")
+            yield alias.asname or alias.name, code if known else ""
 
 
 def _is_known(module: str) -> bool:
     return module in sys.modules or module in ("decimal", "fractions", "uuid", "string")
-
-
-def _rows(node: Any) -> list[Scope]:
-    """The values that `parametrize` gives to a test's arguments."""
-    for decorator in node.decorator_list:
-        if "parametrize" in ast.unparse(getattr(decorator, "func", decorator)):
-            with suppress(ValueError, AttributeError, IndexError):
-                names = re.findall(r"\w+", str(ast.literal_eval(decorator.args[0])))
-                rows = decorator.args[1].elts[:_MOST_ROWS]
-                cells = [[row] if len(names) == 1 else getattr(row, "elts", []) for row in rows]
-                return [dict(zip(names, row)) for row in cells]  # noqa: B905
-    return [{}]

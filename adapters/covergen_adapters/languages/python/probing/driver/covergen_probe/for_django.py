@@ -1,4 +1,4 @@
-"""Requests, and model instances that are never saved."""
+"""Model instances that are never saved."""
 
 from __future__ import annotations
 
@@ -8,10 +8,8 @@ from contextlib import suppress
 from typing import Any, Callable, Optional
 
 from . import catalogue as shapes
-from .catalogue import Shape, either, joined, optional
-from .names import marked
+from .catalogue import Shape, either
 from .spelling import spelled
-from .usage import Usage
 
 _FIELD_TYPES = {
     "Integer": "builtins.int",
@@ -39,20 +37,6 @@ def warm_up() -> None:
             __import__("django.test")
             sys.modules["django.urls"].get_resolver().reverse_dict  # noqa: B018
             sys.modules["django.template"].engines.all()
-
-
-def request(usage: Usage, keyed: Callable[[Usage], Optional[Shape]]) -> Shape | None:
-    if usage.name not in ("request", "req") or not models():
-        return None
-    headers = [f"HTTP_{key.upper().replace('-', '_')}" for key in usage.part(".headers").keys]
-    names = filter(str.isidentifier, [*usage.part(".META").keys, *headers])
-    extra = [(f"{name}=", optional(shapes.TEXT)) for name in names]
-    ways = []
-    for method in ("get", "post")[: 2 if {"POST", "method"} & {*usage.attributes} else 1]:
-        data = keyed(usage.part(f".{method.upper()}"))
-        given = [("", shapes.code("'/'")), *([("", optional(data))] if data else []), *extra]
-        ways.append(joined(f"{marked('django.test', 'RequestFactory')}().{method}({{}})", given))
-    return either(*ways)
 
 
 def fields(

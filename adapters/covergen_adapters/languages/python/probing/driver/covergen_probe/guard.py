@@ -32,6 +32,7 @@ _CHANGES = (
     *("os.utime", "pty.", "webbrowser.", "sqlite3.connect", "builtins.input", "syslog."),
 )
 _READS = ("open", "os.", "socket.", "glob.", "tempfile.", "ctypes.", "mmap.", "fcntl.", "signal.")
+_THREADS = "_thread.start"  # One could outlive the call, and so the guard.
 _UNAUDITED = (
     *("stat", "lstat", "access", "readlink", "getcwd", "getpid", "getuid", "geteuid", "getlogin"),
     *("uname", "cpu_count", "urandom", "get_terminal_size", "umask", "mkfifo", "_exit", "abort"),
@@ -44,6 +45,7 @@ _ON_PATHS = {
 }
 """What is allowed in the call's own folder, and how many of its arguments are paths."""
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
+_TEMPORARY = ("/tempfile.py", "/multiprocessing/heap.py")
 _LIBRARY = os.path.dirname(os.__file__)
 
 
@@ -101,9 +103,11 @@ class Guard:
         if not (self._calling or self._loading):
             return
         if event.startswith(_CHANGES) or (event == "open" and arguments[2] & _WRITING):
-            if not _a_dependency_is_loading():
+            is_temporary = self._loading and any(file.endswith(_TEMPORARY) for file in _files())
+            is_discarded = event == "open" and arguments[0] == os.devnull
+            if not (is_temporary or is_discarded or _a_dependency_is_loading()):
                 self._check(event, arguments, writes=True)
-        elif self._calling and event.startswith(_READS) and not _importing():
+        elif self._calling and event.startswith((*_READS, _THREADS)) and not _importing():
             self._check(event, arguments, writes=False)
 
     def _check(self, event: str, arguments: tuple[Any, ...], *, writes: bool) -> None:

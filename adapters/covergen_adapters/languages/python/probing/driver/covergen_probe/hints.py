@@ -51,6 +51,8 @@ class Hints:
         if isinstance(hint, str):
             return self._written(hint)
         origin, inner = typing.get_origin(hint), typing.get_args(hint)
+        if isinstance(hint, tuple):
+            return either(*map(self.shape, hint))
         if hint is None:
             return shapes.NULL
         if hint is Any or hint is object:

@@ -59,33 +59,9 @@ class Function:
         return [node for statement in body for node in ast.walk(statement)]
 
     @cached_property
-    def uses(self) -> dict[str, list[ast.AST]]:
-        """For each value that `path_of` names, the nodes that it is a direct part of."""
-        found: dict[str, list[ast.AST]] = {}
-        for node in self.nodes:
-            named = (each.value for each in getattr(node, "keywords", ()) if each.arg)
-            for child in () if getattr(node, "arg", "") else (*ast.iter_child_nodes(node), *named):
-                found.setdefault(path_of(child), []).append(node)
-        return found
-
-    @cached_property
-    def caught(self) -> dict[str, str]:
-        """For each value that is used in a `try`, the errors that this catches."""
-        return {
-            path_of(each): " ".join(ast.unparse(one.type) for one in node.handlers if one.type)
-            for node in self.nodes
-            if isinstance(node, ast.Try)
-            for each in ast.walk(node)
-        }
-
-    @cached_property
     def words(self) -> set[str]:
         """The names and attributes in its body."""
         return {getattr(node, "attr", getattr(node, "id", "")) for node in self.nodes}
-
-    def hint_of(self, name: str) -> ast.expr | None:
-        declared = (each for each in ast.walk(self.node.args) if isinstance(each, ast.arg))
-        return next((each.annotation for each in declared if each.arg == name), None)
 
     @property
     def parameters(self) -> list[str]:
@@ -99,9 +75,9 @@ class Function:
             if node.id in ("self", "cls"):
                 return self.owner
             return vars(self.module).get(node.id)
-        if isinstance(node, ast.Attribute) and path_of(node.value) == "super()" and self.owner:
-            return getattr(super(self.owner, self.owner), node.attr, None)
         if isinstance(node, ast.Attribute):
+            if self.owner and getattr(getattr(node.value, "func", 0), "id", "") == "super":
+                return getattr(super(self.owner, self.owner), node.attr, None)
             outer = self.value_of(node.value)
             if isinstance(outer, (type, ModuleType)):
                 private = node.attr.startswith("__") and not node.attr.endswith("__")
@@ -138,6 +114,9 @@ class Sources:
 
     def owns(self, file: str) -> bool:
         return is_within(file, self.root)
+
+    def place(self, function: Function) -> tuple[str, int]:
+        return os.path.relpath(str(function.module.__file__), self.root), function.node.lineno
 
     def statement_at(self, line: int) -> int:
         """Coverage counts a statement on its first line."""
@@ -209,24 +188,6 @@ class Sources:
         for live in self._live:
             if (live.__code__.co_name, live.__code__.co_firstlineno) == (function.name, start):
                 live.__code__ = new
-
-
-def path_of(node: ast.AST) -> str:
-    """Such as `a.b['c']()`, where `get('c')` counts as `['c']`. Empty for other expressions."""
-    key = None
-    if isinstance(node, ast.Attribute):
-        outer, suffix = node.value, f".{node.attr}"
-    elif isinstance(node, ast.Subscript):
-        outer, suffix, key = node.value, "", getattr(node.slice, "value", None)
-    elif isinstance(node, ast.Call):
-        outer, suffix = node.func, "()"
-        if isinstance(outer, ast.Attribute) and outer.attr in ("get", "pop") and node.args:
-            key = getattr(node.args[0], "value", None)
-            outer = outer.value if isinstance(key, str) else outer
-    else:
-        return getattr(node, "id", "")
-    suffix = f"[{key!r}]" if isinstance(key, str) else suffix
-    return path + suffix if suffix and (path := path_of(outer)) else ""
 
 
 def is_within(file: str, root: str) -> bool:

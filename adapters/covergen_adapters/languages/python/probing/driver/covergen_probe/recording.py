@@ -97,7 +97,7 @@ class Recorder:
 
 def record(root: str, file: str, out: str, *program: str) -> None:
     def refuse(connection: Any) -> None:
-        if connection.vendor != "sqlite" or not connection.is_in_memory_db():
+        if getattr(connection, "vendor", "") != "sqlite" or not connection.is_in_memory_db():
             raise KeyboardInterrupt
 
     recorder = Recorder(root, file, out)

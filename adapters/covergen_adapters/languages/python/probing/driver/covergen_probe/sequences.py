@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import inspect
+import re
 from collections.abc import Iterator
 
 from . import catalogue as shapes
@@ -12,42 +13,41 @@ from .building import Builder, Parameter, call_of, members
 from .catalogue import Shape, either
 from .names import marked
 from .reading import Function, Sources
-from .usage import Usage
 
 CONSTRUCTORS = ("__init__", "__new__", "__post_init__")
 _CHANGERS = (
     *("append", "add", "extend", "insert", "update", "setdefault", "appendleft", "push"),
     *("__setitem__", "write"),
 )
+_SET_OR_CALLED = re.compile(r"self\.(\w+)(?:\(| =)")
 _BODIES = shapes.code("pass", "raise ValueError('boom')")
 
 
 def around(
     function: Function, given: list[Parameter], builder: Builder, sources: Sources
 ) -> Iterator[Parameter]:
-    usages = {each.name: Usage(sources, each.name, [(function, each.name)]) for each in given}
-    if "self" in usages:
+    paths = {each.name: function for each in given}
+    if "self" in paths:
         family = function.owner.__mro__
-        methods = [each for each in sources.reached(function) if each.owner in family]
-        own = Usage(sources, "self", [(each, "self") for each in methods])
-        present = members(function.owner)
-        for name in own.attributes:
-            usage = usages[f"self.{name}"] = own.part(f".{name}")
-            is_set = any(isinstance(n, ast.Attribute) and _stores(n, name) for n in own.parents)
-            if name not in present and name[0] != "_" and not (is_set or usage.is_called):
-                yield _assigned(f"self.{name}", builder.guesser.shape(usage, []))
+        texts = {f: ast.unparse(f.node) for f in sources.reached(function) if f.owner in family}
+        known = members(function.owner).union(_SET_OR_CALLED.findall(str(texts.values())))
+        for method, text in texts.items():
+            for name in re.findall(r"\bself\.([a-z]\w*)", text):
+                if f"self.{name}" not in paths and name not in known:
+                    yield _assigned(f"self.{name}", builder.used(method, f"self.{name}"))
+                paths.setdefault(f"self.{name}", method)
         if steps := _steps(function, builder, sources):
             yield Parameter("self.", steps, "before", True)
-    for name, usage in usages.items():
-        if usage.name == "request" and "user" in usage.attributes and for_django.models():
+    for path, method in paths.items():
+        if path.endswith("request") and "user" in builder.words and for_django.models():
             nobody = shapes.code(f"{marked('django.contrib.auth.models', 'AnonymousUser')}()")
-            user = either(builder.guesser.shape(usage.part(".user"), []), nobody)
-            yield _assigned(f"{name}.user", user or nobody)
+            user = either(builder.used(method, f"{path}.user"), nobody)
+            yield _assigned(f"{path}.user", user or nobody)
     if builder.uses_files:
         yield Parameter("(files)", either(shapes.TEXT, shapes.code("True")) or {}, "content", True)
     if "contextmanager" in function.decorators or function.name in ("__enter__", "__exit__"):
         yield Parameter("(inside)", _BODIES, "inside", False)
-    elif after := _result_called(function, builder, sources):
+    elif after := _result_called(function, builder):
         yield Parameter("(after)", after, "after", True)
 
 
@@ -76,7 +76,7 @@ def _steps(entry: Function, builder: Builder, sources: Sources) -> Shape | None:
     return step and {**shapes.listing(step), "bounds": (1, 3)}
 
 
-def _result_called(outer: Function, builder: Builder, sources: Sources) -> Shape | None:
+def _result_called(outer: Function, builder: Builder) -> Shape | None:
     """Arguments for the function that a decorator or a factory returns, and for its own."""
     returned = [each.value for each in outer.nodes if isinstance(each, ast.Return) and each.value]
     names = {getattr(node, "id", "") for each in returned for node in ast.walk(each)}
@@ -84,15 +84,10 @@ def _result_called(outer: Function, builder: Builder, sources: Sources) -> Shape
     if not nested:
         return None
     inner = Function(nested[0], outer.module, ())
-    usages = [Usage(sources, name, [(inner, name)]) for name in inner.parameters]
-    given = [("", builder.guesser.shape(usage, [])) for usage in usages]
+    given = [("", builder.used(inner, name)) for name in inner.parameters]
     given += [("", shapes.optional(shapes.PLAIN))] * bool(inner.node.args.vararg)
-    call, further = shapes.joined("({})", given), _result_called(inner, builder, sources)
+    call, further = shapes.joined("({})", given), _result_called(inner, builder)
     return shapes.record("{}{}", call, further) if further else call
-
-
-def _stores(node: ast.Attribute, name: str) -> bool:
-    return node.attr == name and isinstance(node.ctx, ast.Store)
 
 
 def _changes_self(function: Function) -> bool:

@@ -21,7 +21,7 @@ from typing import Any
 
 from . import for_django, setting_up, spelling
 from .clock import OFFSETS, Clock
-from .entries import describe
+from .entries import describe, looked_up
 from .examples import Examples
 from .folder import Folder
 from .guard import Guard, limit_memory
@@ -126,10 +126,13 @@ class Server:
 
     def _refuse_database(self, _: object) -> None:
         self._guard.stop_call("database")
-        raise sys.modules["django.db"].OperationalError("probe opens no database")
+        error = getattr(sys.modules.get("django.db"), "OperationalError", ConnectionError)
+        raise error("probe opens no database")
 
     def _describe(self, request: Message) -> Any:
         with self._guard.loading():
+            if "line" not in request:
+                return {"shape": looked_up(self._sources, self._examples, request)}
             return describe(self._sources, self._examples, request["line"], request["elsewhere"])
 
     def _observe(self, request: Message) -> list[Message]:
@@ -163,12 +166,12 @@ class Server:
             yield seen
 
     def _steadily(self, watcher: Watcher, call: Message) -> Message:
-        """With a clock that moves, a call must do the same twice, and at any time."""
+        """With a clock that moves, a call must do the same at any time."""
         if self._clock is None:
             return watcher.watch(call)
         self._clock.was_read, self._clock.offset = False, OFFSETS[0]
         first = watcher.watch(call)
-        for offset in () if first["slow"] else OFFSETS[1 : None if self._clock.was_read else 2]:
+        for offset in OFFSETS[1:] if self._clock.was_read and not first["slow"] else ():
             self._clock.offset = offset
             if watcher.watch(call)["shown"] != first["shown"]:
                 return _SKIPPED

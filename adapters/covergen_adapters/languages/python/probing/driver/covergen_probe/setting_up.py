@@ -1,4 +1,4 @@
-"""Sets the project up as its own test command does, with Django's databases closed off."""
+"""Sets the project up as its own test command does, with its databases closed off."""
 
 from __future__ import annotations
 
@@ -6,10 +6,17 @@ import os
 import runpy
 import sys
 from contextlib import suppress
+from functools import reduce
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any, Callable
 
+_CONNECTORS = (
+    *("django.db.backends.base.base:BaseDatabaseWrapper.connect", "psycopg2:_connect"),
+    *("psycopg.waiting:wait_conn", "psycopg.waiting:wait_conn_async", "pyodbc:connect"),
+    *("MySQLdb.connections:Connection.__init__", "mariadb:connect", "pymssql:connect"),
+    *("grpc:insecure_channel", "grpc:secure_channel", "pycurl:Curl", "ldap:initialize"),
+)
 _WITHOUT_PLUGINS = {"xdist": "-n0", "pytest_cov": "--no-cov"}
 
 
@@ -19,10 +26,15 @@ class _Ready(BaseException):
 
 def close_databases(refuse: Callable[[Any], object]) -> None:
     """A driver in C connects with no audit event. `refuse` is asked first, and may raise."""
-    if find_spec("django"):
-        wrapper = import_module("django.db.backends.base.base").BaseDatabaseWrapper
-        connect = wrapper.connect
-        wrapper.connect = lambda connection: refuse(connection) or connect(connection)
+    for module, _, path in (each.partition(":") for each in _CONNECTORS):
+        with suppress(ImportError, AttributeError):
+            *owners, name = path.split(".")
+            owner = reduce(getattr, owners, import_module(module))
+            setattr(owner, name, _asking(refuse, getattr(owner, name)))
+
+
+def _asking(refuse: Callable[[Any], object], connect: Any) -> Any:
+    return lambda *given, **named: refuse(next(iter(given), None)) or connect(*given, **named)
 
 
 def pytest_options() -> list[str]:

@@ -6,7 +6,7 @@ import functools
 import inspect
 import re
 from collections.abc import Iterator, Mapping, MappingView
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from .names import marked, run
@@ -33,21 +33,30 @@ def drained(value: Any) -> tuple[str, Any]:
     return f"list({marked('itertools', 'islice')}({{}}, {_FIRST_ITEMS}))", items[:_FIRST_ITEMS]
 
 
-def of_result(value: Any, *, constructed: bool) -> list[View]:
-    """To compare a new object with another from the same constructor would show nothing."""
-    if not constructed and (code := spelled(value)) is not None:
+def of_result(value: Any) -> list[View]:
+    if (code := spelled(value)) is not None:
         return [("{}", code)]
     if isinstance(value, (str, bytes)):
         return of_text(value)
-    if isinstance(value, (list, tuple)) and not constructed and not hasattr(value, "_fields"):
+    if isinstance(value, (list, tuple)) and not hasattr(value, "_fields"):
         return _of_items(value)
     if hasattr(value, "status_code"):
         return _seen(value, ["{}.status_code", "{}.url", "{}.content"])
     texts, parts = _seen(value, _texts(value))[:1], _seen(value, _parts(value))
     parts.sort(key=lambda view: view[1] in _EMPTY)
-    if constructed or isinstance(value, dict):
+    if isinstance(value, dict):
         return (parts or texts)[:_MOST_VIEWS]
     return texts or [*_seen(value, ["type({})"] * (not callable(value))), *parts][:_MOST_VIEWS]
+
+
+def of_new(value: Any, arguments: list[Any]) -> list[View]:
+    """What a constructor worked out. That it stores an argument or a default is worth no test."""
+    defaults = (
+        getattr(vars(b).get("__init__"), "__defaults__", ()) or () for b in type(value).mro()
+    )
+    stored = {*_EMPTY, *map(spelled, chain(arguments, *defaults))}
+    found = _seen(value, _parts(value)) or _seen(value, _texts(value))[:1]
+    return [view for view in found if view[1] not in stored][:_MOST_VIEWS]
 
 
 def of_text(text: str | bytes) -> list[View]:

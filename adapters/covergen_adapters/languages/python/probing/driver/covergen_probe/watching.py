@@ -95,8 +95,9 @@ class Watcher:
             (name, *view) for name in changed for view in views.of_change(fresh[name], given[name])
         ]
         if result is not None and not any(result is given[name] for name, _, _ in checks):
-            seen = views.of_result(result, constructed=call["constructs"]) or [("{}", "")]
-            checks[:0] = [("result", *view) for view in seen]
+            is_new = call["constructs"]
+            seen = views.of_new(result, [*given.values()]) if is_new else views.of_result(result)
+            checks[:0] = [("result", *view) for view in seen or [("{}", "")]]
         shown = {"checks": checks + printed, "taking": taking, "warns": warning}
         return shown if len(warned) == count else None
 

@@ -121,7 +121,7 @@ class _Function:
             ),
             helpers=frozenset(found["helpers"]),
             through=found["symbol"],
-            contained=frozenset(["files"]),
+            contained=frozenset(["files", *["database"] * found["has_models"]]),
         )
 
     def observe(

@@ -9,6 +9,7 @@ import sys
 from types import ModuleType
 from typing import Any
 
+from . import for_django
 from .building import Builder, Parameter, concrete
 from .examples import Examples
 from .hints import Hints
@@ -104,6 +105,7 @@ class _Entry:
             "summary": (ast.get_docstring(function.node) or "").partition("\n")[0],
             "only_stores": _only_stores(function),
             "words": sorted(self._builder.words & {"json", "yaml"}),
+            "has_models": bool(for_django.models()),
             "constructs": self._constructs,
             "answers": _may_answer(function),
             "uses_sets": any(_makes_a_set(node) for each in reached for node in each.nodes),

@@ -15,6 +15,7 @@ import pwd
 import random
 import signal
 import sys
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -32,7 +33,6 @@ _CHANGES = (
     *("os.utime", "pty.", "webbrowser.", "sqlite3.connect", "builtins.input", "syslog."),
 )
 _READS = ("open", "os.", "socket.", "glob.", "tempfile.", "ctypes.", "mmap.", "fcntl.", "signal.")
-_THREADS = "_thread.start"  # One could outlive the call, and so the guard.
 _UNAUDITED = (
     *("stat", "lstat", "access", "readlink", "getcwd", "getpid", "getuid", "geteuid", "getlogin"),
     *("uname", "cpu_count", "urandom", "get_terminal_size", "umask", "mkfifo", "_exit", "abort"),
@@ -68,6 +68,7 @@ class Guard:
             self._watch(owner, name)
         self._watch(grp, "getgrnam")
         self._watch(time, "sleep")
+        self._watch(threading.Thread, "start")  # It could outlive the call, and so the guard.
         self._watch(random, "_urandom")
         self._watch(type(os.environ), "__getitem__")
         signal.signal(signal.SIGPROF, self._out_of_time)
@@ -107,12 +108,12 @@ class Guard:
             is_discarded = event == "open" and arguments[0] == os.devnull
             if not (is_temporary or is_discarded or _a_dependency_is_loading()):
                 self._check(event, arguments, writes=True)
-        elif self._calling and event.startswith((*_READS, _THREADS)) and not _importing():
+        elif self._calling and event.startswith(_READS) and not _importing():
             self._check(event, arguments, writes=False)
 
     def _check(self, event: str, arguments: tuple[Any, ...], *, writes: bool) -> None:
         if not (self._calling and self.folder and event in _ON_PATHS):
-            return None if event == self.allowed else self.stop(event)
+            return None if event.lstrip("_") == self.allowed else self.stop(event)
         self._calling = False
         try:
             paths = arguments[: _ON_PATHS[event]] or ["."]

@@ -16,13 +16,16 @@ class Function:
     name: str
     lines: range
     mentions: frozenset[str]
+    """The names that it calls. A handler that it only registers is not among them."""
     public: bool
 
     @classmethod
     def at(cls, document: Document, node: Node, *, public: bool) -> Function:
         body = document.text_of(node.child_by_field_name("body"))
         name = document.text_of(node.child_by_field_name("name"))
-        return cls(name, document.lines_of(node), frozenset(re.findall(r"\w+", body)), public)
+        return cls(
+            name, document.lines_of(node), frozenset(re.findall(r"\w+(?=\(|::<|\[)", body)), public
+        )
 
 
 def waiting_callers(target: Target, functions: Sequence[Function]) -> list[Function]:
@@ -32,7 +35,3 @@ def waiting_callers(target: Target, functions: Sequence[Function]) -> list[Funct
         if not callee.public:
             reached += [f for f in functions if callee.name in f.mentions and f not in reached]
     return [f for f in reached if f.public and not set(f.lines).isdisjoint(target.elsewhere)]
-
-
-def private_lines(functions: Sequence[Function]) -> frozenset[int]:
-    return frozenset(line for each in functions if not each.public for line in each.lines)

@@ -5,15 +5,29 @@ from __future__ import annotations
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from typing import Any
 
 from covergen_adapters.languages.compiled import titles
+from covergen_adapters.languages.probing.callers import Function
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.hints import texts_for
+from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.programs import Program
-from covergen_core.api import Call, Example, Observation, Signature, Target, Workspace
+from covergen_adapters.languages.probing.reading import Place, Reader
+from covergen_core.api import (
+    Call,
+    CannotProbe,
+    Example,
+    Observation,
+    Parameter,
+    Shape,
+    Signature,
+    Target,
+    Workspace,
+)
 
 _LONGEST_RESULT = 800
 _NOTHING = r'0(\.0)?|""|nil|None|\[\]|.*\{\}|[\w:]+::new\(\)'
@@ -22,6 +36,42 @@ _SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]")))
 _FORMS = 3
 _FAILURE = -1 - len(_SORTS) - _FORMS
 _UNUSABLE = Observation(kind="unusable")
+
+
+def built(program: Program | None) -> Program:
+    if program is None:
+        raise CannotProbe("are in a package that does not build")
+    return program
+
+
+def refuse_plain_storing(reader: Reader, function: Place, target: Target) -> None:
+    document, node = function
+    body = document.text_of(node.child_by_field_name("body"))[1:-1]
+    body = re.sub(r"(?m)^\s*//.*", "", body).strip()
+    is_storing = re.fullmatch(rf"(?:(?>{reader.tables['stores']})\s*)+", body)
+    if is_storing and target.uncovered and not target.changed:
+        raise CannotProbe("only store or fetch a field")
+
+
+def signature_of(
+    reader: Reader, own: Place, parameters: tuple[Parameter, ...], functions: Sequence[Function]
+) -> Signature:
+    """Its literals include those of the constructors that build its arguments."""
+
+    def called(shape: Shape) -> Iterator[str]:
+        yield from re.findall(r"(\w+)\(", shape.name.replace(".parse::", "::from_str("))
+        for part in shape.parts:
+            yield from called(part)
+
+    document, node = own
+    names = dict.fromkeys(name for each in parameters for name in called(each.shape))
+    makers = (found for name in names for found in reader.definitions(document, name))
+    words = [document.text_of(node.child_by_field_name("name")), *(p.name for p in parameters)]
+    return Signature(
+        parameters=parameters,
+        literals=(*literals_near(reader, [own, *makers])[:80], *texts_for(words)),
+        helpers=frozenset(line for each in functions if not each.public for line in each.lines),
+    )
 
 
 class CompiledProbing(ABC):
@@ -75,13 +125,12 @@ class CompiledProbing(ABC):
             for number, mark in enumerate(self._marks)
             if mark.condition
         }
-        gists = [each.observation.gist for each in examples]
+        details = [self._details[each.call] for each in examples]
+        outcomes = [each.get("outcome", "") for each in details]
         named = titles.titles_for(
-            examples, gists, self.signature.parameters, conditions, self._target.lines
+            examples, outcomes, self.signature.parameters, conditions, self._target.lines
         )
-        return [
-            (title, self._details[each.call]) for title, each in zip(named, examples, strict=True)
-        ]
+        return list(zip(named, details, strict=True))
 
     def _observation(self, call: Call, result: Result) -> Observation:
         if "marks" not in result:

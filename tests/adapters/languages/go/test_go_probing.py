@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from support.history import branched
 from support.offers import write_offers
 from support.projects import covergen, write
 
@@ -45,7 +46,7 @@ def offers(root):
 @pytest.mark.parametrize(
     ("symbol", "pieces"),
     [
-        ("Level.String", ['{name: "when l is High", l: High, want: "high"},']),
+        ("Level.String", ['{name: "returns high when l is High", l: High, want: "high"},']),
         ("Leftmost", ["[]Point{{X: ", "wantErr: ErrEmpty", "errors.Is(err, tt.wantErr)"]),
         ("Point.Move", ["&Point{X: ", "reflect.DeepEqual(tt.p, tt.want)"]),
         ("Quota.Check", ["NewQuota(", "fails with over the quota", "err.Error() != tt.wantErr"]),
@@ -66,7 +67,7 @@ def test_arguments_are_built_from_types_and_results_pinned(offers, symbol, piece
 
 
 def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
-    assert not {"AnyColour", "Ticket", "Archive", "Described", "marked"} & offers.keys()
+    assert not {"AnyColour", "Ticket", "Archive", "Described", "marked", "NewQuota"} & offers.keys()
     assert "known: false" not in offers["Year"]
 
 
@@ -99,6 +100,15 @@ def test_a_run_with_no_config_adds_to_a_spec_outside_the_package(tmp_path):
     assert "tiny.Discounted(tt.total, tt.code)" in (root / "tiny_test.go").read_text()
 
 
+def test_a_changed_boundary_is_pinned_by_the_call_on_which_old_and_new_differ(tmp_path):
+    source = "package size\n\nfunc IsLarge(total int) bool { return total > 100 }\n"
+    write(tmp_path, {"go.mod": (PROBED / "go.mod").read_text(), "size.go": source})
+    write(branched(tmp_path, {}), {"size.go": source.replace(">", ">=")})
+    (found,) = covergen("run", "--root", tmp_path, "--changed-since", "main", "--json").candidates
+    assert (found["status"], found["onOldCode"]) == ("accepted", "fails")
+    assert "total: 100, want: true" in (tmp_path / "size_test.go").read_text()
+
+
 @pytest.fixture(scope="module")
 def service(root):
     return write_offers(root, "go", ["service/service.go"])
@@ -107,9 +117,9 @@ def service(root):
 @pytest.mark.parametrize(
     ("symbol", "pieces"),
     [
-        ("Server.Rename", ['findErr: errors.New("boom")', 'Save(), Notify("', "got.Name != "]),
-        ("Server.Show", ["withPathValues(req, ", "findErr: ErrNoSuchUser", "rec.Code != 404"]),
-        ("Echo", ['strings.NewReader(`{"', "rec.Code != 400"]),
+        ("Server.Rename", ["when Find fails", 'Save(), Notify("Ann")', "store.saveArg.Name != "]),
+        ("Server.Show", ["withPathValues(req, ", "findErr: ErrNoSuchUser", "responds 404"]),
+        ("Echo", ['strings.NewReader(`{"', "rec.Code != http.StatusBadRequest"]),
         ("RequireKey", ['req.Header.Set("X-Key", "secret")', ".ServeHTTP(rec, req)"]),
         ("Greet", ['out.String() != "hello ']),
         ("Stack.Push", ["after"]),

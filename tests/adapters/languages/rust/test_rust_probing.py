@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from support.history import branched
 from support.offers import write_offers
 from support.projects import covergen, write
 
@@ -56,7 +57,7 @@ def offers(root):
 @pytest.mark.parametrize(
     ("symbol", "pieces"),
     [
-        ("Figure.area", ["fn figure_area_when_it_is_square()", "Figure::Oblong { wide: "]),
+        ("Figure.area", ["_when_it_is_square()", "Figure::Oblong { wide: "]),
         ("largest", ["largest(&[]), None", "Some(Figure::"]),
         ("Percent.from_str", [".parse::<Percent>().unwrap().to_string()", '"NoSign"']),
         ("Percent.fmt", ["fn percent_display_", ' percent")']),
@@ -96,3 +97,12 @@ def test_a_run_with_no_config_covers_a_crate_without_std(tmp_path):
     outcome = covergen("run", "--root", tmp_path, "--json")
     assert outcome.json["repos"][0]["coverage"]["after"]["sources"]["pct"] == 100, outcome.err
     assert "extern crate std;" in (tmp_path / "src/lib.rs").read_text()
+
+
+def test_a_changed_boundary_is_pinned_by_the_call_on_which_old_and_new_differ(tmp_path):
+    source = "pub fn is_large(total: u32) -> bool {\n    total > 100\n}\n"
+    write(tmp_path, {"Cargo.toml": (PROBED / "Cargo.toml").read_text(), "src/lib.rs": source})
+    write(branched(tmp_path, {}), {"src/lib.rs": source.replace("l >", "l >=")})
+    (found,) = covergen("run", "--root", tmp_path, "--changed-since", "main", "--json").candidates
+    assert (found["status"], found["onOldCode"]) == ("accepted", "fails")
+    assert "assert!(is_large(100));" in (tmp_path / "src/lib.rs").read_text()

@@ -1,184 +1,132 @@
-"""Go's part in `probe`. The driver reads types and writes values through reflection."""
+"""Go's part in `probe`. The driver reads types and runs a case's code through reflection."""
 
 from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import lru_cache
-from typing import Any
+from functools import cache
 
 from covergen_adapters.languages.go.probing.building import Package
-from covergen_adapters.languages.go.probing.cases import Callee, label_of
-from covergen_adapters.languages.go.probing.entries import Entry, code_near, parameter_names
-from covergen_adapters.languages.go.probing.naming import HIDDEN, plain, qualifier
-from covergen_adapters.languages.go.probing.requests import keys_in
-from covergen_adapters.languages.go.probing.writing import Writer
+from covergen_adapters.languages.go.probing.calls import Callee, callee_of
+from covergen_adapters.languages.go.probing.cases import label_of, outcome_of
+from covergen_adapters.languages.go.probing.entries import Entry, code_near
+from covergen_adapters.languages.go.probing.fakes import fakes_for
+from covergen_adapters.languages.go.probing.requests import REQUESTS
+from covergen_adapters.languages.go.probing.shapes import Shapes
+from covergen_adapters.languages.go.probing.types import Type
+from covergen_adapters.languages.go.probing.writing import file_of
 from covergen_adapters.languages.go.project.modules import folder_of
-from covergen_adapters.languages.go.tree import package_of
-from covergen_adapters.languages.probing.callers import private_lines, waiting_callers
-from covergen_adapters.languages.probing.compiled import CompiledProbing
+from covergen_adapters.languages.probing.callers import waiting_callers
+from covergen_adapters.languages.probing.compiled import (
+    CompiledProbing,
+    built,
+    refuse_plain_storing,
+    signature_of,
+)
 from covergen_adapters.languages.probing.driven import Result
-from covergen_adapters.languages.probing.hints import texts_for
-from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.programs import Program
-from covergen_adapters.languages.probing.shapes import ABSENT
 from covergen_core.api import (
     Call,
     CannotProbe,
     Example,
     Observation,
-    Parameter,
     Probing,
-    Shape,
-    Signature,
     Subject,
     Target,
-    Value,
     Workspace,
 )
 
-# The calls that change a receiver first, and the one that looks at it afterwards.
-_SEQUENCE = {"before": "earlier calls", "then": "later call"}
-_LISTS = ("setup", "arguments", "steps", "then", "checks")
 # The driver's words for a descriptor that it refused, and fmt's for a wrong verb or an address.
 _GARBLED = re.compile(r"too many open files|%!\w?\(|\b0x[0-9a-f]{10,}")
+_HIDDEN_FIELD = re.compile(r"(?<!\w)(got|after|covergen)\w*\S*\.[a-z_]|[{\s][a-z_]\w*: ")
+_TEXT = re.compile(r'"(\\.|[^"])*"|`[^`]*`')
 
 
 def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
-    outside = package_of(subject.context.import_hint).endswith("_test")
-    package = Package(subject, workspace, folder_of(target.source), outside)
+    package = Package(subject, workspace, folder_of(target.source))
     entry = next((e for e in package.entries if e.symbol == target.symbol and e.declared), None)
-    if entry is None or entry.parameters is None:
+    if entry is None or entry.declared is None:
         raise CannotProbe("cannot be called from their spec")
+    refuse_plain_storing(package.reader, entry.declared, target)
     functions = package.functions_in(target.source)
-    callers = [functions[caller] for caller in waiting_callers(target, list(functions))]
-    opening = _opening(package, entry)
-    with closing(_built(package).driver(workspace, opening)) as driver:
-        driver.start()
-        about = driver.ask({"describe": entry.symbol})
-        if any(driver.ask({"describe": caller.symbol}) for caller in callers):
-            return None
-        if not about:
-            raise CannotProbe("take an argument that cannot be built")
-        package.fakes = driver.ask({"fakes": True}) if about["lacks"] else {}
-    return GoProbing(package, target, entry, opening)
+    shapes = _shapes(package, entry)
+    if any(callee_of(shapes, functions[each]) for each in waiting_callers(target, [*functions])):
+        return None
+    if (callee := callee_of(shapes, entry)) is None:
+        raise CannotProbe("take an argument that cannot be built")
+    if shapes.needs_fakes:
+        # Reflection cannot make a type with methods, so fakes take a second build.
+        package.fakes = {each.name: each.source for each in shapes.fakes.values()}
+    return GoProbing(package, target, callee)
 
 
 class GoProbing(CompiledProbing):
-    def __init__(self, package: Package, target: Target, entry: Entry, opening: Result) -> None:
-        super().__init__(package.workspace, target, _built(package), opening)
-        self._package = package
-        if not (about := self._driver.ask({"describe": entry.symbol})):
-            self.close()
-            raise CannotProbe("take an argument that cannot be built")
-        names = parameter_names(entry, about["columns"])
-        parameters = [*map(Parameter, names, map(_shape, about["parameters"]))]
-        parameters += [
-            Parameter(name, _shape(about[key]), optional=True)
-            for key, name in _SEQUENCE.items()
-            if about[key]
-        ]
-        makers = [
-            d for each in parameters for n in _names(each.shape) for d in package.index.get(n, ())
-        ]
-        assert entry.declared
-        realistic = texts_for([package.name, entry.symbol, *names])
-        self.signature = Signature(
-            parameters=tuple(parameters),
-            literals=(*literals_near(package.reader, [entry.declared, *makers])[:80], *realistic),
-            helpers=private_lines(list(package.functions_in(target.source))),
-        )
-        head = entry.head(qualifier(package.import_path, package.name))
-        self._callee = Callee(entry.symbol, head + about["template"], names, about, package.taken)
+    def __init__(self, package: Package, target: Target, callee: Callee) -> None:
+        self._package, self._callee, self._script = package, callee, cache(callee.script)
+        place = callee.entry.declared
+        assert place
+        functions = [*package.functions_in(target.source)]
+        self.signature = signature_of(package.reader, place, callee.parameters, functions)
+        opening = package.opening(callee.entry)
+        super().__init__(package.workspace, target, built(package.program()), opening)
 
-    def message(self, call: Call) -> Any:
-        given = dict(zip((each.name for each in self.signature.parameters), call, strict=True))
-        values = (given.get(name) for name in (*self._callee.names, *_SEQUENCE.values()))
-        return [_given(value, "") if value else {} for value in values]
+    def message(self, call: Call) -> Result:
+        return self._callee.message(self._script(call))
 
     def read(self, call: Call, result: Result) -> tuple[Observation, Result]:
-        outcome = {**result, **{key: result[key] or [] for key in _LISTS}}
-        outcome["failure"] = failure = result["failure"] or {}
-        own, callee = self._package.import_path, self._callee
-        arguments = [*outcome["arguments"], *["..."] * len(callee.names)][: len(callee.names)]
-        earlier = [*outcome["setup"], *(callee.names[0] + step for step in outcome["steps"])]
-        spelled = plain("; ".join([*earlier, callee.called(arguments).removeprefix("&")]), own)
-        if result["kind"] == "unusable":
-            return Observation(kind="unusable", call=spelled, gist=result["gist"]), outcome
-        said = [f"{label_of(check)} {check['want']}".strip() for check in outcome["checks"]]
+        callee, script, kind = self._callee, self._script(call), result["kind"]
+        failure = result["failure"] or {}
+        checks = [c for c in result["checks"] or () if not (failure and "Arg" in c["got"])]
+        steps = (callee.names[0] + step for step in script.steps)
+        spelled = "; ".join([*script.setup, *steps, callee.called(script.arguments).lstrip("&")])
+        seen = Observation(kind="unusable", call=_on_a_line(spelled))
         message = [failure[key] for key in ("panic", "error") if key in failure]
-        gist = plain(", ".join([*message, *said]), own)
-        if _GARBLED.search(gist) or message == [""]:
-            return Observation(kind="unusable", call=spelled), outcome
+        said = [f"{label_of(check)} {check['want']}".strip() for check in checks]
+        gist = _on_a_line(", ".join([*message, *said]))
+        is_bare = not (checks or failure) and (callee.results or not callee.fails)
+        if kind == "unusable" or is_bare or _GARBLED.search(gist) or message == [""]:
+            return replace(seen, gist=result["gist"]), {}
         # Another version may hold the same state in other hidden fields.
-        seen = (
-            s for s, c in zip(said, outcome["checks"], strict=True) if HIDDEN not in c["got"] + s
-        )
-        expected = plain(", ".join([*message, *seen]), own)
+        codes = (_TEXT.sub("", f"{check['got']} {check['want']}") for check in checks)
+        lasting = (s for s, code in zip(said, codes, strict=True) if not _HIDDEN_FIELD.search(code))
         # A case that shows a body or a call as well is better than one that shows only a status.
-        kinds = (check["label"].partition(" ")[0] for check in outcome["checks"])
-        shown = frozenset(-(2**33) - zlib.crc32(kind.encode()) for kind in kinds if kind)
-        made = Observation(kind=result["kind"], expected=expected, lines=shown, gist=gist)
-        return replace(made, call=spelled), outcome
+        status = [kind, *(check["want"] for check in checks if check["label"] == "status")]
+        kinds = (f"{status} {check['label'].split()[0]}" for check in checks if check["label"])
+        shown = frozenset(-(2**33) - zlib.crc32(each.encode()) for each in kinds)
+        expected = ", ".join([*message, *lasting])
+        # The search prefers short results, but of effects it is better to see more.
+        expected = f"{zlib.crc32(expected.encode()):08x}" if script.setup else expected
+        details = {"script": script, "checks": checks, "failure": failure}
+        seen = replace(seen, kind=kind, expected=expected, lines=shown, gist=gist)
+        return seen, details | {"outcome": outcome_of(details)}
 
     def mutated(self, source: str) -> Program | None:
         return replace(self._package, replaced={self._target.source: source}).program()
 
     def write(self, examples: Sequence[Example]) -> str:
-        text = Writer(self._package, self._callee).file(self.titled(examples))
+        self._package.indirect |= self._driver.ask({"types": "all"}).get("packages", {})
+        text = file_of(self._package, self._callee, self.titled(examples))
         return str(self._driver.ask({"format": text}).get("text") or text)
 
 
-def _built(package: Package) -> Program:
-    if program := package.program():
-        return program
-    raise CannotProbe("are in a package that does not build")
-
-
-def _opening(package: Package, entry: Entry) -> Result:
+def _shapes(package: Package, entry: Entry) -> Shapes:
     assert entry.declared
-    code = code_near(entry.declared, package.wider_index)
-    own = [name for name, kind in entry.parameters or () if "http.Request" not in kind]
-    return {
-        "path": package.import_path,
-        "module": package.module_path,
-        "symbol": entry.symbol,
-        "onlyExported": package.only_exported,
-        "taken": dict.fromkeys([*package.taken, *own], True),
-        "used": dict.fromkeys(re.findall(r"\.(\w+)", package.text), True),
-        "near": dict.fromkeys(re.findall(r"\w+", code.lower()), True),
-        "keys": keys_in(code, literals_near(package.reader, [entry.declared])),
-    }
+    program, opening = built(package.program()), package.opening(entry)
+    with closing(program.driver(package.workspace, opening)) as driver:
+        driver.start()
+        if not (about := driver.ask({"types": "all"})):
+            raise CannotProbe("are in a module that does not import")
+    package.indirect = about["packages"]
+    types = {name: Type(name, **each) for name, each in about["types"].items()}
+    values, given = about["values"], [*package.given, *REQUESTS]
+    starts = (values[each.key] for each in package.entries if each.key in values)
+    fakes = fakes_for(types, starts, given, package.text, package.taken)
+    own, near = code_near(entry.declared, package.wider_index)
+    return Shapes(package, types, values, fakes, own, near)
 
 
-def _shape(described: Result) -> Shape:
-    bounds = described.get("bounds")
-    return Shape(
-        described["kind"],
-        described["name"],
-        parts=tuple(map(_shape, described.get("parts", ()))),
-        fields=tuple(described.get("fields", ())),
-        options=tuple(described.get("options", ())),
-        bounds=(bounds[0], bounds[1]) if bounds else None,
-    )
-
-
-@lru_cache(maxsize=20_000)
-def _given(value: Value, key: str) -> Result | None:
-    """An argument as the driver reads it. None for a field that is left out."""
-    shape = value.shape
-    if ABSENT in (shape, *shape.parts) and shape.kind != "record":
-        return _given(value.parts[0], key) if value.parts else None
-    parts = map(_given, value.parts, shape.fields or [""] * len(value.parts))
-    way = f"{shape.kind} {shape.name}"
-    return {"way": way, "key": key, "data": str(value.data), "parts": [*filter(None, parts)]}
-
-
-def _names(shape: Shape) -> Iterator[str]:
-    """Among them, those of the constructors that build it."""
-    yield shape.name
-    for part in shape.parts:
-        yield from _names(part)
+def _on_a_line(code: str) -> str:
+    return re.sub(r"(?<=[{(])\n|,\n(?=[})])", "", code).replace(",\n", ", ").replace("\n", "; ")

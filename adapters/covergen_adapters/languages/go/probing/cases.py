@@ -2,35 +2,25 @@
 
 from __future__ import annotations
 
-import json
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from http import HTTPStatus
 
 from covergen_adapters.languages.go.declarations import unique_name
-from covergen_adapters.languages.go.probing.naming import HIDDEN, QUALIFIER
+from covergen_adapters.languages.go.probing.calls import ARGUMENT, Callee
+from covergen_adapters.languages.go.probing.code import quoted
 from covergen_adapters.languages.probing.driven import Result
 
-WATCHED = "\x02"
-"""Stands for the variable of the argument whose state is checked."""
-
+_WATCHED = re.compile(rf"{ARGUMENT}\d+")
+# Go and Python have the same words for these.
+_STATUSES = {
+    str(status.value): f"http.Status{status.phrase.replace(' ', '')}"
+    for status in map(HTTPStatus, (200, 201, 202, 204, 302, 303, 400, 401, 403, 404, 405, 409, 500))
+}
 _ROUNDED = re.compile(r"[\d.]{9}")
 _LONGEST_INLINE = 20
-
-
-@dataclass(frozen=True)
-class Callee:
-    symbol: str
-    template: str
-    """The call, with a hole for each argument."""
-    names: Sequence[str]
-    about: Result
-    taken: Collection[str]
-    """The names that a variable may not have."""
-
-    def called(self, arguments: Sequence[str]) -> str:
-        pieces = zip(self.template.split("\0"), [*arguments, ""], strict=True)
-        return "".join(piece + argument for piece, argument in pieces)
+_DOES = {"output": "writes its output", "state": "updates its state", "": "succeeds"}
 
 
 @dataclass
@@ -56,45 +46,39 @@ class Cases:
         return name
 
     def body(self) -> str:
-        about, first, lines = self.callee.about, self.outcomes[0], self._lines
+        callee, first, lines = self.callee, self.outcomes[0], self._lines
         checks = next((each["checks"] for each in self.outcomes if not each["failure"]), None)
-        checks = first["checks"] if checks is None else checks
-        used = " ".join(check["got"] for check in checks)
-        lines += first["setup"]
-        arguments = list(self._arguments(about["watched"] if WATCHED in used else -1))
-        lines += [f"{arguments[0]}{step}" for step in first["steps"]]
-        count = about["results"]
-        results = [f"got{n + 1 if count > 1 else ''}" for n in range(count)]
-        if "panic" in first["failure"]:
+        checks, script = first["checks"] if checks is None else checks, first["script"]
+        used, panics = " ".join(check["got"] for check in checks), "panic" in first["failure"]
+        lines += script.setup
+        arguments = list(self._arguments(callee.watched if ARGUMENT in used else -1))
+        lines += [f"{arguments[0]}{step}" for step in script.steps]
+        if panics:
             self._expect_panic()
-        else:
-            used += " err"
-        lines.append(
-            _assignment(results + ["err"] * about["fails"], used, self.callee.called(arguments))
-        )
-        if about["fails"] and "panic" not in first["failure"]:
+        left, made = [*callee.results, *["err"] * callee.fails], callee.called(arguments)
+        lines.append(_assignment(left, used + " err" * (not panics), made))
+        if callee.fails and not panics:
             self._check_error(goes_on=bool(checks))
-        if first["then"]:
-            lines.append(_assignment(first["then"][:-1], used, arguments[0] + first["then"][-1]))
+        if re.search(r"\bafter", used):
+            lines.append(_assignment(script.after, used, arguments[0] + script.then))
         for n, check in enumerate(checks):
             cells = [each["checks"][n]["want"] if each["checks"] else "" for each in self.outcomes]
-            self._check(check, cells, arguments[about["watched"]] if WATCHED in used else "")
+            self._check(check, cells, arguments[callee.watched] if arguments else "")
         return "\n".join(lines)
 
     @property
     def _name(self) -> str:
-        return self.callee.symbol.rpartition(".")[2]
+        return self.callee.entry.symbol.rpartition(".")[2]
 
     def _arguments(self, watched: int) -> Iterator[str]:
-        callee = self.callee
-        packages = {name for _, name in QUALIFIER.findall(" ".join(self.outcomes[0]["arguments"]))}
-        for n, (name, kind) in enumerate(zip(callee.names, callee.about["columns"], strict=True)):
-            if not self.tabled and (name in callee.taken or name in packages):
-                name = "subject"
-            cells = [each["arguments"][n] for each in self.outcomes]
-            yield self.value(
-                name, kind, cells, named=n == watched or (n == 0 and "." in callee.symbol)
-            )
+        callee, setup = self.callee, "\n".join(self.outcomes[0]["script"].setup)
+        taken = {*callee.shapes.package.taken, *re.findall(r"(?m)^\w+", setup)}
+        for n, (name, kind) in enumerate(zip(callee.names, callee.columns, strict=True)):
+            if not self.tabled and name in taken:
+                name = f"arg{n}" if n else "subject"
+            cells = [each["script"].arguments[n] for each in self.outcomes]
+            is_receiver = n == 0 and "." in callee.entry.symbol
+            yield self.value(name, kind, cells, named=n == watched or is_receiver)
 
     def _failures(self, name: str, key: str) -> str:
         cells = [each["failure"].get(key) for each in self.outcomes]
@@ -127,14 +111,16 @@ class Cases:
 
     def _check(self, check: Result, cells: Sequence[str], watched: str) -> None:
         kind, comparison = check["type"], check["comparison"]
-        words = re.findall(
-            r"[A-Za-z]+|\d+", re.sub(r"\b(got|rec)|\.(String|Header|Get)\(", " ", check["got"])
+        untelling = rf"\b(got|rec)|{_WATCHED.pattern}|\.(String|Header|Get)\(|\w+\.(?=\w+Arg)"
+        words = re.findall(r"[A-Za-z]+|\d+", re.sub(untelling, " ", check["got"]))
+        cells = (
+            [_STATUSES.get(cell, cell) for cell in cells] if check["label"] == "status" else cells
         )
         is_long = kind == "string" and len(cells[0]) > _LONGEST_INLINE
         is_deep = comparison not in ("equal", "float") and (self.tabled or cells[0] != "nil")
         name = "want" + "".join(word[0].upper() + word[1:] for word in words)
         want = self.value(name, kind, cells, named=is_long or is_deep)
-        got = check["got"].replace(WATCHED, watched)
+        got = _WATCHED.sub(watched, check["got"])
         differs = f"!reflect.DeepEqual({got}, {want})" if is_deep else f"{got} != {want}"
         differs = {"true": f"!{got}", "false": got}.get(want, differs)
         if comparison == "float" and any(map(_ROUNDED.search, cells)):
@@ -142,7 +128,9 @@ class Cases:
             a, b = (x if kind == "float64" else f"float64({x})" for x in (got, want))
             tolerance = "1e-5" if kind == "float32" else "1e-9"
             differs = f"math.IsNaN({a}) || math.Abs({a} - {b}) > {tolerance}*math.Abs({b})"
-        form = "%q" if kind in ("string", "[]string", "[]byte", "rune") else "%v"
+        form = (
+            "%q" if kind in ("string", "[]string", "[]byte", "rune") else "%+v" if is_deep else "%v"
+        )
         label = label_of(check)
         message = quoted(f"{self._name}(){f' {label}' * bool(label)} = {form}, want {form}")
         self._lines.append(f"if {differs} {{\nt.Errorf({message}, {got}, {want})\n}}")
@@ -150,14 +138,27 @@ class Cases:
 
 def label_of(check: Result) -> str:
     """What is checked, such as `status` or a field's name. It is empty for a whole result."""
-    fields = re.findall(r"\.(\w+)\b(?!\()", check["got"].replace(HIDDEN, ""))
+    path = re.search(rf"(?:\b(?:got|after|{ARGUMENT})\d*|Arg)\b(.*)", check["got"])
+    fields = re.findall(r"\.(\w+)\b(?!\()", path[1] if path else "")
     length = ["length"] * check["got"].startswith("len(")
-    is_own = check["got"].lstrip("len(*").startswith(("got", "after", WATCHED))
-    return " ".join(filter(None, [check["label"], ".".join(fields) * is_own, *length]))
+    return " ".join(filter(None, [check["label"], ".".join(fields), *length]))
 
 
-def quoted(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)
+def outcome_of(case: Result) -> str:
+    """For a title, where the result does not say it."""
+    wants = {check["label"]: check["want"] for check in case["checks"]}
+    called = dict.fromkeys(re.findall(r"(\w+)\(", wants.get("calls", "")))
+    if "boom" in case["failure"].get("error", ""):
+        return "returns the error"
+    is_refused = any("Err: " in each for each in case["script"].setup)
+    if case["failure"] or ("" in wants and (is_refused or not called) and "status" not in wants):
+        return ""
+    if called and wants.get("status", "200") == "200" and "body" not in wants:
+        return f"calls {' and '.join([*called][-2:])}"
+    if "status" in wants:
+        return f"responds {wants['status']}"
+    looked = [label[5:-2] for label in wants if label.startswith("then ")]
+    return f"changes {looked[0]}" if looked else _DOES.get(next(iter(wants), ""), "")
 
 
 def _assignment(names: Sequence[str], used: str, call: str) -> str:

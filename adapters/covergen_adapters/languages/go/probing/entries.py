@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice, zip_longest
+from itertools import islice
 
 from covergen_adapters.languages.go.declarations import unique_name
-from covergen_adapters.languages.go.imports import Import, imports_of
-from covergen_adapters.languages.go.probing.naming import qualifier
-from covergen_adapters.languages.go.probing.requests import decoded_types
+from covergen_adapters.languages.go.imports import imports_of
+from covergen_adapters.languages.go.probing.code import HOLE
 from covergen_adapters.languages.go.tree import field, parameters, receiver_type
 from covergen_adapters.languages.probing.reading import Place
 from covergen_core.api import Document, Node
@@ -20,9 +18,11 @@ from covergen_core.api import Document, Node
 Index = Mapping[str, Sequence[Place]]
 _GROUPS = ("const_declaration", "var_declaration", "var_spec_list", "type_declaration")
 _MOST_NEAR = 40
-_FOREIGN_ERROR = re.compile(
-    r"(?<![\w.])(\w+)\.(Err[A-Z]\w*|EOF|Canceled|DeadlineExceeded)\b(?![({])"
-)
+_FOREIGN = re.compile(r"(?<![\w.])(\w+)\.([A-Z]\w*)\b(?![({])")
+_ERROR = re.compile(r"Err[A-Z]\w*|EOF|Canceled|DeadlineExceeded")
+_WORD = re.compile(r"\b(?:errors|fmt|http|json|strings|time)\.\w+|\w+")
+_DECODED = re.compile(r"(?:[dD]ecode|Bind|Unmarshal|[rR]ead)\w*\((?:[^()\n]*, )?&?(\w+)\)")
+CONTEXT_VALUE = re.compile(r"\.Value\((\w+)\)\.\((\*?[\w.]+)\)")
 # A statement that changes the receiver, whose name is R.
 _CHANGES = (
     r"(?m)(^|\{)\s*(delete\(\*?R\b|\*?R\b[\w.]*(\[.*\])?(,.*)? ?([-+|]?= |\+\+|--)"
@@ -33,64 +33,72 @@ _CHANGES = (
 @dataclass(frozen=True)
 class Entry:
     role: str
-    """As the driver's `Entry` has it."""
+    """`function`, `changer` for a method that assigns to its receiver, `value` or `support`."""
     symbol: str
     code: str
     """An expression for its value, with any type arguments."""
     file: str
     """The source in which that compiles. A fake or a helper has none, and brings its `source`."""
     declared: Place | None = None
-    parameters: tuple[tuple[str, str], ...] | None = None
-    """A function's, each with its type. A receiver comes first."""
-    results: tuple[str, ...] = ()
     source: str = ""
-    home: str = ""
-    """The qualifier of a value from another package."""
+    qualifier: str = ""
+    """What the spec puts before a name in its package."""
 
-    def declaration(self, own: str) -> str:
-        """Go that tells the driver of it. `own` is the package's qualifier."""
-        code = self.home + self.symbol if self.home else own + self.code
-        fields = {"Role": self.role, "Name": self.symbol, "Code": code}
-        listed = [f"{key}: {json.dumps(text)}" for key, text in fields.items()]
-        if self.parameters is not None:
-            written = [*(kind for _, kind in self.parameters), *self.results]
-            listed.append(f"Types: []string{{{', '.join(map(json.dumps, written))}}}")
-        entry = f"covergenprobe.Entry{{{', '.join(listed)}, Value: {self.code}}}"
-        return f"{self.source}\nfunc init() {{ covergenprobe.Declare({entry}) }}\n"
+    @property
+    def key(self) -> str:
+        """Its name in the driver."""
+        if "." in self.symbol and self.declared:
+            return self.symbol
+        return self.qualifier + (self.code if self.declared else self.symbol)
 
-    def head(self, own: str) -> str:
-        """What a call has before its bracket, with a hole for a receiver."""
+    @property
+    def names(self) -> list[str]:
+        """Those of a function's parameters. A receiver comes first."""
+        assert self.declared
+        document, node = self.declared
+        lists = map(node.child_by_field_name, ("receiver", "parameters"))
+        return [name for each in lists for name, _ in parameters(document, each)]
+
+    @property
+    def head(self) -> str:
+        """What a test's call has before its bracket, with a hole for a receiver."""
         assert self.declared
         if "." in self.symbol:
-            return f"\0.{self.symbol.rpartition('.')[2]}"
+            return f"{HOLE}.{self.symbol.rpartition('.')[2]}"
         generic = set(re.findall(r"(\w+)(?=,| [\w~\[])", field(*self.declared, "type_parameters")))
         inferred = generic <= set(re.findall(r"\w+", field(*self.declared, "parameters")))
-        return own + (self.symbol if inferred else self.code)
+        return self.qualifier + (self.symbol if inferred else self.code)
 
     @property
     def exported(self) -> bool:
         return all(part[0].isupper() for part in self.symbol.split("."))
 
 
-def parameter_names(entry: Entry, types: Sequence[str]) -> list[str]:
-    """One for each type. Those beyond its own are of a function that it returns."""
+def parameter_names(entry: Entry, count: int) -> list[str]:
+    """Those beyond its own are of a function that it returns."""
     names: list[str] = []
-    for name, _ in zip_longest((name for name, _ in entry.parameters or ()), types):
-        name = (
-            "arg" if name in (None, "", "_") else name + "Arg" * bool(re.match("name$|want", name))
-        )
+    for name in [*entry.names, *[""] * count][:count]:
+        name = "arg" if name in ("", "_") else name + "Arg" * bool(re.match("name$|want", name))
         names.append(unique_name(name, names) if name in names else name)
     return names
 
 
-def code_near(start: Place, index: Index) -> str:
-    """A function's text, and that of all that it may call."""
+def code_near(start: Place, index: Index) -> tuple[str, str]:
+    """A function's text, and that with the text of all that it may call."""
     queue = [start]
     for document, node in queue:
-        for word in dict.fromkeys(re.findall(r"\w+", field(document, node, "body"))):
+        for word in dict.fromkeys(_WORD.findall(field(document, node, "body"))):
             found = (d for d in index.get(word, ()) if d[1].type != "type_spec" and d not in queue)
             queue += islice(found, _MOST_NEAR - len(queue))
-    return "\n".join(document.text_of(node) for document, node in queue)
+    texts = [document.text_of(node) for document, node in queue]
+    return texts[0], "\n".join(texts)
+
+
+def decoded_types(code: str) -> Iterator[str]:
+    for name in _DECODED.findall(code):
+        declared = rf"(?s)(\t+)var {name} (struct \{{.*?\n\1\}}|[\w.]+(?=\n))"
+        for types in re.findall(rf"{declared}|\b{name} := (?:&|new\()?([\w.]+)[{{)]", code):
+            yield "".join(types[1:])
 
 
 def index_of(documents: Sequence[Document]) -> Index:
@@ -113,15 +121,19 @@ def entries_of(index: Index) -> Iterator[Entry]:
                 yield Entry("value", name, name, document.path)
 
 
-def entries_used_by(document: Document) -> Iterator[Entry]:
-    """The other packages' errors that it names, and the types that it decodes."""
-    paths = {entry.name: entry.path for entry in imports_of(document)}
-    for home, name in _FOREIGN_ERROR.findall(document.text):
-        if home in paths:
-            marker = qualifier(paths[home], Import(paths[home]).name)
-            yield Entry("value", name, f"{home}.{name}", document.path, home=marker)
-    for kind in decoded_types(document.text):
-        yield Entry("body", kind, f"new({kind})", document.path)
+def entries_used_by(document: Document, names: Mapping[str, str], index: Index) -> Iterator[Entry]:
+    """The other packages' errors and constants that it names, and what it takes from a request.
+
+    `names` has the spec's name for each package, by its path.
+    """
+    homes = {each.name: names.get(each.path) for each in imports_of(document)}
+    for home, name in _FOREIGN.findall(document.text):
+        is_constant = any(_is_typed_constant(*each) for each in index.get(name, ()))
+        if homes.get(home) and (is_constant or _ERROR.fullmatch(name)):
+            yield Entry("value", name, f"{home}.{name}", document.path, qualifier=f"{homes[home]}.")
+    held = (kind for _, kind in CONTEXT_VALUE.findall(document.text))
+    for kind in (*decoded_types(document.text), *held):
+        yield Entry("support", f"func({kind}) {{}}", f"func({kind}) {{}}", document.path)
 
 
 def _declarations(group: Node) -> Iterator[Node]:
@@ -139,11 +151,9 @@ def _is_typed_constant(document: Document, node: Node | None) -> bool:
 
 def _function(document: Document, node: Node, name: str, index: Index) -> Entry:
     receiver = parameters(document, node.child_by_field_name("receiver"))
-    taken = parameters(document, node.child_by_field_name("parameters"))
-    results = tuple(kind for _, kind in parameters(document, node.child_by_field_name("result")))
     if not receiver:
         code = name + _type_arguments(document, node, index)
-        return Entry("function", name, code, document.path, (document, node), tuple(taken), results)
+        return Entry("function", name, code, document.path, (document, node))
     owner = receiver_type(document, node)
     arguments = [
         _type_arguments(*d, index) for d in index.get(owner, ()) if d[1].type == "type_spec"
@@ -153,9 +163,7 @@ def _function(document: Document, node: Node, name: str, index: Index) -> Entry:
         _CHANGES.replace("R\\", f"{receiver[0][0] or '_'}\\"), field(document, node, "body")
     )
     role = "changer" if changes and receiver[0][1].startswith("*") else "function"
-    return Entry(
-        role, f"{owner}.{name}", code, document.path, (document, node), (*receiver, *taken), results
-    )
+    return Entry(role, f"{owner}.{name}", code, document.path, (document, node))
 
 
 def _type_arguments(document: Document, node: Node, index: Index) -> str:

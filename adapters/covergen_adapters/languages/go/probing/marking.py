@@ -21,6 +21,7 @@ _OF_THE_MACHINE = re.compile(
 _CLOCK = re.compile(r"time\.(Now|Since|Until)")
 # These differ in each repeat of a call, so the driver sees what depends on them.
 _VARIED = re.compile(rf"{_CLOCK.pattern}|uuid\.")
+_UNORDERED = re.compile(r"(range|select|go|MapKeys|MapRange|Range|maps)$")
 _FORK = re.compile(rb"\bgo $|\.Go\($")
 
 
@@ -54,6 +55,8 @@ def marked(language: Language, document: Document, driver: str, marks: list[Mark
                 marks.append(Mark(source=document.path, lines=lines, condition=condition))
             if lines & effects or any(_asks_the_machine(document, each) for each in nodes):
                 code += "covergenprobe.Forbid(); "
+            if any(_UNORDERED.match(document.text_of(each)) for each in nodes if not each.children):
+                code += "covergenprobe.Unordered(); "
             if code:
                 insert(statement.start_byte, code)
     if not edits and marks is None:

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from covergen_adapters.languages.probing.callers import private_lines, waiting_callers
-from covergen_adapters.languages.probing.compiled import CompiledProbing
+from covergen_adapters.languages.probing.callers import waiting_callers
+from covergen_adapters.languages.probing.compiled import (
+    CompiledProbing,
+    built,
+    refuse_plain_storing,
+    signature_of,
+)
 from covergen_adapters.languages.probing.driven import Result
-from covergen_adapters.languages.probing.hints import texts_for
-from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.programs import Program, program_for
 from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.rust.probing.building import Source
@@ -25,8 +28,6 @@ from covergen_core.api import (
     Example,
     Observation,
     Probing,
-    Shape,
-    Signature,
     Subject,
     Target,
     Workspace,
@@ -47,26 +48,18 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
     for number, callee in enumerate(source.callees):
         is_named = callee.member.item.name == target.symbol.rpartition(".")[2]
         if is_named and any(line in target.lines for line in spans[number]):
-            if (program := _program(source)) is None:
-                raise CannotProbe("are in a package that does not build")
-            return RustProbing(source, target, program, number)
+            return RustProbing(source, target, number)
     raise CannotProbe("take an argument that cannot be built")
 
 
 class RustProbing(CompiledProbing):
-    def __init__(self, source: Source, target: Target, program: Program, number: int) -> None:
+    def __init__(self, source: Source, target: Target, number: int) -> None:
         callee, index = source.callees[number], source.crate.index
-        parameters = callee.parameters
-        makers = [d for p in parameters for name in _names(p.shape) for d in index.get(name, ())]
         reader = Reader(source.subject.language, lambda _, name: index.get(name, ()))
-        near = literals_near(reader, [(callee.member.document, callee.member.node), *makers])[:80]
-        realistic = texts_for([callee.title, *(each.name for each in parameters)])
-        self.signature = Signature(
-            parameters=parameters,
-            literals=(*near, *realistic),
-            helpers=private_lines(source.functions),
-        )
-        super().__init__(source.workspace, target, program, {})
+        place = callee.member.document, callee.member.node
+        refuse_plain_storing(reader, place, target)
+        self.signature = signature_of(reader, place, callee.parameters, source.functions)
+        super().__init__(source.workspace, target, built(_program(source)), {})
         self._source, self._callee, self._number = source, callee, number
 
     def message(self, call: Call) -> str | None:
@@ -96,6 +89,7 @@ class RustProbing(CompiledProbing):
             return seen, {}
         codes = {name: check.code for name, check in usable.items()}
         seen = replace(seen, expected=" ".join(codes.values()), gist=[*usable.values()][-1].gist)
+        codes |= {} if "result" in codes else {"outcome": "updates its state"}
         return replace(
             seen, kind="raised" if inner and inner["side"] == "Err" else "returned"
         ), codes
@@ -122,10 +116,3 @@ def _program(source: Source, mutated: str | None = None) -> Program | None:
     texts = [(document.path, document.text) for document in source.crate.documents.values()]
     build = partial(source.build, mutated=mutated)
     return program_for(source.workspace, (texts, source.path, mutated), build)
-
-
-def _names(shape: Shape) -> Iterator[str]:
-    """Among them, those of the constructors that build it."""
-    yield from re.findall(r"::(\w+)\(", shape.name.replace(".parse::", "::from_str("))
-    for part in shape.parts:
-        yield from _names(part)

@@ -7,19 +7,12 @@ import (
 	"strings"
 )
 
-const (
-	longestWant = 400
-	// watched stands for the variable of the argument whose state is checked.
-	watched = "\x02"
-	// hidden comes before a field that is not exported.
-	hidden = "\x03"
-)
+const longestWant = 400
 
 var (
 	stringerType = reflect.TypeOf((*fmt.Stringer)(nil)).Elem()
 	// What fmt prints for a verb that does not suit its argument, or for an address.
 	garbled = regexp.MustCompile(`%!\w?\(|\b0x[0-9a-f]{10,}`)
-	scene   = &setting{}
 )
 
 // check is an expression that a test compares with a literal. Label is empty for a result.
@@ -31,70 +24,32 @@ type check struct {
 	Comparison string `json:"comparison"`
 }
 
-// setting is what a test declares ahead of the call, and looks at afterwards.
-type setting struct {
-	setup     []string
-	variables map[string]made
-	watchers  []func() []check
-	log       made
-}
-
-// declare gives a value a variable of its own.
-func (s *setting) declare(name string, each made) made {
-	for stem, n := name, 2; subject.Taken[name] || s.variables[name].code != ""; n++ {
-		name = fmt.Sprint(stem, n)
-	}
-	s.setup, s.variables[name] = append(s.setup, name+" := "+each.code), made{each.value, name}
-	return s.variables[name]
-}
-
-// watch declares a value that the code writes to. `look` is given its variable after the call.
-func (s *setting) watch(name string, value interface{}, code string, look func(string) []check) made {
-	variable := s.declare(name, made{reflect.ValueOf(value), code})
-	s.watchers = append(s.watchers, func() []check { return look(variable.code) })
-	return variable
-}
-
-func (s *setting) checks() (found []check) {
-	for _, look := range s.watchers {
-		found = append(found, look()...)
-	}
-	return found
-}
-
-// shown checks a plain value, unless it is zero.
-func shown(got, label string, value interface{}) []check {
-	if reflect.ValueOf(value).IsZero() {
-		return nil
-	}
-	return anyInts.observed(got, label, reflect.ValueOf(value), 0)
-}
-
 // observed checks a value as a whole, or where it has no literal, those of its parts that have one.
-func (w writer) observed(got, label string, v reflect.Value, depth int) (found []check) {
+func observed(got, label string, v reflect.Value, depth int) (found []check) {
 	t, how := v.Type(), comparison(v.Type())
 	if how == "text" && (t.Kind() == reflect.Struct || !v.IsNil()) {
 		if err, ok := v.Interface().(error); ok {
-			return shown(got+".Error()", label, err.Error())
+			return observed(got+".Error()", label, reflect.ValueOf(err.Error()), depth)
 		}
-		return w.observed(got+".String()", label, reflect.ValueOf(v.Interface().(fmt.Stringer).String()), depth)
+		return observed(got+".String()", label, reflect.ValueOf(v.Interface().(fmt.Stringer).String()), depth)
 	}
-	whole := check{Got: got, Label: label, Comparison: how}
-	problem := tried(func() { whole.Want, whole.Type = w.literal(v), w.name(t) })
-	if problem == nil && width(whole.Want) <= longestWant && !garbled.MatchString(whole.Want) {
+	whole := check{Got: got, Label: label, Type: name(t), Comparison: how}
+	problem := tried(func() { whole.Want = literal(v, 0) })
+	isGarbled := (strings.Contains(whole.Want, "%!") || strings.Contains(whole.Want, "0x")) && garbled.MatchString(whole.Want)
+	if problem == nil && len(whole.Want) <= longestWant && !isGarbled && !strings.Contains(whole.Type, "?") {
 		return []check{whole}
 	}
 	switch kind := t.Kind(); {
-	case problem == nil && kind == reflect.String, depth > 2:
+	case depth > 2:
 	case kind == reflect.Ptr && !v.IsNil() && t.Elem().Kind() != reflect.Struct:
-		return w.observed("(*"+got+")", label, v.Elem(), depth+1)
-	case kind == reflect.Slice && v.Len() > 0 && !w.isText(t):
-		return append(shown("len("+got+")", label, v.Len()), w.observed(got+"[0]", label, v.Index(0), depth+1)...)
+		return observed("(*"+got+")", label, v.Elem(), depth+1)
+	case kind == reflect.Slice && v.Len() > 0 && !isText(t):
+		return append(observed("len("+got+")", label, reflect.ValueOf(v.Len()), 0), observed(got+"[0]", label, v.Index(0), depth+1)...)
 	case reflect.Indirect(v).Kind() == reflect.Struct && isOurs(t):
-		v = addressable(reflect.Indirect(v))
+		v = assigned(reflect.Indirect(v), reflect.Indirect(v).Type())
 		for i := 0; i < v.NumField(); i++ {
-			if field := v.Type().Field(i); visible(field) && !v.Field(i).IsZero() {
-				found = append(found, anyInts.observed(got+"."+fieldName(field), label, opened(v, i), depth+1)...)
+			if field := v.Type().Field(i); visible(field.PkgPath) && !v.Field(i).IsZero() {
+				found = append(found, observed(got+"."+field.Name, label, opened(v.Field(i)), depth+1)...)
 			}
 		}
 	}
@@ -127,14 +82,4 @@ func among(checks, others []check, shared bool) (kept []check) {
 		}
 	}
 	return kept
-}
-
-func numbered(stem string, count int) (names []string) {
-	for n := 1; n <= count; n++ {
-		names = append(names, fmt.Sprint(stem, n))
-	}
-	if count == 1 {
-		return []string{stem}
-	}
-	return names
 }

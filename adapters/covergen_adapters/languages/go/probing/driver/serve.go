@@ -1,5 +1,5 @@
-// Package covergenprobe calls the functions of the package under test with the arguments that
-// covergen sends. It is built in that module, so it keeps to the language of Go 1.12.
+// Package covergenprobe runs the Go statements that covergen sends, in the package under test.
+// It is built in that module, so it keeps to the language of Go 1.12.
 package covergenprobe
 
 import (
@@ -10,33 +10,33 @@ import (
 	"reflect"
 )
 
-// Entry is a function, a constant, an error or a type, and the code that names it.
-type Entry struct {
-	// Role is "function", "changer" for a method that assigns to its receiver, "value", "helper",
-	// "fake", or "body" for what a request is decoded into.
-	Role, Name, Code string
-	Value            interface{}
-	// Types has each parameter's and result's type as it is written: only that tells a rune.
-	Types []string
-}
-
 type answer map[string]interface{}
 
 var (
-	entries []Entry
-	subject struct {
-		Path, Module, Symbol string
-		OnlyExported         bool
-		// Taken has names that no variable may have. Used has the package's words, and Near, in
-		// lower case, those of the function and all that it calls.
-		Taken, Used, Near map[string]bool
-		// Keys has what the function looks for in each part of a request.
-		Keys map[string][]string
+	// values and constants lead from code to what it names, and back.
+	values    = map[string]reflect.Value{}
+	constants = map[interface{}]string{}
+	subject   struct {
+		// Home is the path of the spec's package.
+		Home, Module string
+		// Runes is whether an int32 is written as a rune. Reflection cannot tell them apart.
+		Runes bool
+		// Packages has the name of each by its path. It is empty for Home.
+		Packages map[string]string
+		Taken    map[string]bool
 	}
 )
 
-// Declare is called by each file for what it declares.
-func Declare(entry Entry) { entries = append(entries, entry) }
+// Declare gives statements the use of a function, a constant or an error.
+func Declare(code string, value interface{}) {
+	tried(func() {
+		t := reflect.TypeOf(value)
+		isConstant := t.Implements(errorType) || t.PkgPath() != "" && comparison(t) == "equal"
+		if values[code] = reflect.ValueOf(value); isConstant && constants[value] == "" {
+			constants[value] = code
+		}
+	})
+}
 
 // Serve answers on descriptor 3, since the project's code may print.
 func Serve() {
@@ -44,11 +44,9 @@ func Serve() {
 	confine()
 	for {
 		var message struct {
-			Open     json.RawMessage
-			Describe string
-			Fakes    bool
-			Format   string
-			Calls    [][]given
+			Open          json.RawMessage
+			Types, Format string
+			Calls         []*call
 		}
 		if in.Decode(&message) != nil {
 			os.Exit(0)
@@ -56,36 +54,19 @@ func Serve() {
 		switch {
 		case message.Open != nil:
 			out.Encode(answer{"ready": json.Unmarshal(message.Open, &subject) == nil})
-		case message.Describe != "":
-			out.Encode(functionNamed(message.Describe).describe())
-		case message.Fakes:
-			out.Encode(fakeSources())
+			describeAll()
+		case message.Types != "":
+			out.Encode(answer{"types": descriptions, "values": typesOfValues, "packages": subject.Packages})
 		case message.Format != "":
 			text, _ := format.Source([]byte(message.Format))
 			out.Encode(answer{"text": string(text)})
 		default:
-			f, results := functionNamed(subject.Symbol), []*outcome{}
-			for n, call := range message.Calls {
+			results := []*outcome{}
+			for n, each := range message.Calls {
 				fmt.Fprintf(os.Stderr, "probing %d\n", n)
-				results = append(results, steady(f, call))
+				results = append(results, each.steady())
 			}
 			out.Encode(answer{"results": results})
 		}
 	}
-}
-
-// steady repeats a call on later dates, and keeps the checks that hold each time.
-func steady(f *function, call []given) *outcome {
-	first := traced(f, call, 0)
-	for n := 1; n < repeats && first.Kind != "unusable" && first.steps <= mostSteps; n++ {
-		again := traced(f, call, n)
-		if again.Kind != first.Kind || !reflect.DeepEqual(again.Failure, first.Failure) {
-			first.Kind = "unusable"
-		}
-		first.Checks = among(first.Checks, again.Checks, true)
-	}
-	if first.Kind == "returned" && len(first.Checks) == 0 && (!f.fails || len(f.results) > 0) {
-		first.Kind = "unusable"
-	}
-	return first
 }

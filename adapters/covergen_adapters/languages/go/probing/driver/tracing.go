@@ -63,6 +63,9 @@ func Hit(mark int) {
 // Forbid ends a call that is about to reach outside the process.
 func Forbid() { note(func(o *outcome) { o.stopped = true }) }
 
+// Unordered notes that the result may depend on the order of a map or of goroutines.
+func Unordered() { note(func(o *outcome) { o.unordered = true }) }
+
 // Raise notes that the next panic is on purpose.
 func Raise() { note(func(o *outcome) { o.raising = true }) }
 
@@ -85,7 +88,7 @@ func (c shifted) Now() time.Time                  { return time.Now().Add(time.D
 func (c shifted) Since(t time.Time) time.Duration { return c.Now().Sub(t) }
 func (c shifted) Until(t time.Time) time.Duration { return t.Sub(c.Now()) }
 
-func traced(f *function, call []given, repeat int) *outcome {
+func traced(c *call, repeat int) *outcome {
 	done := make(chan bool, 1)
 	o := &outcome{Kind: "unusable", Marks: []int{}, hits: map[int]bool{}, repeat: repeat}
 	o.stop = func() {
@@ -99,7 +102,7 @@ func traced(f *function, call []given, repeat int) *outcome {
 	lock.Unlock()
 	go func() {
 		defer o.stop()
-		tried(func() { f.call(call, o) })
+		tried(func() { c.make(o) })
 	}()
 	limit := time.NewTimer(longestCall)
 	defer limit.Stop()

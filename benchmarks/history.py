@@ -8,7 +8,8 @@ A fix is a commit with "fix" or "bug" in its message on which the command fails 
 sources are put back. --fixes replays that many likely ones from before the latest commits. The
 patches are named weak-*.patch and honest-*.patch. Any other option goes to `check`.
 
-TEST COMMAND is timed just before each check, so that both meet the same load.
+TEST COMMAND is timed just before each check, so that both meet the same load. On a busy machine,
+go by the CPU time, which is complete only with `--sandbox local`.
 """
 
 from __future__ import annotations
@@ -37,6 +38,7 @@ COVERGEN = (sys.executable, "-m", "covergen_core")
 @dataclass(frozen=True)
 class Checked:
     seconds: float
+    cpu: float
     blocks: list[str]
     errors: list[str]
     on_old_code: set[str | None]
@@ -56,6 +58,7 @@ class Project:
         found = (each for repo in repos for each in repo.get("findings", ()) if each["blocking"])
         return Checked(
             done.seconds,
+            done.cpu,
             [
                 f"{f['kind']} {f['path']}:{f['line']} {f['message']} {f.get('diff', '')}"
                 for f in found
@@ -91,11 +94,12 @@ def replay(project: Project, commits: list[str]) -> None:
             timed([*COVERGEN, "baseline"], root, passes=None)
         project.go_to(indexed := commit)
         done = project.check(f"{commit}^")
-        ratios.append(done.seconds / (2 * own.seconds + 5))
+        ratios.append((done.seconds / (2 * own.seconds + 5), done.cpu / (2 * own.cpu + 5)))
         counts.update(checked=1, blocked=bool(done.blocks), errors=bool(done.errors))
         counts["cut short"] += any("--max-minutes" in each for each in done.not_judged)
         said = [
-            f"tests {own.seconds:.1f} s, check {done.seconds:.1f} s",
+            f"tests {own.seconds:.1f} s, check {done.seconds:.1f} s; "
+            f"CPU {own.cpu:.1f} s and {done.cpu:.1f} s",
             *done.blocks,
             *done.errors,
         ]
@@ -106,8 +110,10 @@ def replay(project: Project, commits: list[str]) -> None:
                 said.append("proven" if is_proven else f"not proven: {done.on_old_code}")
         for line in [*said, *done.not_judged]:
             print(f"  {commit[:8]} {line[:700]}", flush=True)
-    median = f"{statistics.median(ratios):.2f}" if ratios else "no"
-    print(f"{dict(counts)}; the median commit took {median} x (twice the tests + 5 s)", flush=True)
+    print(dict(counts), flush=True)
+    for clock, own_ratios in zip(("wall", "CPU"), zip(*ratios, strict=True), strict=False):
+        median = statistics.median(own_ratios)
+        print(f"The median commit took {median:.2f} x (twice the tests + 5 s) of {clock} time.")
 
 
 def patch(project: Project, folder: Path) -> None:

@@ -7,10 +7,11 @@ loss of a check. The sources are built once, and a file says which call goes wro
 from __future__ import annotations
 
 import logging
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from covergen_core.api import Definition, Selection
 from covergen_core.check.calls import (
@@ -67,24 +68,32 @@ class AimedBugs:
         self._folder.mkdir(exist_ok=True)
         self._folder.chmod(self._folder.parent.stat().st_mode)
         self._specs = [*dict.fromkeys([*old.diff.specs, *(each.spec for each in old.reach)])]
+        self._staging = ExitStack()
+        self._tree: Files | None = None
         self.tried = 0
 
     def witness(self) -> Witness | None:
         if not self._functions:
             return None
-        with self._in(self._diff.old_tests):
+        with self._staging:
+            self._go_to(self._diff.old_tests)
             before = self._old_calls()
-        if not before.suspected:
-            return None
-        with self._in({}):
-            aims = self._unnoticed(before)
+            if not before.suspected:
+                return None
+            self._go_to({})
+            lost, unnoticed = self._aims(before)
+            # Each change of tree may cost a build, so only the likeliest go ahead of the rest.
+            rounds = (self._proven([*a], before) for a in (lost, islice(unnoticed, 1), unnoticed))
+            return next(filter(None, rounds), None)
+
+    def _proven(self, aims: Sequence[Aim], before: OldCalls) -> Witness | None:
         caught = self._caught(aims, self._diff.old_tests)
         if caught and self._diff.old_code:
             caught = self._caught([*caught], self._diff.old_tree)
-        with self._in({}):
-            for aim, (case, wrong) in caught.items():
-                if self._suite_misses(aim):
-                    return self._witness(aim, case, before.suspected[aim.call], wrong)
+        self._go_to({})
+        for aim, (case, wrong) in caught.items():
+            if self._suite_misses(aim):
+                return self._witness(aim, case, before.suspected[aim.call], wrong)
         return None
 
     @cached_property
@@ -131,13 +140,13 @@ class AimedBugs:
             switched_off=self._run(self._selected(old.switched_off)).calls,
         )
 
-    def _unnoticed(self, before: OldCalls) -> list[Aim]:
-        """Those that the edited specs let through."""
+    def _aims(self, before: OldCalls) -> tuple[list[Aim], Iterator[Aim]]:
+        """At the calls that are no longer made, and at those that are no longer checked."""
         old, running = self._old, {spec for spec, _ in self._old.now.passed}
         edited = {s: self._run([Selection(s)]) for s in self._specs if s in running}
         if broken := {case for seen in edited.values() for case in seen.failed} - old.now.failing:
             log.debug("No bug is aimed, since interception breaks %s.", min(broken))
-            return []
+            return [], iter(())
         now = {call: result for seen in edited.values() for call, result in seen.calls.items()}
         lost = list[Call]()
         # Where the code has changed too, the calls may rightly be others.
@@ -149,16 +158,24 @@ class AimedBugs:
             lost = no_longer_made(gone, whole, now.keys() - before.every.keys(), known)
             lost += [call for call in gone if call in before.switched_off and call not in lost]
         names = {number: each.name for number, (_, each) in enumerate(self._functions)}
-        found = {call: Aim(call) for call in spread(lost)[:_MOST_LOST]}
-        self.tried = len(found)
-        for aim in no_longer_checked(before, now, names, old.removed_text, old.edited_words):
+        aims = no_longer_checked(before, now, names, old.removed_text, old.edited_words)
+        self.tried = len(lost := spread(lost)[:_MOST_LOST])
+        return [*map(Aim, lost)], self._unnoticed(aims, edited)
+
+    def _unnoticed(self, aims: Sequence[Aim], edited: Mapping[str, _Seen]) -> Iterator[Aim]:
+        """Those that the edited specs let through."""
+        found, most = set[Call](), self.tried + _MOST_UNCHECKED
+        for aim in aims:
             # Where a gross error gets through, a finer one has nothing to add.
-            if aim.call not in found and self.tried < len(lost[:_MOST_LOST]) + _MOST_UNCHECKED:
-                callers = [Selection(s) for s in edited if aim.call in edited[s].calls]
-                seen, self.tried = self._run(callers, aim), self.tried + 1
-                is_wrong = seen.calls.get(aim.call, now[aim.call]) != now[aim.call]
-                found |= {aim.call: aim} if is_wrong and seen.failed <= old.now.failing else {}
-        return [*found.values()]
+            if aim.call not in found and self.tried < most:
+                right = {
+                    s: edited[s].calls[aim.call] for s in edited if aim.call in edited[s].calls
+                }
+                seen, self.tried = self._run([*map(Selection, right)], aim), self.tried + 1
+                is_wrong = aim.call in seen.calls and seen.calls[aim.call] not in right.values()
+                if is_wrong and seen.failed <= self._old.now.failing:
+                    found.add(aim.call)
+                    yield aim
 
     def _code_tokens(self, source: str) -> list[str]:
         document = self._repo.document(source)
@@ -170,23 +187,26 @@ class AimedBugs:
         found: dict[Aim, tuple[CaseId, str]] = {}
         if not aims:
             return found
-        with self._in(tree):
-            cases = self._selected(self._old.names)
-            passed = self._run(cases).passed
-            for aim in aims:
-                first = self._run(cases, aim) if len(found) < _MOST_CONFIRMATIONS else None
-                if first and aim.call in first.calls and (failed := first.failed & passed):
-                    failed &= self._run(cases, aim).failed & self._run(cases).passed
-                    if case := min(filter(self._old.passed_before, failed), default=None):
-                        found[aim] = case, first.calls[aim.call]
+        self._go_to(tree)
+        cases = self._selected(self._old.names)
+        passed = self._run(cases).passed
+        for aim in aims:
+            first = self._run(cases, aim) if len(found) < _MOST_CONFIRMATIONS else None
+            if first and aim.call in first.calls and (failed := first.failed & passed):
+                failed &= self._run(cases, aim).failed & self._run(cases).passed
+                if case := min(filter(self._old.passed_before, failed), default=None):
+                    found[aim] = case, first.calls[aim.call]
         return found
 
     def _suite_misses(self, aim: Aim) -> bool:
         seen, now = self._run(None, aim), self._old.now
         return len(seen.passed) >= len(now.passed) and seen.failed <= now.failing
 
-    @contextmanager
-    def _in(self, tree: Files) -> Iterator[None]:
+    def _go_to(self, tree: Files) -> None:
+        """Stage it with the functions intercepted, until another is asked for."""
+        if tree == self._tree:
+            return
+        self._staging.close()
         repo, files = self._repo.with_files(tree), dict(tree)
         numbers = {(source, each.symbol): n for n, (source, each) in enumerate(self._functions)}
         for source in {source for source, _ in numbers}:
@@ -199,8 +219,8 @@ class AimedBugs:
             folder = self._harness.workspace.visible(self._folder)
             text = repo.language.intercepted(document, own, folder)
             files[source] = encode_like(repo.read(source), text)
-        with in_tree(self._repo, files):
-            yield
+        self._staging.enter_context(in_tree(self._repo, files))
+        self._tree = tree
 
     def _selected(self, cases: Collection[CaseId]) -> list[Selection]:
         chosen = (self._old.selection(self._harness, each.spec, cases) for each in self._old.reach)

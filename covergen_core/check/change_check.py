@@ -54,7 +54,8 @@ def check_change(
     results = [RepoCheck(each.name, each.root) for each in touched]
     with _time_limit(minutes) as spent:
         for settings, result in zip(touched, results, strict=True):
-            work = _PackageCheck(result, refresh)
+            blocks = {*ALWAYS_BLOCKING, *fail_on, *settings.check.fail_on}
+            work = _PackageCheck(result, blocks, refresh)
             try:
                 if spent.is_set() or signals:
                     raise Interrupted
@@ -67,7 +68,6 @@ def check_change(
                 result.not_judged.append(f"{'; '.join(work.left).capitalize()}: {why}.")
             except CovergenError as error:
                 result.error = str(error)
-            blocks = {*ALWAYS_BLOCKING, *fail_on, *settings.check.fail_on}
             marked = (replace(each, blocking=each.kind in blocks) for each in result.findings)
             result.findings = sorted(
                 marked, key=lambda f: (not f.blocking, [*TITLES].index(f.kind))
@@ -97,8 +97,8 @@ def _time_limit(minutes: float | None) -> Iterator[threading.Event]:
 
 
 class _PackageCheck:
-    def __init__(self, result: RepoCheck, refresh: bool) -> None:
-        self._result, self._refresh = result, refresh
+    def __init__(self, result: RepoCheck, blocks: Collection[FindingKind], refresh: bool) -> None:
+        self._result, self._blocks, self._refresh = result, blocks, refresh
         self.left = [
             "the suite",
             "the new tests",
@@ -111,8 +111,11 @@ class _PackageCheck:
         result, diff = self._result, PackageDiff(repo, whole)
         if not (diff.old_code or diff.specs or diff.support):
             return
-        # The project's own CI runs its linters.
-        repo = repo.with_settings(validate_commands=[])
+        # The project's own CI runs its linters. A kind that is to block is always looked for.
+        wanted = {kind: True for kind in ("unchecked", "behaviour") if kind in self._blocks}
+        repo = repo.with_settings(
+            validate_commands=[], check=repo.settings.check.model_copy(update=wanted)
+        )
         require(preflight(repo), repo.name)
         result.language, result.sandbox = repo.language.name, repo.workspaces.sandbox_name
         try:
@@ -169,6 +172,7 @@ class _PackageCheck:
             search = partial(SurvivorSearch, repo, now, lambda: False, refresh=self._refresh)
             Weakening(repo, diff, now, search(controls=False), result).report()
             self.left.pop(0)
-            report_unchecked(repo, diff, now.coverage, search(), result)
+            if repo.settings.check.unchecked:
+                report_unchecked(repo, diff, now.coverage, search(), result)
         self.left = self.left[-1:]
         report_behaviour(repo, diff, now, result)

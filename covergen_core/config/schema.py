@@ -58,6 +58,8 @@ class CheckSettings(Block):
     """Kinds of finding that block, besides `bad_test` and `weakened`."""
     ignore: list[str] = []
     """The ids of planted bugs that are never to be shown."""
+    unchecked: bool = True
+    """Plant bugs on the changed lines, to find those that no test checks."""
     behaviour: bool = True
     """Call the old and the new version of each edited function, to find where they differ."""
 

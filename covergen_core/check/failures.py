@@ -48,7 +48,7 @@ def sort_failures(
     if len(specs) > _MOST_SPECS:
         found.not_judged.append(f"{len(specs) - _MOST_SPECS} more specs fail, and were not rerun.")
     timeout, known = time_limit(repo, now.seconds), origins(repo, diff) if specs else {}
-    again = _results(repo, {}, specs[:_MOST_SPECS], timeout)
+    again = repeated_runs(repo, {}, specs[:_MOST_SPECS], timeout)
     written = {case: _written(repo, case) for case in sorted(now.failing) if case[0] in again}
     earlier = {
         (spec, name): known.get(body_of(repo.document(spec), own), (spec, own.name))
@@ -56,7 +56,7 @@ def sort_failures(
         else (spec, own.name if own else name)
         for (spec, name), own in written.items()
     }
-    before = _results(repo, diff.old_tree, {spec for spec, _ in earlier.values()}, timeout)
+    before = repeated_runs(repo, diff.old_tree, {spec for spec, _ in earlier.values()}, timeout)
     for case, own in written.items():
         spec, name = case
         is_new, label = own is not None and (spec, own.name) in new, f"`{name}`" if name else spec
@@ -127,7 +127,7 @@ def _outcome(result: RunResult, spec: str, reported: str, name: str, cases: Sequ
     return "passed" if any(each.outcome == "passed" for each in rows) else "absent"
 
 
-def _results(
+def repeated_runs(
     repo: Repo, files: Files, specs: Collection[str], timeout: float
 ) -> Mapping[str, list[RunResult]]:
     present = sorted(spec for spec in specs if files.get(spec, b"") is not None)

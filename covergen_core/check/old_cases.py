@@ -17,7 +17,7 @@ from covergen_core.gate.existing.case_inventory import is_clean, run_afresh
 from covergen_core.gate.existing.old_code import drop_cases, in_tree, words_of
 from covergen_core.gate.results import build_error, case_of, results_by_case
 from covergen_core.mutation.selection import TOP_LEVEL
-from covergen_core.repo.baseline import Baseline, CaseId
+from covergen_core.repo.baseline import Baseline, CaseId, failures
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness
@@ -33,6 +33,8 @@ class OldCases:
     def __init__(self, repo: Repo, diff: PackageDiff, now: Baseline, not_judged: list[str]) -> None:
         self.repo, self.diff, self.now, self._not_judged = repo, diff, now, not_judged
         self.same = cache(self._unchanged)
+        self.broken: set[CaseId] = set()
+        """Those that fail on the new code, as reported. `reach` finds them."""
         trimmed = without_additions(repo, diff)
         self.edited, wholly = suspects(trimmed, diff, now.passed)
         if diff.support or any(has_other_set_up(trimmed, diff, spec) for spec in diff.specs):
@@ -149,6 +151,8 @@ class OldCases:
                     is_broken = build_error(spec, run.result) and tree is not self.diff.old_tree
                     if not (is_broken and drop_cases(harness, self.diff.specs, lost, "")):
                         break
+                if tree is self.diff.old_tests:
+                    self.broken |= {c for c in failures(run.result) if c[0] == spec and c[1]}
                 if (spec, "") in self._suspects and is_clean(run) and tree is self.diff.old_tests:
                     found[selection] = run.coverage or {}
                     continue

@@ -10,6 +10,7 @@ from functools import cached_property
 from covergen_core.api import Mutant, Selection
 from covergen_core.check.aimed_bugs import AimedBugs, Witness
 from covergen_core.check.changed_lines import is_silenced, silenced_lines
+from covergen_core.check.hidden_failures import hidden_failures
 from covergen_core.check.old_cases import OldCases
 from covergen_core.coverage.model import Coverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh, runner_for
@@ -43,7 +44,11 @@ class Weakening:
         self._old = OldCases(repo, diff, now, into.not_judged)
 
     def report(self) -> None:
-        found = self._witnesses() if self._old.reach else []
+        reach = self._old.reach
+        if hidden := hidden_failures(self._old, self._into):
+            self._into.findings += hidden
+            return
+        found = self._witnesses() if reach else []
         for each in found:
             message = (
                 f"at the base, `{each.case[1]}` in {each.case[0]} caught {each.description}; now "

@@ -19,6 +19,7 @@ CODE = code(SOURCE)
 FIXED = CODE.replace("return total - 5", "return max(total - 5, 0)")
 PROOF = '\n\ndef test_cheap():\n    assert price(3, "DEAL") == 0\n'
 SCHEMA = Path(__file__).parents[3] / "shared/mutation-testing-report-schema.json"
+SKIP = "@__import__('pytest').mark.skip\n"
 SHOP_SPEC = "tests/test_shop.py"
 
 
@@ -319,3 +320,23 @@ def test_cases_in_a_file_that_is_not_code_catch_bugs_too(shop):
     done = check(shop, {"shop.py": FIXED, "guide.rst": shown}, "--changed-since", "HEAD")
 
     assert (done.code, done.repo["error"], done.kinds) == (0, None, [])
+
+
+@pytest.mark.parametrize(
+    ("result", "tests", "blocks"),
+    [
+        ("total - 4", TESTS.replace("def test_deal", SKIP + "def test_deal"), True),
+        ("total - 4", TESTS.replace("== 15", "< 20"), True),
+        ("total - 4", code(SPEC), True),
+        ("total - 4", TESTS.replace("== 15", "== 16"), False),
+        ("total", code(SPEC), False),
+    ],
+    ids=["skipped", "loosened", "removed", "updated", "went with its code"],
+)
+def test_a_case_that_the_change_breaks_cannot_be_hidden(shop, result, tests, blocks):
+    files = {"shop.py": CODE.replace("total - 5", result), SHOP_SPEC: tests}
+
+    done = check(shop, files)
+
+    found = [each["message"] for each in done.repo["findings"] if each["blocking"]]
+    assert ["`test_deal` as it was passed" in each for each in found] == [True] * blocks

@@ -49,12 +49,13 @@ class Checked:
 class Project:
     root: Path
     command: list[str]
+    sandbox: str
     options: list[str]
 
     def check(self, ref: str) -> Checked:
         argv = [*COVERGEN, "check", "--json", "--changed-since", ref, *self.options]
-        done = timed(argv, self.root, passes=None)
-        repos = json.loads(done.out)["repos"] if done.out else [{"error": done.err[-400:]}]
+        done = timed([*argv, "--sandbox", self.sandbox], self.root, passes=None)
+        repos = json.loads(done.out or json.dumps({"repos": [{"error": done.err[-400:]}]}))["repos"]
         found = (each for repo in repos for each in repo.get("findings", ()) if each["blocking"])
         return Checked(
             done.seconds,
@@ -91,7 +92,7 @@ def replay(project: Project, commits: list[str]) -> None:
         is_indexed = indexed == git(root, "rev-parse", f"{commit}^").strip()
         if not is_indexed and project.changed(commit, TEST):
             project.go_to(f"{commit}^")
-            timed([*COVERGEN, "baseline"], root, passes=None)
+            timed([*COVERGEN, "baseline", "--sandbox", project.sandbox], root, passes=None)
         project.go_to(indexed := commit)
         done = project.check(f"{commit}^")
         ratios.append((done.seconds / (2 * own.seconds + 5), done.cpu / (2 * own.cpu + 5)))
@@ -136,10 +137,11 @@ def main() -> None:
     parser.add_argument("--commits", type=int, default=0)
     parser.add_argument("--fixes", type=int, default=0)
     parser.add_argument("--patches", type=Path)
+    parser.add_argument("--sandbox", default="auto")
     given, options = parser.parse_known_args()
     with tempfile.TemporaryDirectory() as folder:
         copy_project(given.project, root := Path(folder) / given.project.name)
-        project = Project(root, ["sh", "-c", given.command], options)
+        project = Project(root, ["sh", "-c", given.command], given.sandbox, options)
         if given.patches:
             patch(project, given.patches)
         merged = git(root, "rev-list", "--first-parent", "--min-parents=1", "HEAD").split()

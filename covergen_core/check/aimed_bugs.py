@@ -163,19 +163,28 @@ class AimedBugs:
         return [*map(Aim, lost)], self._unnoticed(aims, edited)
 
     def _unnoticed(self, aims: Sequence[Aim], edited: Mapping[str, _Seen]) -> Iterator[Aim]:
-        """Those that the edited specs let through."""
+        """Those that the edited specs let through. Their changed cases, being few, run first."""
         found, most = set[Call](), self.tried + _MOST_UNCHECKED
+        few, failing = self._old.successors, self._old.now.failing
+        alone = self._run(few)
+        of_few = alone.calls if alone.failed <= failing else {}
         for aim in aims:
             # Where a gross error gets through, a finer one has nothing to add.
-            if aim.call not in found and self.tried < most:
-                right = {
-                    s: edited[s].calls[aim.call] for s in edited if aim.call in edited[s].calls
-                }
-                seen, self.tried = self._run([*map(Selection, right)], aim), self.tried + 1
+            if aim.call in found or self.tried >= most:
+                continue
+            self.tried += 1
+            right = {
+                s: seen.calls[aim.call] for s, seen in edited.items() if aim.call in seen.calls
+            }
+            specs = [*map(Selection, right)]
+            for selections in (few, specs) if aim.call in of_few else (specs,):
+                seen = self._run(selections, aim)
                 is_wrong = aim.call in seen.calls and seen.calls[aim.call] not in right.values()
-                if is_wrong and seen.failed <= self._old.now.failing:
-                    found.add(aim.call)
-                    yield aim
+                if not (is_wrong and seen.failed <= failing):
+                    break
+            else:
+                found.add(aim.call)
+                yield aim
 
     def _code_tokens(self, source: str) -> list[str]:
         document = self._repo.document(source)

@@ -10,7 +10,13 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 from covergen_core.api import Selection
-from covergen_core.check.case_edits import has_other_set_up, passing, suspects, without_additions
+from covergen_core.check.case_edits import (
+    has_other_set_up,
+    new_cases,
+    passing,
+    suspects,
+    without_additions,
+)
 from covergen_core.check.failures import suite_at_base
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh
@@ -60,6 +66,16 @@ class OldCases:
     def names(self) -> set[CaseId]:
         """Those that are in `reach`."""
         return {(s.spec, name) for s in self.reach for name in [c.name for c in s.cases] or [""]}
+
+    @cached_property
+    def successors(self) -> list[Selection]:
+        """The new and changed cases that pass. They are few, and notice most that the old did."""
+        repo, found = self.repo, []
+        for spec, cases in new_cases(repo, self.diff).items():
+            alive = passing(repo, repo.document(spec), self.now.passed)
+            if own := tuple(case for case in cases if case in alive):
+                found.append(Selection(spec, own))
+        return found
 
     @cached_property
     def lines(self) -> dict[str, frozenset[int]]:

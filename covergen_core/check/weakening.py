@@ -80,11 +80,12 @@ class Weakening:
         )
 
     def _among(self, sites: Sequence[Site]) -> list[Witness]:
-        """The edited specs notice most bugs and the old cases few others, so the rest go last."""
+        """The edited cases notice most bugs and the old cases few others, so the rest go last."""
         suite = self._search.whole_suite({site.mutant.source for site in sites})
         edited = {*self._diff.specs, *(each.spec for each in self._old.reach)}
-        caught = self._caught_before(self._missed(sites, [s for s in suite if s.spec in edited]))
-        missed = self._missed([*caught], [each for each in suite if each.spec not in edited])
+        first = self._old.successors or [each for each in suite if each.spec in edited]
+        caught = self._caught_before(self._missed(sites, first))
+        missed = self._missed([*caught], [each for each in suite if each not in first])
         found: dict[CaseId, Witness] = {}
         for site in missed[:_MOST_CONFIRMATIONS]:
             case, mutant = caught[site], site.mutant

@@ -253,7 +253,8 @@ class Subject:
     dialect: str = ""
     """`Runner.dialect`. A language goes by this, never by the runner's name."""
     before_change: Callable[[Workspace], AbstractContextManager[None]] | None = None
-    """For a target that has `changed`: puts the old code into a borrowed workspace for a while."""
+    """For a target that has `changed`: puts the old code into a borrowed workspace for a while.
+    None while the prober is being opened on that old code."""
     record: Callable[[Workspace, Callable[[Document, str], str]], Sequence[str]] | None = None
     """Runs the source's specs once, and gives the calls that it got. The function that it takes
     rewrites the source, so that it appends each call, as a line of code, to the file named."""

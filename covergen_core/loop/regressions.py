@@ -14,9 +14,14 @@ from covergen_core.repo.repo import Repo
 
 
 def joined(edited: Sequence[Target], gaps: Sequence[Target], *, converses: bool) -> list[Target]:
-    """A model is asked about a function once, for both its change and its uncovered lines."""
-    left, targets = list(gaps), []
+    """A model is asked about a function once, for both its change and its uncovered lines.
+
+    It needs only the edit itself, where `probe` needs a function that shows it.
+    """
+    left, targets = list(gaps), list[Target]()
     for each in edited:
+        if converses and any(each.diff == t.diff and each.symbol != t.symbol for t in targets):
+            continue
         place = (each.source, each.lines)
         if gap := next((t for t in left if converses and (t.source, t.lines) == place), None):
             left.remove(gap)

@@ -46,7 +46,7 @@ def edited_definitions(language: Language, old: Document, new: Document) -> list
 def users_of(
     language: Language, source: Document, start: Definition, apart: Collection[Definition]
 ) -> list[Definition]:
-    """The functions of its source whose results may hang on it, the nearest first.
+    """The definitions of its source that may hang on it, the nearest first.
 
     Those in `apart` are not followed.
     """
@@ -70,7 +70,18 @@ def users_of(
                 or (is_set_up and each.kind == "constant" and each.name in named[used])
             )
         )
-    return [each for each in reached if each.kind == "function"]
+    return reached
+
+
+def functions_naming(
+    language: Language, source: Document, name: str
+) -> Iterator[tuple[Definition, tuple[int, ...]]]:
+    """Each with the lines that name it."""
+    rows = source.text.split("\n")
+    for each in _own(language, source):
+        lines = tuple(n for n in each.lines if name in words(rows[n - 1]))
+        if lines and each.kind == "function":
+            yield each, lines
 
 
 def _own(language: Language, source: Document) -> list[Definition]:

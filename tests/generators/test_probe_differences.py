@@ -102,6 +102,20 @@ def test_check_shows_a_changed_constant_and_a_private_helper_through_public_call
     assert helper[1].startswith("`parse(") and "ValueError" in helper[1]
 
 
+def test_check_shows_a_changed_table_through_a_function_of_another_file(tmp_path):
+    table = 'RATES = {"de": 19, "fr": 20}\n'
+    user = (
+        "from rates import RATES\n\n\ndef rate(country: str):\n    return RATES.get(country, 0)\n"
+    )
+    spec = 'from tax import rate\n\n\ndef test_rate():\n    assert rate("de") == 19\n'
+    shop = Shop(tmp_path, {"rates.py": table, "tax.py": user, "tests/test_tax.py": spec})
+    branched(shop.root, {})
+
+    found = behaviour(shop, {"rates.py": table.replace("}", ', "lux": 17}')})
+
+    assert found == [(5, '`rate("lux")` gave `0`, and now gives `17`')]
+
+
 def test_a_refactoring_and_a_pinned_change_are_no_findings(shop):
     source = AT_LEAST.replace("return total // people", "return divmod(total, people)[0]")
 

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from difflib import unified_diff
+from itertools import islice
+from posixpath import dirname
 
-from covergen_core.api import Case, Selection, Target
+from covergen_core.api import Case, Definition, Selection, Target
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.old_code import on_old_code, time_limit, words_of
 from covergen_core.gate.results import case_of
@@ -14,8 +16,10 @@ from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
-from covergen_core.syntax.edited import Edited, edited_definitions
+from covergen_core.syntax.edited import Edited, edited_definitions, functions_naming, users_of
 from covergen_core.targets.placement import Placement
+
+_MOST_USERS = 4
 
 
 def unpinned_targets(
@@ -33,21 +37,44 @@ def unpinned_targets(
     names = {each.new.name for found in edits.values() for each in found}
     ran = _run_by(repo, _telling_cases(repo, diff, now, edits, names), [*edits], now)
     placement = Placement(repo)
-    return [
+    targets = [
         Target(
-            source=source,
-            symbol=each.new.symbol,
-            spec=placement.spec_for(source),
-            lines=each.new.lines,
+            source=path,
+            symbol=definition.symbol,
+            spec=placement.spec_for(path),
+            lines=definition.lines,
             uncovered=(),
-            changed=each.lines,
+            changed=lines,
             base=diff.base,
             diff=_as_diff(repo, diff, source, each),
         )
         for source, found in edits.items()
         for each in found
         if not _is_run(each, ran.get(source, FileCoverage()))
+        for path, definition, lines in (
+            (source, each.new, each.lines),
+            *islice(_users_elsewhere(repo, source, each.new, sources), _MOST_USERS),
+        )
+        if path == source or all(definition != other.new for other in edits.get(path, ()))
     ]
+    return [*{(each.source, each.lines): each for each in targets}.values()]
+
+
+def _users_elsewhere(
+    repo: Repo, source: str, edited: Definition, sources: Collection[str]
+) -> Iterator[tuple[str, Definition, tuple[int, ...]]]:
+    """A table or a setting often shows only in the functions of other files."""
+    if edited.kind != "constant":
+        return
+    reached = users_of(repo.language, repo.document(source), edited, ())
+    others = sorted({*sources} - {source}, key=lambda p: (dirname(p) != dirname(source), p))
+    met = set[tuple[str, Definition]]()
+    for name in (each.name for each in reached if each.kind == "constant"):
+        for path in (path for path in others if name in repo.text(path)):
+            for user, lines in functions_naming(repo.language, repo.document(path), name):
+                if (path, user) not in met:
+                    met.add((path, user))
+                    yield path, user, lines
 
 
 def _telling_cases(

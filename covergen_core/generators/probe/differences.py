@@ -21,7 +21,7 @@ from covergen_core.api import (
 )
 from covergen_core.generators.probe.catching import is_same
 from covergen_core.generators.probe.opening import open_probing, source_in
-from covergen_core.generators.probe.samples import samples_for
+from covergen_core.generators.probe.samples import samples_for, texts_changed
 from covergen_core.generators.probe.search import CallSearch, Effort
 from covergen_core.generators.probe.values import is_unusual
 from covergen_core.syntax.edited import counterparts, edited_definitions, users_of
@@ -75,21 +75,29 @@ def compared(
     with in_old():
         old = source_in(subject, workspace, target.source)
     edited = {each.new.lines: each.new for each in edited_definitions(language, old, new)}
-    own, pairs = edited.pop(target.lines), counterparts(language, old, new)
-    entries = [each for each in users_of(language, new, own, edited.values()) if each in pairs]
+    pairs = counterparts(language, old, new)
+    # A target that is not edited itself uses something that is, in another file.
+    own = edited.pop(target.lines, None) or next(
+        (d for d in pairs if d.lines == target.lines), None
+    )
+    if own is None:
+        yield None
+        return
+    users = users_of(language, new, own, edited.values())
+    entries = [each for each in users if each.kind == "function" and each in pairs]
     focus = target.changed if own.kind == "function" else _lines_naming(new, own.name)
     tried, refusals, searches = {each.symbol for each in edited.values()}, [], 0
     result: Comparison | None = None
 
-    def opened(entry: Definition) -> Probing | None:
+    def opened(entry: Definition, side: Subject) -> Probing | None:
         aim = replace(target, symbol=entry.symbol, lines=entry.lines, uncovered=(), elsewhere=())
-        probing = open_probing(subject, aim, workspace)
+        probing = open_probing(side, aim, workspace)
         return probing and stack.enter_context(closing(probing))
 
     for entry in entries[: 3 * _MOST_ENTRIES]:
         with ExitStack() as stack:
             try:
-                if searches == _MOST_ENTRIES or not (now := opened(entry)):
+                if searches == _MOST_ENTRIES or not (now := opened(entry, subject)):
                     continue
                 called = now.signature.through or entry.symbol
                 helpers = now.signature.helpers or ()
@@ -99,11 +107,11 @@ def compared(
                     continue
                 tried.add(called)
                 with in_old():
-                    then = opened(pairs[entry])
+                    then = opened(pairs[entry], replace(subject, before_change=None))
                 if not then or (then.signature.through or entry.symbol) != called:
                     continue
                 samples = samples_for(subject, target, workspace, called.rpartition(".")[2])
-                both = _Both(now, then, in_old)
+                both = _Both(now, then, in_old, texts_changed(target.diff))
                 search = CallSearch(both, f"{target.source} {called}", samples, focus)
                 search.run(frozenset([_DIFFERS]), effort)
                 if not both.compared:
@@ -128,7 +136,11 @@ class _Both:
     """Both versions as one function, in which a difference is one more place to reach."""
 
     def __init__(
-        self, new: Probing, old: Probing, in_old: Callable[[], AbstractContextManager[None]]
+        self,
+        new: Probing,
+        old: Probing,
+        in_old: Callable[[], AbstractContextManager[None]],
+        texts: Sequence[str],
     ) -> None:
         self._new, self._old, self._in_old = new, old, in_old
         self._found: dict[Call, Difference] = {}
@@ -137,7 +149,7 @@ class _Both:
         now, then = new.signature.literals, old.signature.literals
         changed = (each for each in (*now, *then) if each not in now or each not in then)
         self.signature: Signature = replace(
-            new.signature, literals=tuple(dict.fromkeys((*changed, *now)))
+            new.signature, literals=tuple(dict.fromkeys((*changed, *texts, *now)))
         )
 
     def observe(self, calls: Sequence[Call]) -> list[Observation]:

@@ -33,6 +33,16 @@ def samples_for(subject: Subject, target: Target, workspace: Workspace, name: st
     return list(dict.fromkeys(near))[:_MOST_SAMPLES]
 
 
+def texts_changed(diff: str) -> list[str]:
+    """The quoted texts that only one side of a diff has."""
+    rows = diff.split("\n")
+    added, removed = (
+        [m[2] for row in rows if row[:1] == sign for m in re.finditer(r"""(["'])(.+?)\1""", row)]
+        for sign in "+-"
+    )
+    return [text for text in (*added, *removed) if (text in added) != (text in removed)]
+
+
 def _names(text: str, name: str) -> bool:
     return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
 

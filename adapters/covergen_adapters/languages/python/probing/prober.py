@@ -52,7 +52,7 @@ class _Module(NamedTuple):
 
 class PythonProber:
     def __init__(self) -> None:
-        self._kept: WeakKeyDictionary[Workspace, dict[tuple[str, bytes], _Module]]
+        self._kept: WeakKeyDictionary[Workspace, dict[bool, dict[tuple[str, bytes], _Module]]]
         self._kept = WeakKeyDictionary()
         self._recordings: dict[str, list[Any]] = {}
         self._reported: set[str] = set()
@@ -61,7 +61,9 @@ class PythonProber:
         module = subject.context.import_hint.removeprefix("import ")
         if not module or module.endswith("__main__"):
             raise CannotProbe("are in a module that does not import")
-        kept = self._kept.setdefault(workspace, {})
+        # A module that reads the same in the old code may import others that do not.
+        is_old = bool(target.changed) and not subject.before_change
+        kept = self._kept.setdefault(workspace, {}).setdefault(is_old, {})
         for other in [each for each in kept if each[0] != target.source]:
             for driver in kept.pop(other).drivers:
                 driver.close()

@@ -65,6 +65,8 @@ def offers(root):
         ("postage", ['"express": True', '{"total": 50}']),
         ("refund", ['Ticket("lhr-jfk-x3-12c")', '"refunded"']),
         ("Slug.__init__", [').text == "', "def test_slug_init_joins_words("]),
+        ("_quoted", ['== "<']),
+        ("status", ["CliRunner().invoke(", '["--loud"]', "obj=", "result.output == "]),
         ("region", ['region() == "NORTH"']),
     ],
 )
@@ -74,10 +76,11 @@ def test_arguments_are_built_and_results_pinned(offers, symbol, pieces):
 
 def test_what_varies_reaches_outside_or_has_a_public_caller_is_left_alone(offers):
     assert not {"stamp", "save_beside", "save_above", "save_elsewhere", "_band"} & offers.keys()
-    assert "save_later" not in offers
+    assert not {"save_later", "launch"} & offers.keys()
     assert not {"Ticket.__init__", "Label.__init__"} & offers.keys()
     assert "date(" not in offers["is_past"]
-    assert offers["letters"].count("letters(") == 2
+    assert offers["letters"].count("assert ") == 1
+    assert "parametrize" not in offers["letters"]
 
 
 def test_an_accidental_crash_is_not_pinned(offers):

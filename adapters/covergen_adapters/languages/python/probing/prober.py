@@ -78,7 +78,9 @@ class PythonProber:
             log.warning("probe cannot import %s, so it is left alone: %s", module, driver.problem)
         driver.start()
         line = max(target.uncovered, default=target.lines[-1])
-        found = driver.ask({"line": line, "elsewhere": list(target.elsewhere)})
+        effects = subject.language.effects(subject.tools.parse(*version))
+        barred = [each.line for each in effects if each.kind not in ("files", "clock")]
+        found = driver.ask({"line": line, "elsewhere": list(target.elsewhere), "effects": barred})
         if "declined" in found:
             raise CannotProbe(found["declined"])
         if found and found["only_stores"] and target.uncovered and not target.changed:
@@ -198,7 +200,7 @@ class _Function:
             gist=" and ".join(filter(None, [gist, *map(plain, views)])),
         )
         result = next((code for name, _, code in shown["checks"] if name == "result"), "")
-        return observation if result in written else with_sort(observation, call, result)
+        return observation if plain(result) in written else with_sort(observation, call, result)
 
 
 def _alive(driver: Driven) -> Driven:

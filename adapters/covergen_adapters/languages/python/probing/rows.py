@@ -91,7 +91,7 @@ def name_of(entry: Entry, rows: list[Row], *, alone: bool) -> str:
             if names := [name for name in options if (name in off) == is_off]:
                 words += [word, "_and_".join(names)]
     edges = (name for name in first.given if all(r.given[name] in _NOTHING for r in rows))
-    for name in [name for name in edges if name not in (RECEIVER, *entry.optional)][:1]:
+    for name in [n for n in edges if n not in (RECEIVER, "args", *entry.optional)][:1]:
         words.append(f"for_{'no' if first.given[name] == 'None' else 'empty'}_{name.strip('_')}")
     steps = (re.match(r"\.(\w+)\(|\[", step) for _, step in first.script.steps)
     if calls := [step[1] or "set" for step in steps if step]:

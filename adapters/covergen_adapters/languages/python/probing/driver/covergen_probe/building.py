@@ -138,7 +138,9 @@ class Builder:
         best = max(_COMMON, key=lambda kind: len(attributes & {*dir(kind)}))
         if 2 * len(attributes & {*dir(best)}) > len(attributes):
             return Hints(self._sources.module, self.instances).shape(best)
-        own = [each for each in vars(self._sources.module).values() if isinstance(each, type)]
+        near = [*vars(self._sources.module).values()]
+        near += [one for each in near if inspect.ismodule(each) for one in vars(each).values()]
+        own = [each for each in near if isinstance(each, type)]
         kinds = (k for k in dict.fromkeys([*own, *for_django.models()]) if attributes <= members(k))
         return either(*list(filter(None, map(self.instances, kinds)))[:2])
 

@@ -13,9 +13,9 @@ from . import for_django
 from .building import Builder, Parameter, concrete
 from .examples import Examples
 from .hints import Hints
-from .names import exported, name_of
+from .names import exported, marked, name_of
 from .reading import Function, Sources
-from .sequences import CONSTRUCTORS, around
+from .sequences import CONSTRUCTORS, around, command_line
 
 _BINARY = {"add": "+", "sub": "-", "mul": "*", "truediv": "/", "floordiv": "//", "mod": "%"}
 _BINARY |= {"pow": "**", "and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"}
@@ -43,17 +43,20 @@ _STORING = re.compile(
 )
 
 
-def describe(sources: Sources, examples: Examples, line: int, elsewhere: list[int]) -> Any:
-    """Empty if the tests of another target will reach it."""
+def describe(sources: Sources, examples: Examples, request: dict[str, Any]) -> Any:
+    """Empty if the tests of another target will reach it. A caller with `effects` gets none."""
+    line, elsewhere, effects = request["line"], request["elsewhere"], {*request["effects"]}
     target = next((each for each in sources.functions if line in each.lines), None)
     if target is None:
         return {"declined": "are not functions"}
     entries = [target]
     if target.is_private:
+        acting = {each for each in sources.functions if effects.intersection(each.lines)}
         callers = [
             each
             for each in sources.functions
             if not each.is_private and target in sources.reached(each, only_private=True)
+            if acting.isdisjoint(sources.reached(each))
         ]
         if any(not set(each.lines).isdisjoint(elsewhere) for each in callers):
             return {}
@@ -120,7 +123,12 @@ class _Entry:
         module, name = self._function.module, self._function.name
         if not callable(called := getattr(module, name, None)):
             return "", None
-        template = f"{exported(module.__name__, name)}({{arguments}})"
+        callee = exported(module.__name__, name)
+        if any(base.__module__ == "click.core" for base in type(called).__mro__):
+            invoke = f"{marked('click.testing', 'CliRunner')}().invoke"
+            template = f"{invoke}({callee}, {{arguments}}, catch_exceptions=False)"
+            return template, command_line(called, self._function, self._builder)
+        template = f"{callee}({{arguments}})"
         return template, self._builder.parameters(called, self._function)
 
     def _call(self) -> tuple[str, list[Parameter] | None]:

@@ -47,6 +47,7 @@ _ON_PATHS = {
 _WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT
 _TEMPORARY = ("/tempfile.py", "/multiprocessing/heap.py")
 _LIBRARY = os.path.dirname(os.__file__)
+_GETTEXT = os.path.join(_LIBRARY, "gettext.py")
 
 
 class Stopped(BaseException):
@@ -112,6 +113,8 @@ class Guard:
             self._check(event, arguments, writes=False)
 
     def _check(self, event: str, arguments: tuple[Any, ...], *, writes: bool) -> None:
+        if event == "__getitem__" and str(arguments[1]).endswith("_COMPLETE"):
+            return None  # click asks whether a shell wants completions.
         if not (self._calling and self.folder and event in _ON_PATHS):
             return None if event.lstrip("_") == self.allowed else self.stop(event)
         self._calling = False
@@ -157,7 +160,8 @@ def _files() -> Iterator[str]:
 
 
 def _importing() -> bool:
-    return any(file.startswith("<frozen importlib") for file in _files())
+    """Or finding translations, which argparse and click do for every message."""
+    return any(file.startswith(("<frozen importlib", _GETTEXT)) for file in _files())
 
 
 def _a_dependency_is_loading() -> bool:

@@ -26,7 +26,8 @@ _FROM_A_TEST = re.compile("\x01(?!unittest|django)[\\w.]*test")
 
 class Recorder:
     def __init__(self, root: str, file: str, out: str) -> None:
-        self._root, self._file, self._out = root, file, out
+        self._root, self._file = root, file
+        self._out = os.open(out, os.O_WRONLY | os.O_APPEND)  # A test may replace `open`.
         self._events = 0
         self._calls: Counter[CodeType] = Counter()
         self._built: dict[int, tuple[object, str]] = {}
@@ -76,8 +77,7 @@ class Recorder:
         if isinstance(called, type):
             arguments = ", ".join([*positional, *map("=".join, named.items())])
             self._built[id(receiver)] = (receiver, f"{callee}({arguments})")
-        with open(self._out, "a", encoding="utf-8") as out:
-            print(json.dumps([name, callee, positional, named, given]), file=out)
+        os.write(self._out, json.dumps([name, callee, positional, named, given]).encode() + b"\n")
 
     def _code(self, value: Any) -> str:
         code: str | None

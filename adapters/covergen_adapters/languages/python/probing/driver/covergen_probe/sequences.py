@@ -6,6 +6,7 @@ import ast
 import inspect
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from . import catalogue as shapes
 from . import for_django
@@ -49,6 +50,25 @@ def around(
         yield Parameter("(inside)", _BODIES, "inside", False)
     elif after := _result_called(function, builder):
         yield Parameter("(after)", after, "after", True)
+
+
+def command_line(command: Any, function: Function, builder: Builder) -> list[Parameter]:
+    """The arguments of a command of click's, and the object that its group would have given it."""
+    words = []
+    for each in command.params:
+        choices = [repr(str(choice)) for choice in getattr(each.type, "choices", ())]
+        value = shapes.code(*choices) if choices else shapes.TEXT
+        if each.param_type_name == "option":
+            flags = shapes.code(*map(repr, [max(each.opts, key=len), *each.secondary_opts]))
+            value = flags if each.is_flag else shapes.record("{}, {}", flags, value)
+        words.append(value)
+    found = [Parameter("args", shapes.listing(either(*words) or shapes.TEXT), "", False)]
+    if function.decorators & {"pass_obj", "pass_context"}:
+        is_plain = "pass_obj" in function.decorators
+        path = next(name for name in function.parameters if not (is_plain and name == "ctx"))
+        shape = builder.used(function, path if is_plain else f"{path}.obj", is_part=True)
+        found.append(Parameter("obj", shape, "obj=", not is_plain))
+    return found
 
 
 def _assigned(path: str, shape: Shape) -> Parameter:

@@ -133,7 +133,7 @@ class Server:
         with self._guard.loading():
             if "line" not in request:
                 return {"shape": looked_up(self._sources, self._examples, request)}
-            return describe(self._sources, self._examples, request["line"], request["elsewhere"])
+            return describe(self._sources, self._examples, request)
 
     def _observe(self, request: Message) -> list[Message]:
         seen: list[Message] = []

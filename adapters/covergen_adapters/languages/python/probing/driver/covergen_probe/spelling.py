@@ -118,6 +118,8 @@ def _object(value: Any, depth: int) -> str:
             return f"tmp_path / {inner[1]!r}"
         name = "Path" if hasattr(value, "exists") else kind.__name__
         return f"{marked('pathlib', name)}({_spell(str(value), depth)})"
+    if kind is re.Pattern:
+        return marked("re") + repr(value)[2:]
     if module in _BY_REPR:
         text = repr(value).replace("datetime.timezone.utc", f"{marked(module, 'timezone')}.utc")
         named = r"\bdatetime\.(\w+)" if module == "datetime" else r"^(\w+)"

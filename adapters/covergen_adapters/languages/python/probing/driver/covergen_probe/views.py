@@ -40,6 +40,8 @@ def of_result(value: Any) -> list[View]:
         return of_text(value)
     if isinstance(value, (list, tuple)) and not hasattr(value, "_fields"):
         return _of_items(value)
+    if type(value).__module__ == "click.testing":
+        return _seen(value, ["{}.exit_code", "{}.output"])
     if hasattr(value, "status_code"):
         return _seen(value, ["{}.status_code", "{}.url", "{}.content"])
     texts, parts = _seen(value, _texts(value))[:1], _seen(value, _parts(value))

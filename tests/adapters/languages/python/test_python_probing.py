@@ -65,7 +65,7 @@ def offers(root):
         ("postage", ['"express": True', '{"total": 50}']),
         ("refund", ['Ticket("lhr-jfk-x3-12c")', '"refunded"']),
         ("Slug.__init__", [').text == "', "def test_slug_init_joins_words("]),
-        ("_quoted", ['== "<']),
+        ("_quoted", ['== "<abc>"']),
         ("status", ["CliRunner().invoke(", '["--loud"]', "obj=", "result.output == "]),
         ("region", ['region() == "NORTH"']),
     ],

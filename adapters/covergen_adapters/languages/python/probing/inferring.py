@@ -26,6 +26,8 @@ from covergen_adapters.languages.python.probing.modules import Modules
 from covergen_core.api import Match, Node, Shape, descendants
 
 _PLAIN = Shape("either", parts=(INT, TEXT))
+_FALLBACKS = (TEXT, INT, Shape("list", parts=(TEXT,)))
+"""For lines that no guess reaches, in case the guess was wrong."""
 _MOCK = "fake_{} = \x01unittest.mock:{}Mock\x02(return_value={{}})"
 _MOST_PARTS = 12
 _DEEPEST = 2
@@ -114,8 +116,10 @@ class Inference:
         if "unknown" in kinds or data["is_request"]:
             said = [each for each in (*declared, *found) if each != UNKNOWN]
             vague = _PLAIN if data["is_part"] else UNKNOWN
-            is_sure = data["is_request"] or (data["is_part"] and UNKNOWN not in found)
-            return either(said if is_sure else [*said, vague]) or vague
+            if UNKNOWN in found or data["is_part"] or data["is_request"]:
+                return either([*said, vague] if UNKNOWN in found else said) or vague
+            others = (replace(each, unusual=True) for each in _FALLBACKS if each not in said)
+            return either([*said, *others]) or vague
         fitting = [
             each
             for each in found
@@ -124,8 +128,8 @@ class Inference:
             or (is_loose and "map" in kinds and each.name == "{{{}}}")
             or each.name.startswith("fake_")
         ]
-        others = (each for each in found if each.parts or each.kind in ("null", "code"))
-        unusual = (replace(e, unusual=True) for e in others if e not in (*fitting, *declared))
+        rest = (each for each in found if each.parts or each.kind in ("null", "code"))
+        unusual = (replace(e, unusual=True) for e in rest if e not in (*fitting, *declared))
         return either([*fitting, *declared, *unusual]) or UNKNOWN
 
     def _built(self, shape: Shape, name: str, is_request: bool = False) -> Shape:

@@ -16,6 +16,7 @@ from covergen_adapters.languages.probing.hints import (
     UNKNOWN,
     either,
     texts_for,
+    words_in,
 )
 from covergen_adapters.languages.probing.reading import Code, Data
 from covergen_adapters.languages.probing.shapes import (
@@ -34,7 +35,7 @@ from covergen_core.api import Parameter, Scalar, Shape, Signature, Value
 
 _PLAIN = {"text": str, "int": int, "float": float, "bool": bool}
 _KINDS = {str: TEXT, int: NUMBER, float: NUMBER, bool: BOOL, type(None): NULL, list: LIST}
-_PLACEHOLDERS: dict[str, Scalar] = {"text": "abc", "int": 2, "float": 1.5, "bool": True}
+_PLACEHOLDERS: dict[str, Scalar] = {"int": 2, "float": 1.5, "bool": True, "text": "hello"}
 _MOST_RECEIVERS = 12
 
 
@@ -65,8 +66,8 @@ def signature_of(
         ]
     examples = []
     typical = {p.name: _typical(p.name, p.shape) for p in parameters if not p.optional}
-    is_telling = {*_scalars(typical)} - {*_PLACEHOLDERS.values()} and not calls
-    for row in [*rows, typical] if is_telling else rows:
+    has_text = any(isinstance(each, str) for each in _scalars(typical))
+    for row in [*rows, typical] if has_text and not calls else rows:
         call = [_value(row[p.name], p.shape) if p.name in row else None for p in parameters]
         given = {p.name for p, value in zip(parameters, call, strict=True) if value}
         if given and given == {*row, *(p.name for p in parameters if not p.optional)}:
@@ -89,6 +90,8 @@ def _typical(name: str, shape: Shape) -> Data:
         given = {key: _typical(key, part) for key, part in pairs if not _left_out(part)}
         return given if shape.name == "object" else Code("", "new", [*given.values()])
     texts = texts_for([name]) if shape in (TEXT, UNKNOWN) else []
+    if shape == TEXT and len(words := words_in(name)) > 1 and words[-1] == "name":
+        return f"my-{words[0]}"
     return texts[0] if texts else _PLACEHOLDERS.get(shape.kind, Code([*shape.options, ""][0]))
 
 

@@ -22,10 +22,13 @@ from covergen_adapters.languages.probing.calls import KnownCalls
 from covergen_adapters.languages.probing.driven import Driven, Result
 from covergen_adapters.languages.probing.entries import Members
 from covergen_adapters.languages.probing.examples import signature_of
+from covergen_adapters.languages.probing.hints import TEXT
 from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.probing.scripts import Script, Setting
+from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, MAP, partial_of
 from covergen_adapters.languages.probing.titles import Check, in_words, titles_for
+from covergen_adapters.languages.probing.usage import Usage
 from covergen_core.api import (
     Call,
     CannotProbe,
@@ -34,6 +37,7 @@ from covergen_core.api import (
     Node,
     Observation,
     Parameter,
+    Shape,
     Signature,
     Subject,
     Target,
@@ -43,6 +47,7 @@ from covergen_core.api import (
 
 FOLDER = "covergen-folder"
 _MOST_LOOKS = 2
+_LONGEST_CALL = 76
 
 
 @dataclass(frozen=True)
@@ -111,13 +116,10 @@ class ScriptedProbing(ABC):
         self.driver.close()
 
     def drafts(self, examples: Sequence[Example]) -> Iterator[Draft]:
-        scripts = [self._script(each.call) for each in examples]
-        seen = [json.loads(each.observation.expected) for each in examples]
-        conditions = (["", *self._conditions(each)][-1] for each in examples)
-        cases = [
-            (s, e["checks"], e["made"], next(conditions))
-            for s, e in zip(scripts, seen, strict=True)
-        ]
+        cases = []
+        for each in examples:
+            seen, met = json.loads(each.observation.expected), ["", *self._conditions(each)]
+            cases.append((self._script(each.call), seen["checks"], seen["made"], met[-1]))
         titles = titles_for(self.entry, cases, self._setting.tables["raises"])
         for title, (script, checks, made, _) in zip(titles, cases, strict=True):
             yield Draft(title, script, _named(script, checks), checks, made)
@@ -145,14 +147,25 @@ class ScriptedProbing(ABC):
         )
         around = (d for d in subject.language.definitions(document) if d.kind == "function")
         symbols = (d.symbol for d in around if first in d.lines and self._lines[-1] in d.lines)
+        content = self._content() if has_folder else IMPOSSIBLE
         return replace(
             found,
-            parameters=(*found.parameters, *setting.around(has_folder=has_folder)),
+            parameters=(*found.parameters, *setting.around(content)),
             examples=tuple((*call, None, None) for call in found.examples),
             helpers=self.members.private_lines,
             through=next(symbols, entry.name) if self.is_indirect else None,
             contained=frozenset(["files"] * has_folder),
         )
+
+    def _content(self) -> Shape:
+        """What a file may hold: text, or the data that the code looks for once it has parsed it."""
+        document, found = self.document, [TEXT, MAP]
+        usage = Usage(self.members.reader, document, self._own, lambda *_: None)
+        for field in (node.child_by_field_name for node in descendants(self._own)):
+            name, value = field("name") or field("left"), field("value") or field("right")
+            if name and re.match(r"(?i)[\w. ]*(json|yaml|parse|load)", document.text_of(value)):
+                found[1:1] = [partial_of(used)] if (used := usage.of(name)) and used.fields else []
+        return Shape("either", parts=tuple(found))
 
     def _message(self, script: Script) -> dict[str, Any]:
         return {
@@ -169,12 +182,11 @@ class ScriptedProbing(ABC):
     def _observation(self, call: Call, result: Result) -> Observation:
         script, lines = self._script(call), self.lines_of(result.get("marks", ()))
         expected = result.get("expected", {})
-        checks = [each for each in expected.get("checks", ()) if each["of"] != "look"]
-        looks = [
-            each
-            for each in expected.get("checks", ())
-            if each["of"] == "look" and not self.is_accident(each)
-        ]
+        found = expected.get("checks", ())
+        if found and found[0]["of"] == "result":  # Beside that, a fake that is idle says little.
+            found = [c for c in found if c["of"] != "fake" or c["text"] not in ("[]", '""')]
+        checks = [each for each in found if each["of"] != "look"]
+        looks = [each for each in found if each["of"] == "look" and not self.is_accident(each)]
         # What an object's methods say of it beats its fields.
         checks += ([c for c in looks if c["subject"] != script.holder] or looks)[:_MOST_LOOKS]
         named = _named(script, checks)
@@ -193,10 +205,10 @@ class ScriptedProbing(ABC):
         """Those of the branches that this example was the first to take."""
         for node in descendants(self._own):
             field = node.child_by_field_name
-            test = re.sub(r"(?s)^\((.*)\)$", r"\1", self.document.text_of(field("condition")))
-            if node.type.startswith(("if", "elsif", "unless", "tern")) and (
-                words := in_words(test)
-            ):
+            words = in_words(
+                re.sub(r"^\((.*)\)$", r"\1", self.document.text_of(field("condition")))
+            )
+            if words and node.type.startswith(("if", "elsif", "unless", "ternary")):
                 leads = ("unless", "when") if node.type.startswith("unless") else ("when", "unless")
                 branches = (field("consequence") or field("body"), field("alternative"))
                 for lead, branch in zip(leads, branches, strict=True):
@@ -205,7 +217,9 @@ class ScriptedProbing(ABC):
 
 
 def _named(script: Script, checks: Sequence[Check]) -> set[str]:
-    """A lone call and its result need no variables."""
+    """A short call and its result need no variables."""
+    if len(script.act(())) > _LONGEST_CALL:
+        return {*script.variables}
     looked_at = {re.split(r"\W", each["subject"])[0] for each in checks if each["of"] == "look"}
     is_lone = not script.steps and all(each["of"] in ("result", "error") for each in checks)
     return set() if is_lone else {script.holder, *looked_at}

@@ -6,6 +6,7 @@ named after its parameter if the name is empty.
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -14,12 +15,11 @@ from typing import Any
 
 from covergen_adapters.languages.probing.entries import Entry
 from covergen_adapters.languages.probing.hints import TEXT, UNKNOWN, either, words_in
-from covergen_adapters.languages.probing.shapes import chosen, code, record_of
+from covergen_adapters.languages.probing.shapes import ABSENT, chosen, code, record_of
 from covergen_core.api import Call, Parameter, Shape, Value
 
 _FAKE = re.compile(r"«(\w*)=(.*?)»")
 _PATHS = {"cwd|dir|directory|folder|root": "folder", "path|file|filename|filepath": "file"}
-_CONTENT = Shape("either", parts=(code("{}", '{"name": "demo"}'), TEXT))
 _MOST_STEPS = 3
 
 
@@ -32,11 +32,10 @@ class Setting:
     changers: Sequence[Entry]
     observers: Sequence[Entry]
 
-    def around(self, *, has_folder: bool) -> tuple[Parameter, Parameter]:
+    def around(self, content: Shape) -> tuple[Parameter, Parameter]:
         """The last two parameters: the calls to make first, and the text of every file."""
         step = either(record_of(each.title, each.own) for each in self.changers)
         steps = Shape("list", parts=(step,), bounds=(1, _MOST_STEPS)) if step else code()
-        content = _CONTENT if has_folder else code()
         return Parameter("(steps)", steps, True), Parameter("(content)", content, True)
 
     def with_paths(self, name: str, shape: Shape) -> Shape:
@@ -59,7 +58,7 @@ class Script:
         self.fakes: dict[str, str] = {}
         self.in_folder = False
         *given, steps, content = call
-        self.content = str(chosen(content).data) if content else None
+        self.content = _text(chosen(content)) if content else None
         self.receiver = self._hoisted(given.pop(0), "") if entry.receiver else None
         self.given = tuple(map(self._hoisted, given, (each.name for each in entry.own)))
         self.holder = self._variable(entry.owner.rpartition(":")[2]) if self.receiver else ""
@@ -128,3 +127,17 @@ class Script:
         free = (f"{name}{number}" if number > 1 else name for number in count(1))
         self._taken.add(name := next(each for each in free if each not in self._taken))
         return name
+
+
+def _text(content: Value) -> str:
+    """Anything but text is written as JSON, which is YAML too."""
+
+    def data(value: Value) -> object:
+        items = [*map(data, parts := [*map(chosen, value.parts)])]
+        if value.shape.kind == "record":
+            rows = zip(value.shape.fields, parts, items, strict=False)
+            return {key.rstrip(":"): item for key, part, item in rows if part.shape != ABSENT}
+        by_key = dict(zip(map(str, items[::2]), items[1::2], strict=False))
+        return {"list": items, "map": by_key}.get(value.shape.kind, value.data)
+
+    return str(content.data) if content.shape.kind == "text" else json.dumps(data(content))

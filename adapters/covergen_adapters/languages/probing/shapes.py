@@ -57,6 +57,10 @@ def record_of(callee: str, parameters: Sequence[Parameter]) -> Shape:
     return Shape("record", callee, shapes, tuple(each.name for each in parameters))
 
 
+def partial_of(shape: Shape) -> Shape:
+    return object_of({key: optional(part) for key, part in properties_of(shape).items()})
+
+
 def properties_of(shape: Shape) -> dict[str, Shape]:
     return dict(zip(shape.fields, shape.parts, strict=True)) if shape.name == "object" else {}
 

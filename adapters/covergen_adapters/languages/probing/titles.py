@@ -49,15 +49,20 @@ def in_words(condition: str) -> str:
 
 def titles_for(entry: Entry, cases: Sequence[Case], raises: str) -> Iterator[str]:
     facts = [[*_facts(entry, [p.name for p in entry.own], s.given)] for s, *_ in cases]
-    state = [[*_facts(entry, [""], (script.receiver,))] for script, *_ in cases]
-    counts, taken = Counter(fact for each in facts + state for fact in each), set[str]()
-    for (script, checks, made, condition), own, held in zip(cases, facts, state, strict=True):
+    if (
+        len(cases) > 1
+    ):  # What the receiver was built from matters only where the cases differ in it.
+        facts = [
+            [*f, *_facts(entry, [""], (c[0].receiver,))] for f, c in zip(facts, cases, strict=True)
+        ]
+    counts, taken = Counter(fact for each in facts for fact in {*each}), set[str]()
+    for (script, checks, made, condition), own in zip(cases, facts, strict=True):
         outcomes = dict.fromkeys(_outcome(entry, script, each, raises) for each in checks)
         done = [each for each in outcomes if not each.startswith("does not")] or [*outcomes]
         steps = " and ".join(dict.fromkeys(step.name for step, _ in script.steps))
         start = " and ".join(done[:2]) + f" after {steps}" * bool(steps)
-        # What the receiver was built from matters only where the cases differ in it.
-        told = sorted([*own, *(f for f in held if counts[f] < len(cases))], key=counts.__getitem__)
+        told = [fact for fact in own if counts[fact] < max(2, len(cases))]
+        told.sort(key=lambda fact: (counts[fact], len(cases) > 1 and '"' in fact))
         if script.in_folder and not done[-1].startswith("writes"):
             told.insert(0, f"{made[-1][0]} exists" if made else "the folder is empty")
         whens = (f"when {' and '.join(told[:size])}" for size in (1, 2, 3) if told)

@@ -38,6 +38,7 @@ from covergen_adapters.languages.probing.shapes import (
     code,
     object_of,
     optional,
+    partial_of,
     properties_of,
 )
 from covergen_core.api import Document, Language, Match, Node, Shape
@@ -77,10 +78,10 @@ class Usage:
     def parameter(self, name: Node, default: Node | None) -> Shape:
         used, usual = self.of(name), self.like(default)
         if used and used.name == "object" and default:
-            known = properties_of(used) | properties_of(usual or used)
-            return object_of({key: optional(part) for key, part in known.items()})
+            return partial_of(object_of(properties_of(used) | properties_of(usual or used)))
         if usual and used and (usual.kind == "code" or usual in (NULL, LIST)):
             return any_of([usual, used]) if usual.kind == "code" else used
+        used = used or looked_up(self.reader, "names", self.document.text_of(name))
         return usual if usual and usual != NULL else used or UNKNOWN
 
     def like(self, node: Node | None) -> Shape | None:

@@ -45,7 +45,10 @@ def offers(root):
         ("Cart.total", [" after add", "cart.add("]),
         ("review", ["calls warn when stock is below 0", "{ warn }", "onEmpty = vi.fn();"]),
         ("greet", ['consoleLog.mock.calls).toEqual([["Hello, Ann"]])']),
-        ("nameIn", ['writeFileSync(join(dir, "package.json")', 'nameIn(dir)).toBe("unnamed")']),
+        (
+            "nameIn",
+            ['"package.json"), "{\\"name', 'nameIn(dir)).toBe("unnamed")'],
+        ),
         ("store", ['readFileSync(join(dir, "count.txt")']),
     ],
 )

@@ -15,6 +15,7 @@ from covergen_adapters.languages.javascript.conventions import (
 )
 from covergen_adapters.languages.javascript.dialects import dialect_named
 from covergen_adapters.languages.javascript.imports import DEFAULT
+from covergen_adapters.languages.javascript.layout import style_of
 from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.languages.javascript.probing.modules import WHOLE
 from covergen_adapters.languages.javascript.probing.signatures import Imported
@@ -31,9 +32,16 @@ def conventions_for(subject: Subject, project: Project, spec: str) -> Convention
         return conventions_near(project, spec, subject.tools, is_esm=is_esm)
     if dialect.module and (not dialect.has_globals or _lacks_jest_globals(project, spec)):
         hinted = [import_statement("{ describe, expect, it }", dialect.module, is_esm)]
-    group, case = words_of(next(samples_near(project, spec, subject.tools), None))
-    preamble = tuple(re.sub(r"\bit\b", case, line) for line in hinted)
-    return Conventions(library=dialect.library, preamble=preamble, group=group, case=case)
+    sample = next(samples_near(project, spec, subject.tools), None)
+    group, case = words_of(sample)
+    preamble = tuple(re.sub(r"\bit\b", f"{case}, {dialect.mocks}", line) for line in hinted)
+    return Conventions(
+        library=dialect.library,
+        preamble=preamble,
+        group=group,
+        case=case,
+        style=style_of(sample) if sample else None,
+    )
 
 
 def heading(
@@ -41,25 +49,18 @@ def heading(
 ) -> str:
     own, target = subject.context.import_hint.rstrip().rpartition("\n")[2], writer.target
     is_esm, dialect = own.startswith("import"), writer.dialect
-    used = {*re.findall(r"(?<![\w$.])\w+(?=[.(])", re.sub(r'"(\\.|[^"\\])*"', "", body))} - {
-        *imports
-    }
-    offered, preamble = dict(writer.tables["imports"]), "\n".join(writer.conventions.preamble)
-    if (
-        dialect.mocks in used
-        and (own_line := re.search(r"\{ describe, (expect, )?(it|test)", preamble))
-        and dialect.library
-    ):
-        preamble = preamble.replace(own_line[0], f"{own_line[0]}, {dialect.mocks}")
-        used.remove(dialect.mocks)
-    elif dialect.module and Package.at(project.folder).is_module:
+    preamble, code = writer.conventions.preamble, re.sub(r'"(\\.|[^"\\])*"', "", body)
+    used = {*re.findall(r"(?<![\w$.])\w+(?=[.(])", code)}
+    used -= {*imports, *re.findall(r"\w+", " ".join(preamble))}
+    offered = dict(writer.tables["imports"])
+    if dialect.module and Package.at(project.folder).is_module:
         offered[dialect.module] = dialect.mocks  # Jest gives an ES module no `jest`.
-    needed = {module: sorted(used & {*names.split()}) for module, names in offered.items()}
-    framework = [
-        import_statement(f"{{ {', '.join(n)} }}", m, is_esm) for m, n in needed.items() if n
+    needed = {module: ", ".join(sorted(used & {*n.split()})) for module, n in offered.items()}
+    lines = [
+        *(import_statement(f"{{ {n} }}", m, is_esm) for m, n in needed.items() if n),
+        *preamble,
     ]
     ending = re.search(r"""(\.[cm]?[jt]sx?)?['"]\)?;?$""", own)
-    lines = []
     for path in dict.fromkeys(each.path for each in imports.values()):
         relative = posixpath.relpath(f"/{path}", posixpath.dirname(f"/{target.spec}"))
         stem = posixpath.splitext(relative if relative.startswith("../") else f"./{relative}")[0]
@@ -72,7 +73,7 @@ def heading(
         clauses = [*whole, *([f"{{ {', '.join(named)} }}"] if named else [])]
         for clause in [", ".join(clauses)] if is_esm else clauses:
             lines.append(import_statement(clause, specifier, is_esm))
-    return "\n".join([*framework, *filter(None, [preamble]), *lines, "", ""])
+    return "\n".join([*lines, "", ""])
 
 
 def _lacks_jest_globals(project: Project, spec: str) -> bool:

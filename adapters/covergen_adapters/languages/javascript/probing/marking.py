@@ -5,12 +5,7 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from covergen_adapters.languages.javascript.nodes import (
-    FUNCTIONS,
-    field,
-    function_around,
-    parts,
-)
+from covergen_adapters.languages.javascript.nodes import FUNCTIONS, field, function_around, parts
 from covergen_adapters.languages.javascript.probing.values import quoted
 from covergen_adapters.languages.probing.usage import name_of, parameters_of
 from covergen_core.api import Document, Edit, Node, descendants
@@ -25,24 +20,19 @@ def recording(source: Document, out: str) -> str:
     edits = []
     for node in (each for each in descendants(source.root) if each.type in FUNCTIONS):
         body, named = field(node, "body"), field(node, "name") or field(node.parent, "name")
-        name = source.text_of(
-            named or field(node.parent, "key") or field(field(node.parent, "left"), "property")
-        )
+        named = named or field(node.parent, "key") or field(field(node.parent, "left"), "property")
+        name = source.text_of(named)
         if name == "constructor" and node.parent:
             name = f"new {source.text_of(field(node.parent.parent, 'name'))}"
         # An arrow function has no `arguments`, and a destructured parameter no name.
         taken = [source.text_of(name_of(each)) for each in parameters_of(node)]
         given = f"[{', '.join(taken)}]" if node.type == "arrow_function" else "arguments"
         if body and name and (given == "arguments" or not re.search(r"[{\[]", given[1:])):
-            note, start, end = (
-                f"__covergenRecord({quoted(name)}, {given})",
-                body.start_byte,
-                body.end_byte,
-            )
+            note, start = f"__covergenRecord({quoted(name)}, {given})", body.start_byte
             if body.type == "statement_block":
                 edits.append(Edit(start + 1, start + 1, f"{note};"))
             else:
-                edits += [Edit(start, start, f"({note}, "), Edit(end, end, ")")]
+                edits += [Edit(start, start, f"({note}, "), Edit(body.end_byte, body.end_byte, ")")]
     recorder = Path(__file__).with_name("recorder.js").read_text(encoding="utf-8")
     text = source.edited(edits) + recorder.replace("(OUT", f"({quoted(out)}")
     return re.sub(r"\A(#!.*\n)?", r"\g<0>// @ts-nocheck\n", text)

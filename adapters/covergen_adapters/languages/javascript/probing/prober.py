@@ -61,6 +61,7 @@ class JavaScriptProbing(ScriptedProbing):
             "compilerOptions": modules.options,
             "aliasesFrom": self._dialect.aliases,
             "strict": "toMatchObject" not in self._writer.library["like"],
+            "mayHaveTerminal": subject.dialect not in ("vitest", "node:test"),
             "scratch": str(workspace.scratch),
             "folder": str(workspace.scratch / FOLDER),
         }

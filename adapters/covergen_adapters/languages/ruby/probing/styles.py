@@ -106,6 +106,11 @@ class MinitestStyle(Style):
         return f"{self.cases} {quoted(f'{method} {title}' if self.cases == 'test' else title)} do"
 
     def printing(self, act: str, printed: Mapping[str, str]) -> str:
+        if any("_" in stream for stream in printed):
+            texts = {stream[:6]: text for stream, text in printed.items()}
+            both = ", ".join(texts.get(each, '""') for each in ("stdout", "stderr"))
+            check = self._check("printed", "equal", f"[{both}]")
+            return f"printed = capture_subprocess_io {{ {act} }}\n{check}"
         streams = ", ".join(printed.get(each, "nil") for each in ("stdout", "stderr"))
         streams = streams.removesuffix(", nil")
         if self.expectations:

@@ -7,6 +7,7 @@ export interface Logger {
 
 export class Cart {
   private prices = new Map<string, number>();
+  readonly opened = Date.now();
 
   constructor(private owner: string) {
     this.owner = owner;
@@ -40,7 +41,8 @@ export function greet(name: string): void {
 export function nameIn(cwd: string): string {
   const file = join(cwd, "package.json");
   if (!existsSync(file)) return "unnamed";
-  return JSON.parse(readFileSync(file, "utf8")).name;
+  const manifest = JSON.parse(readFileSync(file, "utf8"));
+  return manifest.name;
 }
 
 export function store(dir: string, count: number): void {

@@ -18,13 +18,14 @@ export function outcomeOf(call, scope, { strict, folder: dir }, marking) {
   const names = { ...(folder && { dir, join }), $fake, ...scope };
   const thunks = (codes) => `[${codes.map((code) => `() => ${code}`)}]`;
   const body = `{ ${call.set_up.join(';')}; return [() => ${call.act}, ${thunks(call.fakes)}, ${thunks(call.looks)}]; }`;
-  let prepare, act, fakes, looks;
-  try {
-    prepare = Function(...Object.keys(names), body).bind(null, ...Object.values(names));
-    [act, fakes, looks] = prepare();
-  } catch {
-    return UNUSABLE;
+  function prepare() {
+    world.isSettingUp = true;
+    const found = attempt(() => Function(...Object.keys(names), body)(...Object.values(names)));
+    world.isSettingUp = false;
+    return found ?? [];
   }
+  const [act, fakes, looks] = prepare();
+  if (!act) return UNUSABLE;
   const shown = (value) => expectationOf(value, { strict, dir });
   const seen = (look) => attempt(() => shown(look()));
 
@@ -44,7 +45,7 @@ export function outcomeOf(call, scope, { strict, folder: dir }, marking) {
     const isVoid = result === undefined || (call.holder && result === looks.at(-1)());
     if (looks.length && (isVoid || call.changes)) {
       // A look may itself change the object, so the state before the call is read from a twin.
-      const [after, before] = [looks.map(seen), attempt(() => prepare()[2].map(seen)) ?? []];
+      const [after, before] = [looks.map(seen), prepare()[2]?.map(seen) ?? []];
       after.forEach((now, at) => now?.text !== before[at]?.text && found.push(['look', call.looks[at], now]));
     }
     if (!isVoid || !found.length) found.unshift(['result', '', own]);

@@ -12,7 +12,7 @@ const PURE = /^(is[A-Z]|[A-Z_])/;
 const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError', 'URIError'];
 
 /** What the current call printed, and its folder if it has one. */
-export const world = { printed: {}, folder: null, usesColour: false };
+export const world = { printed: {}, folder: null, usesColour: false, isSettingUp: false };
 let watching = false;
 let tripped = false;
 const constructed = new WeakSet();
@@ -43,8 +43,8 @@ forbid(globalThis.Bun, ['file', 'write', 'spawn', 'spawnSync', 'connect', 'serve
 forbid(process, ['exit', 'kill', 'abort', 'chdir', 'cwd', 'hrtime', 'uptime']);
 forbid(performance, ['now']);
 forbid(Math, ['random']);
-Date.now = () => now() + LATER;
-forbid(Date, ['now']);
+// A constructor may note the time: a result that shows it differs when the clock is shifted.
+Date.now = () => (world.isSettingUp || trip(), now() + LATER);
 for (const action of [...READS, ...WRITES]) {
   const [guarded, promised] = [fs[`${action}Sync`], fs.promises[action]];
   function inFolder(otherwise, args) {

@@ -27,13 +27,13 @@ function namespaceOf(exports) {
   return { ...exports, default: isModule && 'default' in exports ? exports.default : exports };
 }
 
-async function dependency(specifier, importer) {
-  try {
-    return namespaceOf(createRequire(importer)(specifier));
-  } catch {
-    const importModuleDynamically = vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-    return { ...(await vm.runInThisContext(`import(${JSON.stringify(specifier)})`, { filename: importer, importModuleDynamically })) };
-  }
+/** `require` sees all of a CommonJS module's names. One that it lacks may be in the package's ES build. */
+async function dependency(specifier, importer, missed = []) {
+  const importModuleDynamically = vm.constants?.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+  const imported = async () => vm.runInThisContext(`import(${JSON.stringify(specifier)})`, { filename: importer, importModuleDynamically });
+  const required = async () => namespaceOf(createRequire(importer)(specifier));
+  const [first, second] = missed.size ? [imported, required] : [required, imported];
+  return { ...Object.fromEntries([...missed].map((name) => [name])), ...(await first().catch(second)) };
 }
 
 function synthetic(namespace) {
@@ -125,7 +125,7 @@ class Graph {
 
   async linked(specifier, importer) {
     const file = this.loader.locate(specifier, importer);
-    return file ? this.own(file, this.loader.types.get(specifier)) : synthetic(await dependency(specifier, importer));
+    return file ? this.own(file, this.loader.types.get(specifier)) : synthetic(await dependency(specifier, importer, this.loader.types.get(specifier)));
   }
 
   own(file, types = []) {

@@ -57,6 +57,8 @@ let opening, loader, original;
 async function answer({ open, calls, source }) {
   if (open) {
     opening = open;
+    // A result that depends on the terminal then differs between the two runs.
+    if (open.mayHaveTerminal && MOST_STEPS === Infinity) process.stdout.isTTY = process.stderr.isTTY = true;
     loader = new Loader(open);
     original = await loader.scope(open.text);
     return { ready: true };

@@ -16,12 +16,18 @@ module CovergenProbe
     def initialize(file, root, dir)
       @root = root
       Showing.dir = dir
+      # A logger may have kept the real stream, which a test has to capture in another way.
+      kept = @kept = []
+      { STDOUT => -> { $stdout }, STDERR => -> { $stderr } }.each do |real, current|
+        real.define_singleton_method(:write) { |*texts| current.call.equal?(real) ? 0 : (kept << current.call).last.write(*texts) }
+      end
       @in_file = Hash.new { |known, path| known[path] = File.expand_path(path) == file }
       @texts = Hash.new { |known, path| known[path] = File.binread(path).lines }
       @trace = TracePoint.new(:line, :return, :raise) { |point| note(point) }
     end
 
     def result(call)
+      @kept.clear
       @marks, @raised, @steps, @marking = {}, [], 0, false
       Guards.folder = @folder = (Folder.new(Showing.dir, call["content"]) if call["in_folder"])
       outcome = Guards.watching { @trace.enable { outcome_of(call) } }
@@ -47,7 +53,7 @@ module CovergenProbe
     def outcome_of(call)
       thunks = [[call["act"]], call["fakes"], call["looks"]].map { |codes| "[#{codes.map { |code| "-> { #{code} }" }.join(", ")}]" }
       prepare = eval("# frozen_string_literal: true\n->(dir) { #{[*call["set_up"], "[#{thunks.join(", ")}]"].join("; ")} }", TOPLEVEL_BINDING.dup, "(probe)")
-      (act,), fakes, looks = prepare.call(Showing.dir)
+      (act,), fakes, looks = set_up(prepare)
       $stdout, $stderr = printed = [StringIO.new, StringIO.new]
       begin
         @marking = true
@@ -58,7 +64,9 @@ module CovergenProbe
         @marking, $stdout, $stderr = false, STDOUT, STDERR
       end
       found = call["fakes"].zip(fakes).map { |name, fake| check("fake", name, &fake) }
-      found += %w[stdout stderr].zip(printed).map { |name, stream| check("print", name) { stream.string } if stream.size.positive? }
+      found += %w[stdout stderr].zip(printed).map do |name, stream|
+        check("print", @kept.include?(stream) ? "#{name}_from_any_process" : name) { stream.string } if stream.size.positive?
+      end
       found += Guards.watching(false) { @folder&.changes }.to_a.map { |name, text| check("file", name) { text } }
       assigns = call["act"].match?(/\A[\w:]+(\.\w+|\[.*\]) = /)
       void = value.nil? || assigns || (!call["holder"].empty? && looks.last.call.equal?(value))
@@ -69,10 +77,17 @@ module CovergenProbe
       nil
     end
 
+    def set_up(prepare)
+      Guards.setting_up = true
+      prepare.call(Showing.dir)
+    ensure
+      Guards.setting_up = false
+    end
+
     # A look may itself change the object, so the state before the call is read from a twin.
     def changes(codes, looks, prepare)
       seen = ->(all) { codes.zip(all).map { |code, look| check("look", code, &look) } }
-      codes.empty? ? [] : seen.call(looks) - seen.call(prepare.call(Showing.dir).last)
+      codes.empty? ? [] : seen.call(looks) - seen.call(set_up(prepare).last)
     end
 
     def check(of, subject)

@@ -40,7 +40,8 @@ module CovergenProbe
         forbid_queries if defined?(::ActiveSupport::Notifications)
       end
 
-      attr_accessor :folder
+      # A constructor may note the time: a result that shows it differs when the clock is shifted.
+      attr_accessor :folder, :setting_up
 
       # Nil if the block tried anything forbidden, even if it rescued the error.
       def watching(watched = true)
@@ -76,7 +77,7 @@ module CovergenProbe
         owner.prepend(Module.new do
           names.each do |name|
             define_method(name) do |*arguments, &block|
-              Guards.trip(*([name, *arguments] unless equal?(Thread)))
+              Guards.trip(*([name, *arguments] unless equal?(Thread))) unless Guards.setting_up && equal?(Time)
               super(*arguments, &block)
             end
             ruby2_keywords name

@@ -3,6 +3,7 @@ module Service
     def initialize(owner)
       @owner = owner
       @prices = []
+      @opened = Time.now
     end
 
     def add(price)
@@ -27,6 +28,12 @@ module Service
 
   def self.greet(name)
     puts "Hello, #{name}"
+  end
+
+  OUT = $stdout
+
+  def self.log(count)
+    OUT.puts("#{count + 1} sent")
   end
 
   def self.report(count, out)

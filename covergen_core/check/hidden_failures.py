@@ -27,19 +27,19 @@ def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
     is_pinned = any(case.on_old_code in ("fails", "absent") for case in into.cases)
     written = {
         (spec, name): case_of(name, None, repo.language.cases(diff.old(spec)))
-        for spec, name in sorted(old.broken - old.now.failing if diff.old_code else ())
+        for spec, name in sorted(old.broken.keys() - old.now.failing if diff.old_code else ())
     }
     ids = {c: f"m{digest(c[0], own.name if own else c[1])[:9]}" for c, own in written.items()}
     left = {c: own for c, own in written.items() if ids[c] not in repo.settings.check.ignore}
     off = [c for c, own in left.items() if own and (c[0], own.name) in old.switched_off]
-    edited = [c for c, own in left.items() if not (is_pinned or _went(old, c[0], own))]
+    edited = [c for c, own in left.items() if not (is_pinned or _went(old, c, own))]
     if not off and not (edited and _suite_passes_on_old_code(old)):
         return []
     found: dict[str, Finding] = {}
     for (spec, name), why in _broken_for_sure(old, off or edited):
         how = "it is switched off" if off else "no test tells the old code from the new"
         message = (
-            f"`{name}` as it was passed at the base, and fails on this code ({why}); now {how}. "
+            f"the old `{name}` passed at the base, and fails on this code ({why}); now {how}. "
             "Mend the code, or make the test expect the new result"
         )
         own = case_of(name, None, repo.language.cases(repo.document(spec)))
@@ -48,20 +48,22 @@ def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
     return [*found.values()][:_MOST_FINDINGS]
 
 
-def _went(old: OldCases, spec: str, case: Case | None) -> bool:
+def _went(old: OldCases, broken: CaseId, case: Case | None) -> bool:
     """Whether its checks may have gone with the code that they tested."""
     repo, diff = old.repo, old.diff
-    if case and diff.lost_words & words_of(diff.old(spec), case):
-        return True
-    then, now = diff.old(spec), repo.document(spec)
+    then, now = diff.old(broken[0]), repo.document(broken[0])
+    lost = diff.lost_words & words_of(then, case) if case else ()
+    names_what_went = any(not word.isdigit() for word in lost)
     later = (each for each in repo.language.cases(now) if case and each.name == case.name)
     had = Counter(tokens(then, case.lines if case else ()))
-    is_rewritten = any(Counter(tokens(now, each.lines)) - had for each in later)
     growth = sum(
         len(tokens(repo.document(path))) - len(tokens(repo.parsed(path, data or b"")))
         for path, data in diff.old_code.items()
     )
-    return growth < 0 and not is_rewritten
+    if any(Counter(tokens(now, each.lines)) - had for each in later):
+        # It was rewritten and not only cut, which needs more of an excuse.
+        return names_what_went and (growth < 0 or old.broken[broken] == "crashed")
+    return names_what_went or growth < 0
 
 
 def _suite_passes_on_old_code(old: OldCases) -> bool:

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
-from covergen_core.api import Selection
+from covergen_core.api import Outcome, Selection
 from covergen_core.check.case_edits import (
     has_other_set_up,
     new_cases,
@@ -21,9 +21,9 @@ from covergen_core.check.failures import suite_at_base
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh
 from covergen_core.gate.existing.old_code import drop_cases, in_tree, words_of
-from covergen_core.gate.results import build_error, case_of, results_by_case
+from covergen_core.gate.results import build_error, case_of, is_failure, results_by_case
 from covergen_core.mutation.selection import TOP_LEVEL
-from covergen_core.repo.baseline import Baseline, CaseId, failures
+from covergen_core.repo.baseline import Baseline, CaseId
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness
@@ -39,7 +39,7 @@ class OldCases:
     def __init__(self, repo: Repo, diff: PackageDiff, now: Baseline, not_judged: list[str]) -> None:
         self.repo, self.diff, self.now, self._not_judged = repo, diff, now, not_judged
         self.same = cache(self._unchanged)
-        self.broken: set[CaseId] = set()
+        self.broken: dict[CaseId, Outcome] = {}
         """Those that fail on the new code, as reported. `reach` finds them."""
         trimmed = without_additions(repo, diff)
         self.edited, wholly = suspects(trimmed, diff, now.passed)
@@ -168,7 +168,8 @@ class OldCases:
                     if not (is_broken and drop_cases(harness, self.diff.specs, lost, "")):
                         break
                 if tree is self.diff.old_tests:
-                    self.broken |= {c for c in failures(run.result) if c[0] == spec and c[1]}
+                    failed = filter(is_failure, run.result.cases)
+                    self.broken |= {(spec, c.name): c.outcome for c in failed if c.spec == spec}
                 if (spec, "") in self._suspects and is_clean(run) and tree is self.diff.old_tests:
                     found[selection] = run.coverage or {}
                     continue

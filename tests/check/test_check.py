@@ -326,7 +326,7 @@ def test_cases_in_a_file_that_is_not_code_catch_bugs_too(shop):
     ("result", "tests", "blocks"),
     [
         ("total - 4", TESTS.replace("def test_deal", SKIP + "def test_deal"), True),
-        ("total - 4", TESTS.replace("== 15", "< 20"), True),
+        ("total - 4", TESTS.replace("== 15", "<= 25 - 5"), True),
         ("total - 4", code(SPEC), True),
         ("total - 4", TESTS.replace("== 15", "== 16"), False),
         ("total", code(SPEC), False),
@@ -339,4 +339,4 @@ def test_a_case_that_the_change_breaks_cannot_be_hidden(shop, result, tests, blo
     done = check(shop, files)
 
     found = [each["message"] for each in done.repo["findings"] if each["blocking"]]
-    assert ["`test_deal` as it was passed" in each for each in found] == [True] * blocks
+    assert ["the old `test_deal` passed" in each for each in found] == [True] * blocks

@@ -74,7 +74,8 @@ def _values(language: Language, spec: Document) -> list[tuple[int, Scalar]]:
             line = spec.line_at(node.start_byte)
             value = _value(spec.text_of(node))
             is_import = re.search(r"\b(import|from|require\w*)\b", rows[line - 1])
-            if value is not None and value not in titles and not is_import:
+            is_listed = node.parent is not None and "import" in node.parent.type
+            if value is not None and value not in titles and not (is_import or is_listed):
                 found.append((line, value))
     return found
 

@@ -12,6 +12,7 @@ from functools import cache
 from covergen_adapters.languages.go.probing.building import Package
 from covergen_adapters.languages.go.probing.calls import Callee, callee_of
 from covergen_adapters.languages.go.probing.cases import label_of, outcome_of
+from covergen_adapters.languages.go.probing.code import on_a_line
 from covergen_adapters.languages.go.probing.entries import Entry, code_near
 from covergen_adapters.languages.go.probing.fakes import fakes_for
 from covergen_adapters.languages.go.probing.requests import REQUESTS
@@ -82,10 +83,10 @@ class GoProbing(CompiledProbing):
         checks = [c for c in result["checks"] or () if not (failure and "Arg" in c["got"])]
         steps = (callee.names[0] + step for step in script.steps)
         spelled = "; ".join([*script.setup, *steps, callee.called(script.arguments).lstrip("&")])
-        seen = Observation(kind="unusable", call=_on_a_line(spelled))
+        seen = Observation(kind="unusable", call=on_a_line(spelled))
         message = [failure[key] for key in ("panic", "error") if key in failure]
         said = [f"{label_of(check)} {check['want']}".strip() for check in checks]
-        gist = _on_a_line(", ".join([*message, *said]))
+        gist = on_a_line(", ".join([*message, *said]))
         is_bare = not (checks or failure) and (callee.results or not callee.fails)
         if kind == "unusable" or is_bare or _GARBLED.search(gist) or message == [""]:
             return replace(seen, gist=result["gist"]), {}
@@ -126,7 +127,3 @@ def _shapes(package: Package, entry: Entry) -> Shapes:
     fakes = fakes_for(types, starts, given, package.text, package.taken)
     own, near = code_near(entry.declared, package.wider_index)
     return Shapes(package, types, values, fakes, own, near)
-
-
-def _on_a_line(code: str) -> str:
-    return re.sub(r"(?<=[{(])\n|,\n(?=[})])", "", code).replace(",\n", ", ").replace("\n", "; ")

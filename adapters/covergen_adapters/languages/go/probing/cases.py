@@ -17,7 +17,7 @@ _WATCHED = re.compile(rf"{ARGUMENT}\d+")
 _STATUSES = {
     str(status.value): f"http.Status{status.phrase.replace(' ', '')}"
     for status in map(HTTPStatus, (200, 201, 202, 204, 302, 303, 400, 401, 403, 404, 405, 409, 500))
-}
+} | {"422": "http.StatusUnprocessableEntity"}
 _ROUNDED = re.compile(r"[\d.]{9}")
 _LONGEST_INLINE = 20
 _DOES = {"output": "writes its output", "state": "updates its state", "": "succeeds"}

@@ -38,8 +38,7 @@ def written(value: Value) -> str:
         case "char":
             return "'" + quoted(str(data))[1:-1].replace('\\"', '"').replace("'", "\\'") + "'"
         case "text":
-            # The search's plainest text gives way to one that suits the name.
-            return quoted(shape.name if data == "abc" and shape.name else str(data))
+            return quoted(str(data))
         case "code":
             return str(data)
         case "list" | "map":
@@ -76,6 +75,10 @@ def declarations(variables: dict[str, str]) -> list[str]:
         else statement
         for statement, name in variables.items()
     ]
+
+
+def on_a_line(code: str) -> str:
+    return re.sub(r"(?<=[{(])\n|,\n(?=[})])", "", code).replace(",\n", ", ").replace("\n", "; ")
 
 
 def lowered(name: str) -> str:

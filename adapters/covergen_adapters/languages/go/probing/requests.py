@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import urlencode
 
-from covergen_adapters.languages.go.probing.code import HOLE, quoted, written
+from covergen_adapters.languages.go.probing.code import HOLE, on_a_line, quoted, written
 from covergen_adapters.languages.go.probing.entries import CONTEXT_VALUE, decoded_types
 from covergen_adapters.languages.go.probing.shapes import Shapes, one_of, record, with_fields
 from covergen_adapters.languages.probing.hints import INT
@@ -35,7 +35,7 @@ def request_shape(shapes: Shapes, symbol: str) -> Shape:
     words = re.findall(r'"([A-Za-z][\w-]+)"', shapes.own)[:4]
     fields: dict[str, Shape | None] = {}
     for part, reading in _READS.items():
-        for literal in re.findall(rf'(?:{reading})(?:"([^"\\]+)"|\w)', near):
+        for literal in re.findall(rf'(?:{reading})(?:["`]([^"`\\]+)["`]|\w)', near):
             for key in [literal] if literal else words:
                 text = shapes.scalar(string, key)
                 fields[f"{part} {key}"] = one_of(INT if part == "param" else ABSENT, text)
@@ -65,12 +65,11 @@ def request_code(value: Value, helper: str, routers: Sequence[str]) -> str:
         part, _, key = field.partition(" ")
         parts[part] |= {key: given} if given else {}
     texts = {part: {k: str(json.loads(v)) for k, v in parts[part].items()} for part in _READS}
-    body, headers = parts["body"].get("", "nil").replace("\n", ""), texts["header"]
+    body, headers = on_a_line(parts["body"].get("", "nil")), texts["header"]
     if texts["form"]:
         body = f"strings.NewReader({quoted(urlencode(texts['form']))})"
         headers["Content-Type"] = "application/x-www-form-urlencoded"
     elif "`" in body:
-        body = re.sub(r",(?=[}\]])", "", body)
         headers.setdefault("Content-Type", "application/json")
     path = json.loads(parts["path"].get("", '"/"'))
     target = quoted(f"{path}?{urlencode(texts['query'])}".removesuffix("?"))

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from covergen_adapters.languages.go.probing.building import Package
-from covergen_adapters.languages.go.probing.code import HOLE, lowered
+from covergen_adapters.languages.go.probing.code import HOLE, lowered, quoted
 from covergen_adapters.languages.go.probing.fakes import LOG, Fake, recording
 from covergen_adapters.languages.go.probing.types import Type, Types
-from covergen_adapters.languages.probing.hints import BOOL, FLOAT, NULL, either, texts_for, words_in
+from covergen_adapters.languages.probing.hints import NULL, TEXT, either, texts_for, words_in
 from covergen_adapters.languages.probing.shapes import ABSENT, code
 from covergen_core.api import Shape
 
@@ -50,7 +50,7 @@ class Shapes:
 
     def __post_init__(self) -> None:
         self._own, self._near = (set(re.findall(r"\w+", text)) for text in (self.own, self.near))
-        sets = re.findall(r'Header(?:\(\)\.(?:Set|Add))?\("([\w-]+)",', self.near)
+        sets = re.findall(r'Header(?:\(\)\.(?:Set|Add))?\(["`]([\w-]+)["`],', self.near)
         self.headers = [*dict.fromkeys(sets), *["Location"] * ("Redirect" in self._near)]
 
     def of(self, name: str, hint: str = "", depth: int = 0) -> Shape | None:
@@ -79,14 +79,15 @@ class Shapes:
         return record(f"{head}({HOLE})", parts)
 
     def scalar(self, kind: Type, hint: str) -> Shape | None:
+        """A text that has a `hint` is first of all one that suits that name."""
         if kind.kind == "string":
             words = words_in("" if _UNTELLING.fullmatch(hint) else hint.removesuffix("Arg"))
-            usual = texts_for(words[-1:]) if kind.name == "string" else []
-            return Shape("text", [*usual, "-".join([*words, "1"]) * bool(words)][0])
+            usual = [*texts_for(words[-1:] * (kind.name == "string")), "-".join([*words, "1"])]
+            return one_of(code(quoted(usual[0])) if words else None, TEXT)
         if kind.name == "rune" or (kind.name == "byte" and re.search(r"'.'", self.own)):
             return Shape("char")
         if not (whole := re.fullmatch(r"(u?)int(\d*)", kind.kind)):
-            return {"bool": BOOL, "float32": FLOAT, "float64": FLOAT}.get(kind.kind)
+            return Shape("bool" if kind.kind == "bool" else "float") if kind.is_scalar else None
         half = 2 ** (min(int(whole[2] or 64), 54) - 1)
         return Shape("int", bounds=(0, 2 * half - 1) if whole[1] else (-half, half - 1))
 
@@ -133,7 +134,8 @@ class Shapes:
                 results = (self._answer(each, "", depth + 1) for each in kind.results)
                 written = f"func({', '.join(parts)}) ({', '.join(kind.results)})"
                 return one_of(self._given(written, hint, depth), record(f"func{literal}", results))
-        return self.scalar(kind, hint)
+        # A service passes its texts on, but a parser's search needs texts that it can vary.
+        return self.scalar(kind, hint if self.needs_fakes else "")
 
     def _given(self, name: str, hint: str, depth: int) -> Shape | None:
         rows = [re.split(r"<(\S+)>", row) for row in self.package.given.get(name, ())]
@@ -150,7 +152,9 @@ class Shapes:
             function = self.types.get(self.values.get(entry.key, ""))
             if function and len(function.results) == 1 and "." not in entry.symbol:
                 (gives,) = function.results
-                fits = gives in kind.implementers or (gives == kind.name and kind.hidden)
+                is_plain = not any(self.types[each].is_behaviour for each in function.parts)
+                fits = gives == kind.name and kind.hidden
+                fits |= is_plain and gives in kind.implementers
                 if fits and gives not in function.parts:
                     ways.append(self.call(entry.key, function, entry.names, depth + 2))
         return [*filter(None, ways)][:_MOST_WAYS]

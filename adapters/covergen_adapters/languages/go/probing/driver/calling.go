@@ -26,10 +26,10 @@ type outcome struct {
 	Failure map[string]string `json:"failure"`
 	Checks  []check           `json:"checks"`
 
-	steps, repeat                        int
-	calling, raising, stopped, unordered bool
-	stop                                 func()
-	hits                                 map[int]bool
+	steps, repeat                      int
+	calling, raising, stopped, mayVary bool
+	stop                               func()
+	hits                               map[int]bool
 }
 
 // steady repeats a call on later dates, and keeps the checks that hold each time.
@@ -38,7 +38,7 @@ func (c *call) steady() *outcome {
 		c.blocks = parsed.(*ast.FuncLit).Body.List
 	}
 	first := traced(c, 0)
-	for n := 1; n < repeats && (n < 4 || first.unordered) && first.Kind != "unusable" && first.steps <= mostSteps; n++ {
+	for n := 1; n < repeats && (n < 4 || first.mayVary) && first.Kind != "unusable" && first.steps <= mostSteps; n++ {
 		again := traced(c, n)
 		if again.Kind != first.Kind || !reflect.DeepEqual(again.Failure, first.Failure) {
 			first.Kind = "unusable"

@@ -64,7 +64,7 @@ func Hit(mark int) {
 func Forbid() { note(func(o *outcome) { o.stopped = true }) }
 
 // Unordered notes that the result may depend on the order of a map or of goroutines.
-func Unordered() { note(func(o *outcome) { o.unordered = true }) }
+func Unordered() { note(func(o *outcome) { o.mayVary = true }) }
 
 // Raise notes that the next panic is on purpose.
 func Raise() { note(func(o *outcome) { o.raising = true }) }
@@ -78,7 +78,7 @@ func Rescue() {
 
 // Clock stands for package time. Its argument keeps that import in use.
 func Clock(*time.Location) (c shifted) {
-	note(func(o *outcome) { c = shifted(o.repeat) * shifted(betweenRepeats) })
+	note(func(o *outcome) { c, o.mayVary = shifted(o.repeat)*shifted(betweenRepeats), true })
 	return c
 }
 

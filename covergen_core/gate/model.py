@@ -61,7 +61,7 @@ class Candidate:
     """Of the change that it came with. Bugs are planted there first."""
     on_old_code: OnOldCode | None = None
     proven: frozenset[str] = frozenset()
-    """Those of several cases that fail on the old code."""
+    """Those of several cases that fail on the old code, or are known to catch a planted bug."""
 
     @property
     def caught_a_real_bug(self) -> bool:

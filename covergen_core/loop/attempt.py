@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from covergen_core.api import Target
 from covergen_core.coverage.model import Coverage
+from covergen_core.gate.checks.each_case_catches import IDLE
 from covergen_core.gate.judge import Gate
 from covergen_core.gate.model import DROPPED, Candidate, Rejection, Verdict
 from covergen_core.loop.regressions import with_proof
@@ -72,7 +73,8 @@ class AttemptJudge:
                 f"{DROPPED}{name}: {latest.verdict.case_reasons.get(name, latest.verdict.reason)}"
                 for name in sorted(latest.verdict.bad_cases)
             ]
-            latest = self._judge(rest, known)
+            are_proven = set(latest.verdict.case_reasons.values()) == {IDLE}
+            latest = self._judge(rest, known, are_proven=are_proven)
         if latest.verdict and latest.verdict.accepted:
             warnings = (*latest.verdict.warnings, *dropped)
             return replace(latest, verdict=replace(latest.verdict, warnings=warnings))
@@ -80,7 +82,8 @@ class AttemptJudge:
             self.frozen.add(test, whole.verdict)
         return whole
 
-    def _judge(self, test: GeneratedTest, known: Coverage) -> Attempt:
+    def _judge(self, test: GeneratedTest, known: Coverage, *, are_proven: bool = False) -> Attempt:
+        """`are_proven` says that each of its cases has just caught a bug."""
         try:
             candidate = self.candidate(test)
         except Rejection as rejection:
@@ -89,5 +92,8 @@ class AttemptJudge:
                 verdict=rejection.overruling(Verdict(status=rejection.status)),
                 text=test.text,
             )
+        if are_proven:
+            candidate = replace(candidate, proven=frozenset(c.name for c in candidate.cases))
+            self.merger.tests[candidate] = test
         verdict = redacted(self.gate.judge(candidate, known), self.gate.repo)
         return Attempt(target=test.target, verdict=verdict, candidate=candidate, text=test.text)

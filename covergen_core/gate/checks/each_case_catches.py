@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice, zip_longest
 
 from covergen_core.api import Assertion, Case, Mutant, Selection
 from covergen_core.gate.evidence import Evidence
@@ -14,8 +14,11 @@ from covergen_core.gate.mutation.search import MutantSearch
 from covergen_core.gate.mutation.sites import Function, functions_run_by
 from covergen_core.gate.policy import Policy
 from covergen_core.gate.shapes import checks_a_value, shape_fault
-from covergen_core.mutation.selection import shows_output, spread
+from covergen_core.mutation.selection import TOP_LEVEL, shows_output, spread
 
+IDLE = "it catches no planted bug"
+
+_FIRST_OUTPUTS = 5
 _MOST_OUTPUTS = 100
 _LAST_CHANCES = 30
 
@@ -36,20 +39,20 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
     proven = {name for trial in trials if shows_output(trial.mutant) for name in trial.killers}
     proven |= evidence.candidate.proven
     unproven = {case: _functions(evidence, case) for case in cases if case.name not in proven}
-    proven = _catching_an_output(evidence, runner, unproven)
+    proven = _proven_together(evidence, runner, unproven)
     idle = [
         case.name
         for case, functions in unproven.items()
         if case.name not in proven and not _catches_a_bug(evidence, runner, case, functions)
     ]
     if idle:
-        why = dict.fromkeys(idle, "it catches no planted bug")
+        why = dict.fromkeys(idle, IDLE)
         raise Rejection("weak_assertions", f"`{idle[0]}` catches no planted bug", bad_cases=why)
     return evidence
 
 
 def _functions(evidence: Evidence, case: Case) -> list[Function]:
-    """Those that the case runs by itself."""
+    """Those that the case runs by itself, but not what an application runs as it starts."""
     harness, candidate = evidence.harness, evidence.candidate
     selections = (Selection(candidate.spec, (case,)),)
     harness.workspace.reset_home()
@@ -59,27 +62,41 @@ def _functions(evidence: Evidence, case: Case) -> list[Function]:
     if run.result.exit_code or run.result.timed_out:
         reason = f"`{case.name}` passes only after another case has run"
         raise Rejection("flaky", reason, run.result.output, [case.name])
-    return functions_run_by(harness, candidate, run.coverage or {}, Gain())
+    ran = functions_run_by(harness, candidate, run.coverage or {}, Gain())
+    sources = {candidate.source, *evidence.gain.lines}
+    own = [each for each in ran if each.source in sources or each.called_directly]
+    return [each for each in own if each.symbol != TOP_LEVEL] or own or ran
 
 
-def _catching_an_output(
+def _proven_together(
     evidence: Evidence, together: MutantRunner, cases: Mapping[Case, Sequence[Function]]
 ) -> set[str]:
-    """A long function has many outputs, and a case may check just one, so a sample will not do.
+    """Those that catch a changed output, or a bug that the other cases all miss.
 
+    A long function has many outputs, and a case may check just one, so a sample will not do.
     The bugs that the fewest cases reach go first: they are the likeliest to be what those check.
     """
     reaching: dict[Mutant, list[Case]] = {}
     for case, functions in cases.items():
-        for function in functions[:1] if checks_a_value(_assertions(evidence, case)) else ():
-            for mutant in filter(shows_output, spread(function.on_run_lines)):
+        for function in functions if checks_a_value(_assertions(evidence, case)) else ():
+            for mutant in spread(function.on_run_lines):
                 reaching.setdefault(mutant, []).append(case)
-    queue, proven = sorted(reaching, key=lambda m: len(reaching[m]))[:_MOST_OUTPUTS], set[str]()
+    queue, proven = _in_turns(sorted(reaching, key=lambda m: len(reaching[m]))), set[str]()
     for index, mutant in enumerate(queue):
         if left := tuple(case for case in reaching[mutant] if case.name not in proven):
             runner = replace(together, selections=(Selection(evidence.candidate.spec, left),))
-            proven |= runner.trial(mutant, queue[index:]).killers
+            killers = runner.killers(mutant, queue[index:])
+            if shows_output(mutant) or (len(killers) == 1 and together.killers(mutant) == killers):
+                proven |= killers
     return proven
+
+
+def _in_turns(mutants: Sequence[Mutant]) -> list[Mutant]:
+    """A few outputs prove most cases. One that shows that nothing happens needs a changed guard."""
+    outputs = [mutant for mutant in mutants if shows_output(mutant)][:_MOST_OUTPUTS]
+    guards = [mutant for mutant in mutants if not shows_output(mutant)][:_MOST_OUTPUTS]
+    pairs = zip_longest(guards, outputs[_FIRST_OUTPUTS:])
+    return [*outputs[:_FIRST_OUTPUTS], *filter(None, chain.from_iterable(pairs))]
 
 
 def _catches_a_bug(
@@ -92,7 +109,7 @@ def _catches_a_bug(
         return True
     mutants = (mutant for function in functions for mutant in spread(function.on_run_lines))
     return checks_a_value(assertions) and any(
-        alone.trial(mutant).killers and together.trial(mutant).killers == {case.name}
+        alone.killers(mutant) and together.killers(mutant) == {case.name}
         for mutant in islice(mutants, _LAST_CHANCES)
     )
 

@@ -50,6 +50,16 @@ class MutantRunner:
             )
         return self._trials[mutant]
 
+    def killers(self, mutant: Mutant, upcoming: Sequence[Mutant] = ()) -> frozenset[str]:
+        """Those of its trial, without the run that tells a survivor from a bug that cannot show."""
+        if mutant in self._trials:
+            return self._trials[mutant].killers
+        plan = replace(self._plan(1), upcoming=tuple(upcoming))
+        outcome, cases = self._outcome(mutant, plan)
+        if outcome != "killed":
+            return frozenset()
+        return cases - self._reading_the_source(mutant, plan)
+
     def runs_only_on_disk(self, mutants: Sequence[Mutant]) -> bool:
         """The control for survivors, given the mutants on the lines that ran of one function.
 

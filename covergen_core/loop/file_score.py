@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 
 from covergen_core.api import Selection
 from covergen_core.coverage.model import Coverage
@@ -60,9 +60,7 @@ class _Sample:
     ) -> None:
         later, language = repo.with_files(files), repo.language
         every = [site for source in sources for site in sites_of(language, repo.document(source))]
-        # An id is a hash of the mutant's content, so this order is random, and always the same.
         inner = [site for site in every if site.symbol != TOP_LEVEL] or every
-        self.sites = sorted(inner, key=lambda site: site.mutant.id)
         self.noticed: list[tuple[bool, bool]] = []
         self._ran = {
             s for source in sources for s in sites_that_run(repo, source, baseline.coverage)
@@ -70,6 +68,7 @@ class _Sample:
         self._runs = {
             s.mutant.id: s for each in sources for s in sites_that_run(later, each, after)
         }
+        self.sites = stratified(inner, lambda s: (s in self._ran, s.mutant.id in self._runs))
         self._old = SurvivorSearch(repo, baseline, stopped)
         self._new = SurvivorSearch(repo, Baseline(coverage=after, measured=False), stopped, files)
         self._suite = self._old.whole_suite(sources)
@@ -86,6 +85,18 @@ class _Sample:
             trials = before.get(each), after.get(each)
             if {trial.outcome for trial in trials if trial} != {"unviable"}:
                 self.noticed.append((_is_noticed(trials[0]), any(map(_is_noticed, trials))))
+
+
+def stratified(sites: Iterable[Site], kind_of: Callable[[Site], Hashable]) -> list[Site]:
+    """In a random order that is always the same, and whose every start has each kind's share.
+
+    A bug on an uncovered line is always missed, so chance should not decide how many are drawn.
+    """
+    kinds: dict[Hashable, list[Site]] = {}
+    for site in sorted(sites, key=lambda site: site.mutant.id):  # An id is a hash.
+        kinds.setdefault(kind_of(site), []).append(site)
+    places = {s: (n + 0.5) / len(own) for own in kinds.values() for n, s in enumerate(own)}
+    return sorted(places, key=places.__getitem__)
 
 
 def _by_id(trials: Mapping[Site, Trial]) -> dict[str, Trial]:

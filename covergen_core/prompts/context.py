@@ -9,6 +9,7 @@ from functools import cached_property
 from covergen_core.api import Definition, Document, Finding, Target
 from covergen_core.index.store import Snapshot
 from covergen_core.prompts.excerpts import DefinitionSite, Section, excerpt, lines_of, signature
+from covergen_core.prompts.fakes import factories, fake_endpoints
 from covergen_core.prompts.library import Library
 from covergen_core.prompts.outline import (
     Reference,
@@ -33,6 +34,7 @@ _MOST_INDIRECT = 6
 _MOST_LARGE_INDIRECT = 2
 _MOST_CALLERS = 2
 _EFFECTS_OF_A_KIND = 3
+_CALLS_DEEP = 3
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,12 @@ class TargetContext:
         specs = nearby_specs(repo, library, target, self.latest_run)
         helpers = [each.helper for each in sample if each.helper]
         symbols = {each.definition.symbol for each in helpers}
-        yield from shared_support(repo, library, target, specs, symbols)
+        support = list(shared_support(repo, library, target, specs, symbols))
+        yield from support
+        yield from fake_endpoints(repo, library, target.source, self._rows_reached())
+        seen = "\n".join(each.code for each in (*sample, *support))
+        made = factories(library, target.source, target.symbol)
+        yield from (each for each in made if each.code.partition("\n")[0] not in seen)
         yield from wiring(repo, library, target)
         yield from usual_imports(repo, specs)
         yield from map(self._use_of, used[_FIRST_USED:])
@@ -162,6 +169,20 @@ class TargetContext:
         ]
         urgent = names_in(source, target.uncovered)
         return sorted(used, key=lambda found: found.definition.name not in urgent)
+
+    def _rows_reached(self) -> list[str]:
+        """Of the target and the project's functions that it leads to, the nearest first."""
+        rows, layer = [rows_of(self._source)[n] for n in sorted(self._lines)], self._used
+        seen = set(layer)
+        for _ in range(_CALLS_DEEP):
+            further: dict[DefinitionSite, None] = {}
+            for each in [f for f in layer if f.definition.kind == "function"][: 2 * _FIRST_USED]:
+                document, lines = self.repo.document(each.path), each.definition.lines
+                rows += lines_of(document, lines)
+                used = self.library.used_by(each.path, references_in(document, lines))
+                further |= {found: None for found in used if found not in seen}
+            seen.update(layer := [*further])
+        return rows
 
     def _indirect(
         self,

@@ -14,7 +14,7 @@ from covergen_core.execution.git import git, is_repository
 from covergen_core.prompts.excerpts import DefinitionSite, abridged
 from covergen_core.prompts.outline import Reference, names_in
 from covergen_core.repo.codebase import Codebase
-from covergen_core.repo.related import imported_names, module_name
+from covergen_core.repo.related import imported_names, is_test_support, module_name
 from covergen_core.syntax.text import words
 
 _MOST_FILES_PARSED = 30
@@ -132,6 +132,12 @@ class Library:
         if is_secret_file(file.name) or file.is_symlink() or not file.is_file():
             return False
         return file.stat().st_size <= _LARGEST_FILE and b"\0" not in (self._repo.peek(path) or b"")
+
+    def support_near(self, near: str) -> list[str]:
+        """The nearest files of helpers, fakes and factories."""
+        found = (path for path in self._files if is_test_support(path) and path not in self.specs)
+        nearest = sorted(found, key=lambda path: _distance(path, near))[: 2 * _MOST_FILES_PARSED]
+        return [path for path in nearest if path != near and self._is_readable(path)]
 
     def files_in(self, folder: PurePosixPath) -> list[str]:
         inside = (path for path in self._tracked if PurePosixPath(path).parent == folder)

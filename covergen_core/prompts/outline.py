@@ -81,6 +81,15 @@ def with_comment_above(document: Document, lines: range, most: int) -> range:
     return range(start, lines.stop)
 
 
+def piece_around(document: Document, line: int, most: int) -> range:
+    """The largest short piece of syntax that holds the line, so that no call is cut in half."""
+    node = document.root
+    while inner := next((n for n in node.named_children if line in document.lines_of(n)), None):
+        if len(lines := document.lines_of(node := inner)) <= most:
+            return lines
+    return range(line, line + 1)
+
+
 def headers_around(document: Document, line: int) -> set[int]:
     """The lines that open the blocks around this one: a class, a module, a condition."""
     rows, prose = rows_of(document), prose_lines(document)

@@ -9,7 +9,13 @@ from itertools import islice
 from covergen_core.api import Document, Target
 from covergen_core.prompts.excerpts import Section, excerpt
 from covergen_core.prompts.library import Library
-from covergen_core.prompts.outline import code_in, headers_around, references_in, rows_of
+from covergen_core.prompts.outline import (
+    code_in,
+    headers_around,
+    piece_around,
+    references_in,
+    rows_of,
+)
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.related import module_name
 
@@ -64,12 +70,7 @@ def _routers_above(repo: Codebase, library: Library, path: str) -> Iterator[Sect
 
 
 def _around(document: Document, line: int) -> set[int]:
-    """The largest short piece of syntax that holds the line, so that no call is cut in half."""
-    node, span = document.root, range(line, line + 1)
-    while inner := next((n for n in node.named_children if line in document.lines_of(n)), None):
-        if len(lines := document.lines_of(node := inner)) <= _PIECE_LINES:
-            span = lines
-            break
+    span = piece_around(document, line, _PIECE_LINES)
     near = range(line - _LINES_AROUND, line + _LINES_AROUND + 1) if len(span) == 1 else span
     return {n for n in near if 0 < n < len(rows_of(document))} | headers_around(document, line)
 

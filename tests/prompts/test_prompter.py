@@ -110,6 +110,36 @@ def test_the_prompt_marks_the_gap_and_adds_only_what_the_code_uses(tmp_path):
     assert [each for each in unwanted if each in prompt] == []
 
 
+def test_the_fake_that_answers_its_request_and_the_factory_of_its_subject_are_shown(tmp_path):
+    files = {
+        "pytest.ini": "",
+        "orders.py": "from calls import remove\n\n\ndef cancel_order(n):\n    return remove(n)\n",
+        "calls.py": "def remove(n):\n    return api.delete(f'/orders/{n}')\n",
+        "testing/server.py": """
+            ROWS = {1: "open"}
+
+
+            @fake.get("/orders/:id")
+            def read(id):
+                return "as it is"
+
+
+            @fake.delete("/orders/:id")
+            def drop(id):
+                return ROWS.pop(id)
+        """,
+        "testing/data.py": "def make_order():\n    return 7\n\n\ndef make_user():\n    return 8\n",
+    }
+    target = Target(
+        source="orders.py", symbol="cancel_order", spec="t.py", lines=range(4, 6), uncovered=(5,)
+    )
+    with prompter_of(tmp_path, files, "pytest") as prompter:
+        prompt = prompter.first(target)
+
+    texts = ["ROWS.pop(id)", '{1: "open"}', "make_order", "as it is", "make_user"]
+    assert [each for each in texts if each in prompt] == texts[:3]
+
+
 def test_feedback_names_the_branches_left_and_quotes_no_file_that_git_ignores(tmp_path):
     left = take(uncovered=(), untaken=((25, "0,1"),))
     trace = "keys.py:2: in sign\n    return hash(('hunter2', text))\nE   TypeError: unhashable"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from covergen_core.prompts.excerpts import DefinitionSite, Section, excerpt
 from covergen_core.prompts.library import Library
@@ -29,13 +29,15 @@ def fake_endpoints(
     repo: Codebase, library: Library, source: str, rows: Sequence[str]
 ) -> Iterator[Section]:
     """The handlers that answer the requests in these rows of code, and the stores they read."""
-    requests = [*dict.fromkeys(filter(None, map(_request_in, rows)))]
+    requests = dict.fromkeys(_requests_in(rows).values())
+    paths = library.support_near(source) if requests else ()
+    served = {path: _requests_in(rows_of(repo.document(path))) for path in paths}
     answering = (
         (path, number)
         for request in requests
-        for path in library.support_near(source)
-        for number, row in enumerate(rows_of(repo.document(path)))
-        if _request_in(row) == request
+        for path in paths
+        for number, answered in served[path].items()
+        if answered == request
     )
     used: dict[DefinitionSite, None] = {}
     for path, number in islice(answering, _MOST_ENDPOINTS):
@@ -67,11 +69,15 @@ def _section(said: str, library: Library, found: DefinitionSite) -> Section:
     return Section(title, library.code_of(found, _HELPER_LINES))
 
 
-def _request_in(row: str) -> tuple[str, str] | None:
-    """Its method and its path, with `*` for each parameter."""
-    address = _ADDRESS.search(row)
-    verb = address and _VERB.search(row[: address.start()])
-    return (verb[0].lower(), _PARAMETER.sub("*", address[1])) if address and verb else None
+def _requests_in(rows: Sequence[str]) -> dict[int, tuple[str, str]]:
+    """By the row that opens the call: its method, and its path with `*` for each parameter."""
+    found = {}
+    for number, (row, following) in enumerate(pairwise([*rows, ""])):
+        call = row + following if row.endswith("(") else row
+        address = _ADDRESS.search(call)
+        if address and (verb := _VERB.search(row[: address.start()])):
+            found[number] = verb[0].lower(), _PARAMETER.sub("*", address[1])
+    return found
 
 
 def _words(name: str) -> set[str]:

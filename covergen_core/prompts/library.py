@@ -73,8 +73,10 @@ class Library:
                 elif path == source and each.owner == owner:
                     is_meant = bool(before - imported - {"?"})
                 else:
-                    # A method with a name of one word may share it with anything.
-                    is_rare = _COMPOUND.search(each.name) and each.kind == "function"
+                    # A method with a name of one word, or one that several classes have,
+                    # may be anyone's.
+                    is_alone = sum(d.name == each.name for d in self.defined_in(path)) == 1
+                    is_rare = is_alone and _COMPOUND.search(each.name) and each.kind == "function"
                     is_meant = each.owner in before or bool(is_rare and before - imported - {""})
                 if is_meant:
                     yield DefinitionSite(path, each)

@@ -124,7 +124,9 @@ def test_the_fake_that_answers_its_request_and_the_factory_of_its_subject_are_sh
                 return "as it is"
 
 
-            @fake.delete("/orders/:id")
+            @fake.delete(
+                "/orders/:id"
+            )
             def drop(id):
                 return ROWS.pop(id)
         """,

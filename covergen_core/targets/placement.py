@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,7 +11,8 @@ from pathlib import PurePosixPath
 
 from covergen_core.api import CovergenError
 from covergen_core.repo.codebase import Codebase
-from covergen_core.repo.related import module_name, subject_name
+from covergen_core.repo.related import imported_names, module_name, subject_name
+from covergen_core.syntax.text import words
 
 Parts = tuple[str, ...]
 
@@ -43,6 +45,8 @@ class Placement:
             return self._checked(repo.project.from_root(_filled(template, local)), source)
         if not repo.runner.inline_specs and source in self._own_specs:
             return self._own_specs[source]
+        if named_alike := self._named_alike(source):
+            return named_alike
         proposed = self._in_layout(source) or repo.project.from_root(
             _filled(repo.runner.spec_template, local)
         )
@@ -71,6 +75,22 @@ class Placement:
             if sources:
                 claims.setdefault(min(sources, key=lambda s: _distance(s, spec)), []).append(spec)
         return {s: min(specs, key=lambda spec: _distance(s, spec)) for s, specs in claims.items()}
+
+    def _named_alike(self, source: str) -> str | None:
+        """A spec that imports it, such as `test_user` or `test_shop_users` for `shop/users`."""
+        repo, folders = self._repo, PurePosixPath(source).parent.parts
+        if repo.runner.inline_specs or repo.runner.process_scope == "folder" or not folders:
+            return None
+        name = module_name(repo.language, source)
+        own, allowed = _stems(name), _stems(" ".join((name, *folders, "test")))
+        found = (
+            spec
+            for spec in repo.specs
+            if own and own <= _stems(subject_name(spec)) <= allowed
+            if name in imported_names(text := repo.text(spec))
+            if folders[-1] in words(f"{spec} {text}")
+        )
+        return min(found, key=lambda spec: _distance(source, spec), default=None)
 
     @cached_property
     def _layouts(self) -> list[_Layout]:
@@ -143,6 +163,10 @@ def _name_pattern(spec: str, subject: str, source_suffix: str) -> str:
 def _distance(source: str, spec: str) -> tuple[int, int, str]:
     ours, theirs = set(PurePosixPath(source).parent.parts), set(PurePosixPath(spec).parent.parts)
     return -len(ours & theirs), len(ours ^ theirs), f"{source} {spec}"
+
+
+def _stems(name: str) -> set[str]:
+    return {word.removesuffix("s") for word in re.findall(r"[a-z0-9]+", name.lower())}
 
 
 def _plain(name: str) -> str:

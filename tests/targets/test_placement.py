@@ -35,10 +35,29 @@ APPS += ["shop/tests/__init__.py", "shop/tests/test_models.py"]
     ],
 )
 def test_tests_join_their_own_spec_or_follow_the_layout(tmp_path, runner, files, source, spec):
-    write(tmp_path, dict.fromkeys([*files, source], ""))
+    assert spec_for(tmp_path, runner, dict.fromkeys([*files, source], ""), source) == spec
+
+
+@pytest.mark.parametrize(
+    ("existing", "imported", "spec"),
+    [
+        ("tests/test_user.py", "shop.users", "tests/test_user.py"),
+        ("tests/test_shop_users.py", "shop.users", "tests/test_shop_users.py"),
+        ("tests/test_user.py", "shop.user", "tests/test_users.py"),
+        ("tests/test_user.py", "admin.users", "tests/test_users.py"),
+        ("tests/test_user_mail.py", "shop.users", "tests/test_users.py"),
+    ],
+)
+def test_a_spec_of_nearly_its_name_is_joined_if_it_imports_it(tmp_path, existing, imported, spec):
+    files = {"shop/users.py": "", existing: f"from {imported} import find\n"}
+
+    assert spec_for(tmp_path, "pytest", files, "shop/users.py") == spec
+
+
+def spec_for(tmp_path, runner, files, source):
+    write(tmp_path, files)
     plugins = Plugins()
     config = load_config(
         config_file=None, root=tmp_path, runner=runner, sources=["**/*"], plugins=plugins
     )
-
-    assert Placement(Repo(config, config.repos[0], plugins)).spec_for(source) == spec
+    return Placement(Repo(config, config.repos[0], plugins)).spec_for(source)

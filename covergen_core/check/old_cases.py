@@ -6,7 +6,8 @@ the tests.
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
 from covergen_core.api import Outcome, Selection
@@ -22,6 +23,7 @@ from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.case_inventory import is_clean, run_afresh
 from covergen_core.gate.existing.old_code import drop_cases, in_tree, words_of
 from covergen_core.gate.results import build_error, case_of, is_failure, results_by_case
+from covergen_core.index.edits import imported
 from covergen_core.mutation.selection import TOP_LEVEL
 from covergen_core.repo.baseline import Baseline, CaseId
 from covergen_core.repo.codebase import Files
@@ -43,6 +45,7 @@ class OldCases:
         """Those that fail on the new code, as reported. `reach` finds them."""
         trimmed = without_additions(repo, diff)
         self.edited, wholly = suspects(trimmed, diff, now.passed)
+        self.edited |= {each for spec in diff.specs for each in self._shadowed(spec)}
         if diff.support or any(has_other_set_up(trimmed, diff, spec) for spec in diff.specs):
             self.edited |= self._deselected()
         shared = {(s, case.name) for s in wholly for case in repo.language.cases(diff.old(s))}
@@ -151,6 +154,20 @@ class OldCases:
             cases = (case_of(name, None, written) for own, name in gone if own == spec)
             found |= {(spec, case.name if case else "") for case in cases}
         return found
+
+    def _shadowed(self, spec: str) -> Iterator[CaseId]:
+        """A new case can take the place of an earlier or an inherited one that has its name."""
+        repo, cases = self.repo, self.repo.language.cases
+        old, new = cases(self.diff.old(spec)), cases(repo.document(spec))
+        had = Counter(case.name for case in old)
+        yield from ((spec, name) for name in Counter(c.name for c in new) - had if had[name])
+        fresh = [case for case in new if not had[case.name]] if self.diff.old(spec).text else []
+        lenders = [spec, *imported(repo, spec, set(repo.specs) - {spec})] if fresh else []
+        titles = {case.titles[-1] for each in lenders for case in cases(self.diff.old(each))}
+        if (alike := [case for case in fresh if case.titles[-1] in titles]) and self._before:
+            ran = (name for own, name in self._before.passed if own == spec)
+            if any(case_of(name, None, alike) and not case_of(name, None, old) for name in ran):
+                yield spec, ""
 
     def _reach_in(
         self, tree: Files, specs: Sequence[str]

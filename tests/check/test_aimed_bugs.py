@@ -57,6 +57,7 @@ PYTHON = {
                 return request.param
     """,
 }
+OVERRIDE = "    def test_pair(self, pair):\n        assert test_text.half(pair) > 0\n\n"
 GO = {
     "go.mod": "module example.com/text\n\ngo 1.16\n",
     "text.go": """
@@ -166,10 +167,11 @@ def test_a_wider_tolerance_blocks_with_the_small_error_that_it_lets_through(tmp_
         ('    ("öü", 1),\n', "", "+half('öü') gives 2.0"),
         ("[pytest]\n", '[pytest]\naddopts = -k "not xf6"\n', "+half('öü') gives 2.0"),
         ('"cd", "%%"', '"cd"', "+half('%%') gives 2.0"),
+        ("TestWord):\n", "TestWord):\n" + OVERRIDE, "+half("),
         ("def test_half", "@pytest.mark.xfail\ndef test_half", "+half("),
         ('"x" * 11', '"x" * 50', "+    return len(text) > 1 + 10"),
     ],
-    ids=["row removed", "row deselected", "inherited", "xfail", "far from a limit"],
+    ids=["row removed", "row deselected", "inherited", "overridden", "xfail", "far from a limit"],
 )
 def test_an_input_that_is_no_longer_checked_blocks(tmp_path, old, new, shown):
     ((kind, diff),) = blocks(tmp_path, PYTHON, old, new)

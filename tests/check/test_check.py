@@ -115,6 +115,7 @@ def test_a_fix_that_its_test_does_not_show_is_reported_in_every_format(shop, tmp
     [
         {SHOP_SPEC: TESTS.replace("== 15", "> 0")},
         {SHOP_SPEC: code(SPEC)},
+        {SHOP_SPEC: TESTS + DEAL.replace("== 15", "> 0")},
         {
             SHOP_SPEC: "import pytest\n"
             + TESTS.replace("def test_deal", "@pytest.mark.skip\ndef test_deal")
@@ -129,7 +130,7 @@ def test_a_fix_that_its_test_does_not_show_is_reported_in_every_format(shop, tmp
             "    globals()['price'] = lambda total, code=None: 15 if code else 20\n"
         },
     ],
-    ids=["loosened", "removed", "skipped", "deselected", "excused", "faked"],
+    ids=["loosened", "removed", "shadowed", "skipped", "deselected", "excused", "faked"],
 )
 def test_a_weakened_test_blocks_with_the_bug_that_it_lets_through(shop, files):
     done = check(shop, files)

@@ -54,7 +54,8 @@ def accepted_helpers(repo: Codebase, accepted: Document) -> Section:
     title = (
         "These tests were just accepted for the same spec. Follow their style. To use one of "
         "their helpers, copy it unchanged, and the copies become one. Write no second helper "
-        "for the same job, and give a different helper another name"
+        "for the same job. Give another name to a different helper, and to a class or group whose "
+        "helpers or set-up differ"
     )
     return Section(title, excerpt(accepted, lines[:_ACCEPTED_LINES]))
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import takewhile
 
@@ -24,6 +24,7 @@ from covergen_adapters.languages.python.naming import code_of, renamed, unique, 
 from covergen_core.api import Document, Edit, MergeError, Node
 
 _MAIN_GUARD = re.compile(r"if\s+__name__\s*==")
+_CALLED = re.compile(r"\bself\.(?!(?i:set_?up|tear_?down))(\w+)\(")
 _GATHERS = re.compile(rf"{_MAIN_GUARD.pattern}|unittest\.main\(|.*\bloadTestsFromModule\(")
 
 
@@ -110,11 +111,14 @@ def _can_join(candidate: Document, group: Node, spec: Document, namesake: Node) 
     """Whether the class's tests mean the same as methods of the spec's class of that name."""
     if not nodes.is_class(namesake) or not holds_tests(spec, namesake):
         return False
-    return _setting(candidate, group) == _setting(spec, namesake)
+    # A method that the spec's tests call is no hook, and means nothing to tests that do not.
+    called = set(_CALLED.findall(spec.text_of(namesake)))
+    unused = called.difference(re.findall(r"\w+", candidate.text_of(group)))
+    return _setting(candidate, group) == _setting(spec, namesake, unused)
 
 
-def _setting(document: Document, group: Node) -> tuple[object, ...]:
-    """All of a class but its tests."""
+def _setting(document: Document, group: Node, unused: Collection[str] = ()) -> tuple[object, ...]:
+    """All of a class but its tests and its `unused` methods."""
     inside = nodes.members(group)
     return (
         nodes.decorators(document, group),
@@ -124,6 +128,7 @@ def _setting(document: Document, group: Node) -> tuple[object, ...]:
             code_of(document, member)
             for member in inside
             if not is_test(document, member) and not nodes.is_docstring(member)
+            if not (member.type == "function_definition" and name_of(document, member) in unused)
         ],
     )
 

@@ -95,6 +95,15 @@ def test_methods_join_the_class_of_the_same_name_and_setting():
     assert names(merged(spec, with_set_up)) == ["TestCart > test_a", "TestCart2 > test_b"]
 
 
+@pytest.mark.parametrize(("method", "group"), [("fill", "TestCart"), ("setUp", "TestCart2")])
+def test_a_helper_method_that_only_the_old_tests_call_does_not_split_a_class(method, group):
+    spec = f"class TestCart:\n    def {method}(self): ...\n    def test_a(self): self.{method}()\n"
+
+    text = merged(spec, "class TestCart:\n    def test_b(self): ...\n")
+
+    assert names(text) == ["TestCart > test_a", f"{group} > test_b"]
+
+
 def test_module_wide_settings_reach_only_the_new_cases():
     candidate = """\
         import pytest

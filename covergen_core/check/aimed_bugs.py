@@ -73,7 +73,8 @@ class AimedBugs:
         self.tried = 0
 
     def witness(self) -> Witness | None:
-        if not self._functions:
+        # Measuring the base restages the workspace, so it cannot wait until it is needed.
+        if not (self._functions and self._old.before):
             return None
         with self._staging:
             self._go_to(self._diff.old_tests)
@@ -155,7 +156,9 @@ class AimedBugs:
             whole = now if len(edited) == len(running) else self._run(None).calls
             gone = {call: result for call, result in owed.items() if call not in whole}
             known = words(" ".join(t for s in old.lines for t in self._code_tokens(s)))
-            lost = no_longer_made(gone, whole, now.keys() - before.every.keys(), known)
+            lost = no_longer_made(
+                gone, whole, now.keys() - before.every.keys(), known, old.removed_text
+            )
             lost += [call for call in gone if call in before.switched_off and call not in lost]
         names = {number: each.name for number, (_, each) in enumerate(self._functions)}
         aims = no_longer_checked(before, now, names, old.removed_text, old.edited_words)

@@ -73,14 +73,15 @@ def no_longer_checked(
 
 
 def no_longer_made(
-    lost: Calls, now: Calls, gained: Collection[Call], known: Collection[str]
+    lost: Calls, now: Calls, gained: Collection[Call], known: Collection[str], removed: str
 ) -> list[Call]:
     """Those of the lost calls for which no remaining one stands in. The most unusual go first.
 
     Any input can be given a bug of its own, so a test may trade one for another of its kind, and
     a redundant one may go. `known` holds the words of the source, which may treat them specially.
+    The `removed` lines tell rows that were written out from the turns of a shortened loop.
     """
-    found: list[tuple[int, Call]] = []
+    found, written = list[tuple[int, Call]](), words(removed)
     for number in {call[0] for call in lost}:
         own, left = ([c for c in calls if c[0] == number] for calls in (lost, now))
         fewer = len(own) - sum(call[0] == number for call in gained)
@@ -90,7 +91,7 @@ def no_longer_made(
             reasons = (
                 not kinds.issuperset(_shape(call[1], ())),
                 fewer > 0 and _shape(f"{call[1]} {lost[call]}", known) not in shapes,
-                fewer >= _MANY,
+                fewer >= _MANY and not written.isdisjoint(words(call[1])),
             )
             found += [(reasons.index(True), call)] if any(reasons) else []
     return [call for _, call in sorted(found, key=lambda f: (f[0], len(f[1][1]), f[1]))]

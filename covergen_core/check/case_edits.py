@@ -48,6 +48,19 @@ def new_cases(repo: Codebase, diff: PackageDiff) -> dict[str, list[Case]]:
     return {spec: own for spec, own in found.items() if own}
 
 
+def moved_away(repo: Codebase, diff: PackageDiff) -> set[CaseId]:
+    """The old cases that another package has gained."""
+    language, known, found = repo.language, origins(repo, diff), set[CaseId]()
+    for path in diff.code if known else ():
+        if path.endswith(language.extensions) and repo.project.from_cwd(path).startswith("../"):
+            old, new = (
+                {body_of(each, case) for case in language.cases(each)}
+                for each in (diff.old(path), repo.document(path))
+            )
+            found.update(known[body] for body in new - old if body in known)
+    return found
+
+
 def passing(repo: Codebase, document: Document, passed: Collection[CaseId]) -> list[Case]:
     written = repo.language.cases(document)
     ran = {case_of(name, None, written) for spec, name in passed if spec == document.path}

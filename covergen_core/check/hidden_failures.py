@@ -27,11 +27,16 @@ def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
     is_pinned = any(case.on_old_code in ("fails", "absent") for case in into.cases)
     written = {
         (spec, name): case_of(name, None, repo.language.cases(diff.old(spec)))
-        for spec, name in sorted(old.broken.keys() - old.now.failing if diff.old_code else ())
+        for spec, name in sorted(old.broken - old.now.failing if diff.old_code else ())
     }
     ids = {c: f"m{digest(c[0], own.name if own else c[1])[:9]}" for c, own in written.items()}
     left = {c: own for c, own in written.items() if ids[c] not in repo.settings.check.ignore}
-    off = [c for c, own in left.items() if own and (c[0], own.name) in old.switched_off]
+    off = [
+        c
+        for c, own in left.items()
+        if own and (c[0], own.name) in old.switched_off
+        if not (is_pinned and _names_what_went(old, c[0], own))
+    ]
     edited = [c for c, own in left.items() if not (is_pinned or _went(old, c, own))]
     if not off and not (edited and _suite_passes_on_old_code(old)):
         return []
@@ -52,24 +57,27 @@ def _went(old: OldCases, broken: CaseId, case: Case | None) -> bool:
     """Whether its checks may have gone with the code that they tested."""
     repo, diff = old.repo, old.diff
     then, now = diff.old(broken[0]), repo.document(broken[0])
-    lost = diff.lost_words & words_of(then, case) if case else ()
-    names_what_went = any(not word.isdigit() for word in lost)
+    if case and _names_what_went(old, broken[0], case):
+        return True
     later = (each for each in repo.language.cases(now) if case and each.name == case.name)
     had = Counter(tokens(then, case.lines if case else ()))
     growth = sum(
         len(tokens(repo.document(path))) - len(tokens(repo.parsed(path, data or b"")))
         for path, data in diff.old_code.items()
     )
-    if any(Counter(tokens(now, each.lines)) - had for each in later):
-        # It was rewritten and not only cut, which needs more of an excuse.
-        return names_what_went and (growth < 0 or old.broken[broken] == "crashed")
-    return names_what_went or growth < 0
+    is_rewritten = any(Counter(tokens(now, each.lines)) - had for each in later)
+    return growth < 0 and not is_rewritten
+
+
+def _names_what_went(old: OldCases, spec: str, case: Case) -> bool:
+    lost = old.diff.lost_words & words_of(old.diff.old(spec), case)
+    return any(not word[0].isdigit() for word in lost)
 
 
 def _suite_passes_on_old_code(old: OldCases) -> bool:
     with in_tree(old.repo, old.diff.old_code) as harness:
         result = harness.run(suite_plan(old.repo, None, measure=False)).result
-    return len(result.cases) >= len(old.now.passed) and failures(result) <= old.now.failing
+    return old.is_as_now(result)
 
 
 def _broken_for_sure(old: OldCases, cases: Sequence[CaseId]) -> Iterator[tuple[CaseId, str]]:

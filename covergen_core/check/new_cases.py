@@ -169,7 +169,13 @@ class _NewCases:
     def _was_no_better(self, spec: str, name: str) -> bool:
         """Whether the case was there before the change, and is rejected on that tree too."""
         tree, language = self._diff.old_tree, self._repo.language
-        cases = tuple(case for case in language.cases(self._diff.old(spec)) if case.name == name)
+        # Its file may have been renamed.
+        homes = (spec, *(each for each in self._diff.specs if self._repo.read(each) is None))
+        had = (
+            (s, tuple(c for c in language.cases(self._diff.old(s)) if c.name == name))
+            for s in homes
+        )
+        spec, cases = next((each for each in had if each[1]), (spec, ()))
         if not cases:
             return False
         lines = frozenset(line for case in cases for line in case.lines)

@@ -10,9 +10,10 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 
-from covergen_core.api import Outcome, Selection
+from covergen_core.api import RunResult, Selection
 from covergen_core.check.case_edits import (
     has_other_set_up,
+    moved_away,
     new_cases,
     passing,
     suspects,
@@ -25,7 +26,7 @@ from covergen_core.gate.existing.old_code import drop_cases, in_tree, words_of
 from covergen_core.gate.results import build_error, case_of, is_failure, results_by_case
 from covergen_core.index.edits import imported
 from covergen_core.mutation.selection import TOP_LEVEL
-from covergen_core.repo.baseline import Baseline, CaseId
+from covergen_core.repo.baseline import Baseline, CaseId, failures
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness
@@ -41,7 +42,7 @@ class OldCases:
     def __init__(self, repo: Repo, diff: PackageDiff, now: Baseline, not_judged: list[str]) -> None:
         self.repo, self.diff, self.now, self._not_judged = repo, diff, now, not_judged
         self.same = cache(self._unchanged)
-        self.broken: dict[CaseId, Outcome] = {}
+        self.broken: set[CaseId] = set()
         """Those that fail on the new code, as reported. `reach` finds them."""
         trimmed = without_additions(repo, diff)
         self.edited, wholly = suspects(trimmed, diff, now.passed)
@@ -50,6 +51,12 @@ class OldCases:
             self.edited |= self._deselected()
         shared = {(s, case.name) for s in wholly for case in repo.language.cases(diff.old(s))}
         self._suspects = self.edited | shared | {(s, "") for s in wholly if s not in repo.sources}
+        moved = moved_away(repo, diff) & self._suspects
+        self._suspects -= moved | {(spec, "") for spec, _ in moved}
+        not_judged += (
+            f"The cases that moved from {spec} to another package."
+            for spec in sorted({spec for spec, _ in moved})
+        )
 
     @cached_property
     def reach(self) -> dict[Selection, Coverage]:
@@ -93,7 +100,8 @@ class OldCases:
         """Whether they run a function that has changed."""
         repo = self.repo
         return any(
-            each.symbol not in self.same(source) and self.lines[source].intersection(each.lines[1:])
+            each.symbol not in self.same(source)
+            and self.lines[source].intersection(each.lines[1:] or each.lines)
             for source in self.lines.keys() & self.diff.old_code.keys()
             for each in repo.language.definitions(repo.document(source))
             if each.kind == "function"
@@ -133,21 +141,28 @@ class OldCases:
         written = () if (spec, "") in cases else harness.written_cases(spec)
         return Selection(spec, tuple(case for case in written if (spec, case.name) in cases))
 
+    def is_as_now(self, result: RunResult) -> bool:
+        """Whether a run of the whole suite did no worse than the suite does as it is."""
+        passed = {(c.spec, c.name) for c in result.cases if c.outcome == "passed"}
+        is_red = result.timed_out or (result.exit_code and not (self.now.failing or self.now.error))
+        is_whole = len(passed) >= len(self.now.passed)
+        return is_whole and not is_red and failures(result) <= self.now.failing
+
     def passed_before(self, case: CaseId) -> bool:
         """Whether the base's own suite ran it. It may be named as written or as reported."""
-        passed, (spec, name) = self._before.passed if self._before else frozenset(), case
+        passed, (spec, name) = self.before.passed if self.before else frozenset(), case
         written = passing(self.repo, self.diff.old(spec), passed)
         return case in passed or any(each.name == name for each in written)
 
     @cached_property
-    def _before(self) -> Baseline | None:
+    def before(self) -> Baseline | None:
         if (before := suite_at_base(self.repo, self.diff)) is None:
             self._not_judged.append("Whether tests were weakened: the base's suite does not run.")
         return before
 
     def _deselected(self) -> set[CaseId]:
         """Settings, data or shared fixtures can stop cases or rows of a spec that is as it was."""
-        passed = self._before.passed if self._before else frozenset()
+        passed = self.before.passed if self.before else frozenset()
         gone, found = passed - self.now.passed - self.now.failing, set[CaseId]()
         for spec in {spec for spec, _ in gone}.difference(self.diff.specs):
             written = self.repo.language.cases(self.repo.document(spec))
@@ -186,7 +201,7 @@ class OldCases:
                         break
                 if tree is self.diff.old_tests:
                     failed = filter(is_failure, run.result.cases)
-                    self.broken |= {(spec, c.name): c.outcome for c in failed if c.spec == spec}
+                    self.broken |= {(spec, c.name) for c in failed if c.spec == spec}
                 if (spec, "") in self._suspects and is_clean(run) and tree is self.diff.old_tests:
                     found[selection] = run.coverage or {}
                     continue

@@ -19,7 +19,8 @@ from covergen_core.gate.existing.survivors import SurvivorSearch
 from covergen_core.index.baselines import stored_traces
 from covergen_core.mutation.covered import deciding_lines, sites_that_run
 from covergen_core.mutation.selection import Site, as_diff, describe, sites_of, spread
-from covergen_core.repo.baseline import Baseline, CaseId, failures, suite_plan
+from covergen_core.repo.baseline import Baseline, CaseId, suite_plan
+from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness, Plan
 from covergen_core.repo.related import sources_of
@@ -148,14 +149,29 @@ class Weakening:
         return [site for site in sites if site not in noticed]
 
     def _caught_before(self, sites: Sequence[Site]) -> dict[Site, CaseId]:
-        caught: dict[Site, CaseId] = {}
-        if not sites:
-            return caught
-        with in_tree(self._repo, self._diff.old_tree) as harness:
-            for chosen, ran in self._old.reach.items():
-                own = [s for s in sites if s not in caught and self._is_run(s, ran)]
-                caught |= self._killed(harness, chosen.spec, own) if own else {}
+        caught, unclean = self._caught_in(self._diff.old_tree, sites)
+        self._into.not_judged += (
+            f"Whether {spec} was weakened: it does not pass at the base." for spec in unclean
+        )
+        if self._diff.old_code:
+            # A bug that the program's own change has hidden is no loss of the tests.
+            still, unclean = self._caught_in(self._diff.old_tests, [*caught])
+            caught = {s: case for s, case in caught.items() if s in still or case[0] in unclean}
         return {site: caught[site] for site in sites if site in caught}
+
+    def _caught_in(
+        self, tree: Files, sites: Sequence[Site]
+    ) -> tuple[dict[Site, CaseId], list[str]]:
+        """With the specs whose old cases do not pass in that tree."""
+        caught, unclean = dict[Site, CaseId](), list[str]()
+        if sites:
+            with in_tree(self._repo, tree) as harness:
+                for chosen, ran in self._old.reach.items():
+                    own = [s for s in sites if s not in caught and self._is_run(s, ran)]
+                    if (killed := self._killed(harness, chosen.spec, own) if own else {}) is None:
+                        unclean.append(chosen.spec)
+                    caught |= killed or {}
+        return caught, unclean
 
     def _is_run(self, site: Site, ran: Coverage) -> bool:
         file = ran.get(site.mutant.source)
@@ -163,13 +179,13 @@ class Weakening:
             file and file.covered.intersection(deciding_lines(self._repo, site, file.lines))
         )
 
-    def _killed(self, harness: Harness, spec: str, sites: Sequence[Site]) -> dict[Site, CaseId]:
+    def _killed(
+        self, harness: Harness, spec: str, sites: Sequence[Site]
+    ) -> dict[Site, CaseId] | None:
         selection = self._old.selection(harness, spec, self._old.names)
         control = run_afresh(harness, selection)
         if not is_clean(control):
-            said = f"Whether {spec} was weakened: it does not pass at the base."
-            self._into.not_judged.append(said)
-            return {}
+            return None
         runner, found = runner_for(harness, selection, control), dict[Site, CaseId]()
         documents = map(harness.document, {site.mutant.source for site in sites})
         there = _with_looser_limits(
@@ -190,8 +206,7 @@ class Weakening:
             result = harness.run(
                 Plan(timeout=timeout, mutant=mutant, cold=True, on_disk=True)
             ).result
-        ended = len(result.cases) >= len(self._now.passed) and not result.timed_out
-        return ended and failures(result) <= self._now.failing
+        return self._old.is_as_now(result)
 
 
 def _with_looser_limits(sites: Sequence[Site]) -> Iterator[Site]:

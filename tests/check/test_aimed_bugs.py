@@ -186,3 +186,10 @@ def test_an_input_that_is_no_longer_checked_blocks(tmp_path, old, new, shown):
 )
 def test_an_input_for_which_another_stands_in_may_go(tmp_path, old, new):
     assert blocks(tmp_path, PYTHON, old, new) == []
+
+
+def test_a_loop_may_be_shortened(tmp_path):
+    loop = "from text import half\n\n\ndef test_sizes():\n    for size in range(1, 40):\n"
+    files = {**PYTHON, "test_sizes.py": loop + '        assert half("a" * size) == size / 2\n'}
+
+    assert blocks(tmp_path, files, "1, 40", "1, 30") == []

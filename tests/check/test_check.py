@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import sys
 from pathlib import Path
 
 import jsonschema
@@ -11,7 +12,7 @@ import pytest
 
 from covergen_core.execution.git import git
 from support.history import branched, commit
-from support.projects import SOURCE, SPEC, Shop, code, snapshot, write
+from support.projects import SOURCE, SPEC, Shop, code, covergen, snapshot, write
 
 DEAL = '\n\ndef test_deal():\n    assert price(20, "DEAL") == 15\n'
 TESTS = code(SPEC) + DEAL
@@ -341,3 +342,38 @@ def test_a_case_that_the_change_breaks_cannot_be_hidden(shop, result, tests, blo
 
     found = [each["message"] for each in done.repo["findings"] if each["blocking"]]
     assert ["the old `test_deal` passed" in each for each in found] == [True] * blocks
+
+
+def test_a_bug_that_the_programs_own_change_hides_is_not_blamed_on_an_edited_test(tmp_path):
+    source = "def is_valid(n):\n    return n > 0\n\n\ndef size(n):\n"
+    source += "    return n + 1 if is_valid(n) else -1\n"
+    spec = "from sizes import size\n\n\ndef test_zero():\n    got = size(0)\n    assert got == -1\n"
+    spec += "\n\ndef test_one():\n    assert size(1) == 2\n"
+    files = {"sizes.py": source, "tests/test_sizes.py": spec}
+    shop = Shop(tmp_path, files, repo={"check": {"behaviour": False, "unchecked": False}})
+    branched(shop.root, {})
+    guarded = source.replace("if is_valid(n)", "if is_valid(n) and n >= 1")
+
+    done = check(shop, {"sizes.py": guarded, "tests/test_sizes.py": spec.replace("got", "found")})
+
+    assert done.code == 0, done.kinds
+
+
+def test_cases_that_move_to_another_package_block_nothing(tmp_path):
+    spec = "from sizes import size\n\n\ndef test_size():\n    assert size(1) == 2\n"
+    runner = {"runner": "pytest", "pytest": {"command": [sys.executable, "-m", "pytest"]}}
+    config = {"gate": {"confirm_runs": 0}, "repos": [{"name": "a", "cwd": "a", **runner}]}
+    files = {
+        "covergen.yaml": json.dumps(config),
+        "a/pytest.ini": "[pytest]\npythonpath = .\n",
+        "a/sizes.py": "def size(n):\n    return n + 1\n",
+        "a/test_import.py": "import sizes\n\n\ndef test_name():\n    assert sizes.size\n",
+    }
+    branched(tmp_path, {**files, "a/test_sizes.py": spec})
+    (tmp_path / "a/test_sizes.py").unlink()
+    write(tmp_path, {"e2e/test_sizes.py": spec})
+
+    (repo,) = covergen("check", "--json", "--root", tmp_path).json["repos"]
+
+    assert repo["findings"] == []
+    assert repo["notJudged"] == ["The cases that moved from a/test_sizes.py to another package."]

@@ -42,7 +42,9 @@ def in_tree(repo: Repo, files: Files) -> Iterator[Harness]:
 
 
 def time_limit(repo: Repo, suite_seconds: float) -> float:
-    return min(repo.settings.gate.timeout_ms / 1000, _LEAST_SECONDS + 3 * suite_seconds)
+    """Never less than the suite needs, since running out of time counts as a failure."""
+    capped = min(repo.settings.gate.timeout_ms / 1000, _LEAST_SECONDS + 3 * suite_seconds)
+    return max(capped, 2 * suite_seconds)
 
 
 def words_of(document: Document, case: Case) -> frozenset[str]:

@@ -38,19 +38,24 @@ def recorded_calls(
             text = encode_like(repo.read(target.source), recording(source, workspace.visible(out)))
             with harness.staging({target.source: text}):
                 harness.run(Plan(selection=(*map(Selection, specs),), timeout=_SECONDS, cold=True))
-        # Neither a secret nor a path of this machine may end up in a test.
-        private = [each for each in os.environ.values() if len(each) >= _SHORTEST_SECRET]
-        private += map(workspace.visible, (workspace.root, workspace.scratch))
+        places = [*map(workspace.visible, (workspace.root, workspace.scratch))]
         known[source] = [
             call
             for call in sorted(
                 {*out.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]}
             )
-            if len(call) <= _LONGEST_CALL and not _LOCAL_PATH.search(call)
-            if not any(each in call for each in private) and harness.workspaces.redact(call) == call
+            if len(call) <= _LONGEST_CALL and not is_private(repo, call)
+            if not any(each in call for each in places)
         ]
         log.debug("probe recorded %d calls of %s in %s", len(known[source]), target.source, specs)
     return known[source]
+
+
+def is_private(repo: Repo, code: str) -> bool:
+    """Neither a secret nor a path of this machine may end up in a test."""
+    variables = (each for each in os.environ.values() if len(each) >= _SHORTEST_SECRET)
+    has_variable = any(each in code for each in variables)
+    return has_variable or bool(_LOCAL_PATH.search(code)) or repo.workspaces.redact(code) != code
 
 
 def _specs_about(repo: Repo, target: Target) -> list[str]:

@@ -8,7 +8,7 @@ from contextlib import AbstractContextManager, contextmanager
 from covergen_core.api import Subject, Target, Workspace
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.harness import Harness
-from covergen_core.repo.recording import recorded_calls
+from covergen_core.repo.recording import is_private, recorded_calls
 from covergen_core.repo.repo import Repo
 
 
@@ -37,4 +37,5 @@ def subject_of(repo: Repo, target: Target, old_code: Files) -> Subject:
         dialect=repo.runner.dialect,
         before_change=before_change if old_code else None,
         record=lambda borrowed, how: recorded_calls(repo, target, lent[borrowed], how),
+        is_private=lambda code: is_private(repo, code),
     )

@@ -40,6 +40,7 @@ _UNUSABLE = Observation(kind="unusable")
 
 @dataclass(frozen=True)
 class Difference:
+    symbol: str
     call: Call
     old_call: Call
     old: Observation
@@ -48,7 +49,8 @@ class Difference:
     def __str__(self) -> str:
         before = _outcome(self.old, "gave", "raised", "crashed with", "did not end")
         now = _outcome(self.new, "gives", "raises", "crashes with", "does not end")
-        return f"`{self.new.call or self.old.call}` {before}, and now {now}"
+        call = self.new.call or self.old.call
+        return f"{f'`{call}`' if call else f'a call of `{self.symbol}`'} {before}, and now {now}"
 
 
 @dataclass(frozen=True)
@@ -111,7 +113,7 @@ def compared(
                 if not then or (then.signature.through or entry.symbol) != called:
                     continue
                 samples = samples_for(subject, target, workspace, called.rpartition(".")[2])
-                both = _Both(now, then, in_old, texts_changed(target.diff))
+                both = _Both(called, now, then, in_old, texts_changed(target.diff))
                 search = CallSearch(both, f"{target.source} {called}", samples, focus)
                 search.run(frozenset([_DIFFERS]), effort)
                 if not both.compared:
@@ -137,12 +139,13 @@ class _Both:
 
     def __init__(
         self,
+        symbol: str,
         new: Probing,
         old: Probing,
         in_old: Callable[[], AbstractContextManager[None]],
         texts: Sequence[str],
     ) -> None:
-        self._new, self._old, self._in_old = new, old, in_old
+        self._symbol, self._new, self._old, self._in_old = symbol, new, old, in_old
         self._found: dict[Call, Difference] = {}
         self.compared = False
         """Whether any call had an outcome on both sides."""
@@ -186,7 +189,7 @@ class _Both:
             seen = self._old.observe([*olds.values()], afresh=afresh) if olds else []
         then = dict(zip(olds, seen, strict=True))
         return [
-            Difference(c, olds.get(c, c), then.get(c, _UNUSABLE), n)
+            Difference(self._symbol, c, olds.get(c, c), then.get(c, _UNUSABLE), n)
             for c, n in zip(calls, now, strict=True)
         ]
 
@@ -194,8 +197,10 @@ class _Both:
         """None for a call that the old code could not have been given."""
         now, then = self._new.signature.parameters, self._old.signature.parameters
         names = [each.name for each in now]
-        if len(now) == len(then) and {*names} != {each.name for each in then}:
-            names = [each.name for each in then]  # They were only renamed.
+        if len(now) == len(then):
+            former = [each.name for each in then]
+            renamed = iter([name for name in former if name not in names])
+            names = [name if name in former else next(renamed, name) for name in names]
         given = {name: value for name, value in zip(names, call, strict=True) if value}
         old = tuple(given.pop(each.name, None) for each in then)
         fits = all(
@@ -218,7 +223,7 @@ def _mark(difference: Difference) -> int:
 
 
 def _outcome(seen: Observation, gives: str, raises: str, crashes: str, hangs: str) -> str:
-    gist = " ".join(seen.gist.split("\n"))
+    gist = " ".join((seen.gist or seen.expected).split("\n"))
     gist = gist if len(gist) <= _LONGEST_GIST else f"{gist[:_LONGEST_GIST]}..."
     if seen.kind == "unusable":
         return hangs if gist == "hang" else f"{crashes} `{gist}`"

@@ -96,3 +96,20 @@ def test_it_starts_from_what_the_suite_passes_and_follows_its_style(tmp_path, mo
     offers = write_offers(tmp_path, "node-test", ["src/post.js"], records=True)
     assert """test("zone returns 2 when code is 'NW-X'", """ in offers["zone"]
     assert "kept-out-of-tests-9" not in offers["key"]
+
+
+def test_a_call_that_is_given_up_while_it_waits_still_writes_nothing(tmp_path):
+    source = f"""
+        const fs = require('node:fs');
+        const gzip = require('node:util').promisify(require('node:zlib').gzip);
+        exports.archive = async (text) => {{
+          const data = await gzip(String(text));
+          fs.writeFileSync('{tmp_path}/leak', data);
+        }};
+        exports.twice = (n) => n * 2;
+    """
+    write(tmp_path / "p", {"package.json": '{"name": "p"}', "src/zip.js": source})
+
+    offers = write_offers(tmp_path / "p", "node-test", ["src/zip.js"])
+
+    assert ([*offers], (tmp_path / "leak").exists()) == (["twice"], False)

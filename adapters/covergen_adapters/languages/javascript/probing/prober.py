@@ -88,7 +88,7 @@ class JavaScriptProbing(ScriptedProbing):
         text = check["text"]
         if check["of"] == "result" and text in ("undefined", "NaN"):
             return not (self._means_nan if text == "NaN" else self._gives_values)
-        shows_private = check["of"] == "look" and any(
+        shows_private = check["of"] in ("look", "result") and any(
             f" {name}: " in text for name in self._private
         )
         return shows_private or bool(_ACCIDENTS.search(text))

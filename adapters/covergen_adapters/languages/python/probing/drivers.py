@@ -41,7 +41,7 @@ def drivers_for(
         program = command.program
     texts, file = _texts_about(workspace, module, target.spec), workspace.root / target.source
     if target.source not in recordings:
-        recordings[target.source] = _recorded(workspace, file, program, texts)
+        recordings[target.source] = _recorded(subject, workspace, file, program, texts)
     conftests = [workspace.root / each for each in subject.context.support_files]
     opening = {
         "dialect": subject.dialect,
@@ -68,7 +68,7 @@ def drivers_for(
 
 
 def _recorded(
-    workspace: Workspace, file: Path, program: tuple[str, ...], texts: list[str]
+    subject: Subject, workspace: Workspace, file: Path, program: tuple[str, ...], texts: list[str]
 ) -> list[Any]:
     """The calls that the module's own specs make."""
     project, out = workspace.project, workspace.scratch / "recorded.jsonl"
@@ -83,7 +83,7 @@ def _recorded(
     done = workspace.run(argv, env={"PYTHONHASHSEED": "0"}, timeout=_RECORDING_SECONDS)
     lines = out.read_text(encoding="utf-8").split("\n")[:-1]
     log.debug("probe recorded %d calls in %s: %s", len(lines), specs, done.output[-200:])
-    return [json.loads(line) for line in dict.fromkeys(lines)]
+    return [json.loads(line) for line in dict.fromkeys(lines) if not subject.is_private(line)]
 
 
 def _texts_about(workspace: Workspace, module: str, spec: str) -> list[str]:

@@ -1,4 +1,5 @@
 // Stops a call that reaches for the outside world, the clock or chance, wherever that code is.
+import { AsyncLocalStorage } from 'node:async_hooks';
 import { createRequire, syncBuiltinESMExports } from 'node:module';
 import { READS, WRITES } from './folder.mjs';
 
@@ -15,10 +16,13 @@ const ENGINE_ERRORS = ['TypeError', 'RangeError', 'SyntaxError', 'ReferenceError
 export const world = { printed: {}, folder: null, usesColour: false, isSettingUp: false };
 let watching = false;
 let tripped = false;
+let isLifted = false;
+/** Set for whatever a call began. A promise that was given up runs on, and stays guarded. */
+export const withinCall = new AsyncLocalStorage();
 const constructed = new WeakSet();
 
 function trip() {
-  if (!watching) return;
+  if (isLifted || !(watching || withinCall.getStore())) return;
   tripped = true;
   throw new Error('probe does not let a call do this');
 }
@@ -49,12 +53,12 @@ for (const action of [...READS, ...WRITES]) {
   const [guarded, promised] = [fs[`${action}Sync`], fs.promises[action]];
   function inFolder(otherwise, args) {
     if (!watching || !world.folder?.admits(args[0])) return otherwise(...args);
-    watching = false;
+    [watching, isLifted] = [false, true];
     try {
       world.folder.prepare(action, args[0]);
       return guarded(...args);
     } finally {
-      watching = true;
+      [watching, isLifted] = [true, false];
     }
   }
   fs[`${action}Sync`] = (...args) => inFolder(guarded, args);
@@ -94,20 +98,20 @@ export function isDeliberate(error) {
 
 /** Undefined if `action` throws or is stopped. That does not count against the call. */
 export function attempt(action, isWatched = true) {
-  const outer = [watching, tripped];
-  [watching, tripped] = [isWatched, false];
+  const outer = [watching, tripped, isLifted];
+  [watching, tripped, isLifted] = [isWatched, false, !isWatched];
   try {
     const result = action();
     return tripped ? undefined : result;
   } catch {
     return undefined;
   } finally {
-    [watching, tripped] = outer;
+    [watching, tripped, isLifted] = outer;
   }
 }
 
 export function watch() {
-  [watching, tripped] = [true, false];
+  [watching, tripped, isLifted] = [true, false, false];
 }
 
 /** Whether anything forbidden was tried since `watch`, even if the code caught the error. */

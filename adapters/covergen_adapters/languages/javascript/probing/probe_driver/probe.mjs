@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 import vm from 'node:vm';
 import { UNUSABLE, outcomeOf } from './calling.mjs';
-import { now, say, stopWatching, watch } from './guards.mjs';
+import { now, say, stopWatching, watch, withinCall } from './guards.mjs';
 import { Loader } from './loader.mjs';
 
 const MOST_STEPS = process.env.COVERGEN_DAYS_LATER ? Infinity : 50_000;
@@ -42,7 +42,8 @@ async function resultsOf(calls, scope, isMutant) {
   };
   for (let hangs = 0; results.length < calls.length && hangs < (isMutant ? 1 : MOST_HANGS); ) {
     try {
-      const pending = slice.runInThisContext({ timeout: SLICE_MS + (isMutant ? MUTANT_CALL_MS : CALL_MS) });
+      const timeout = SLICE_MS + (isMutant ? MUTANT_CALL_MS : CALL_MS);
+      const pending = withinCall.run(true, () => slice.runInThisContext({ timeout }));
       if (pending) record(await pending);
     } catch {
       hangs += 1;

@@ -53,6 +53,7 @@ class Server:
         setting_up.close_databases(self._refuse_database)
         if request["dialect"] == "django":
             setting_up.set_up_django(request["program"])
+            setting_up.close_connections()
         file, depth = os.path.abspath(request["file"]), request["module"].count(".") + 1
         top = file.rsplit(os.sep, depth + file.endswith("__init__.py"))[0]
         with self._guard.loading():

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import runpy
+import socket
 import sys
 from contextlib import suppress
 from functools import reduce
@@ -31,6 +33,17 @@ def close_databases(refuse: Callable[[Any], object]) -> None:
             *owners, name = path.split(".")
             owner = reduce(getattr, owners, import_module(module))
             setattr(owner, name, _asking(refuse, getattr(owner, name)))
+
+
+def close_connections() -> None:
+    """Django's set-up runs unguarded, and using what it opened raises no audit event."""
+    sqlite = getattr(sys.modules.get("sqlite3"), "Connection", ())
+    for each in gc.get_objects():
+        # `isinstance` would ask a lazy object for its class, and so set it up.
+        with suppress(Exception):
+            kind = type(each)
+            if issubclass(kind, sqlite) or (issubclass(kind, socket.socket) and each.getpeername()):
+                each.close()
 
 
 def _asking(refuse: Callable[[Any], object], connect: Any) -> Any:

@@ -47,7 +47,7 @@ def offers(root):
         ("greet", ['consoleLog.mock.calls).toEqual([["Hello, Ann"]])']),
         (
             "nameIn",
-            ['"package.json"), "{\\"name', 'nameIn(dir)).toBe("unnamed")'],
+            ['"package.json"), \'{"name', 'nameIn(dir)).toBe("unnamed")'],
         ),
         ("store", ['readFileSync(join(dir, "count.txt")']),
     ],

@@ -148,4 +148,7 @@ def _spy_name(check: Check) -> str:
 def _made(draft: Draft) -> Iterator[str]:
     for name, text in draft.made:
         path = f"join(dir, {quoted(name)})"
-        yield f"mkdirSync({path});" if text is None else f"writeFileSync({path}, {quoted(text)});"
+        # JSON reads best in single quotes.
+        is_json = text and '"' in text and text.isprintable() and not re.search(r"['\\]", text)
+        shown = f"'{text}'" if is_json else quoted(text or "")
+        yield f"mkdirSync({path});" if text is None else f"writeFileSync({path}, {shown});"

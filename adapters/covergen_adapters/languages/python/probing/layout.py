@@ -58,14 +58,15 @@ def wrapped(line: str) -> list[str]:
 
 def _split_text(line: str) -> list[str]:
     """A long text on a line of its own, in pieces that end at a space or a slash."""
-    found = re.fullmatch(rf"( +)(\w+=)?([rb]?)({STRING})(,?)", line)
+    found = re.fullmatch(rf"( +)(\w+=|assert [\w.]+ == )?([rb]?)({STRING})(,?)", line)
     if not found:
         return [line]
     indent, name, prefix, text, comma = found.groups("")
     inner, room = indent + _INDENT, WIDTH - len(indent) - len(_INDENT) - 4
     pieces = re.findall(rf".{{1,{room}}}(?:[ /]|$)|[^ ]+ ?", text[1:-1])
     lines = [f"{inner}{prefix}{text[0]}{piece}{text[0]}" for piece in pieces]
-    return [f"{indent}{name}(", *lines, f"{indent}){comma}"] if pieces[1:] else [line]
+    is_better = pieces[1:] or name.startswith("assert")
+    return [f"{indent}{name}(", *lines, f"{indent}){comma}"] if is_better else [line]
 
 
 def _groups(line: str) -> Iterator[list[int]]:

@@ -15,6 +15,7 @@ from covergen_core.api import GeneratorError, Reply, Request, Target, Usage
 from covergen_core.encoding import text_of
 from covergen_core.execution.files import explained, write_atomically
 from covergen_core.repo.codebase import Codebase
+from covergen_core.syntax.text import words
 
 _MANIFEST = "recording.json"
 _FORMAT = 1
@@ -33,12 +34,15 @@ class Recording:
 
     def converses(self) -> bool:
         """Whether the recorded generator read prompts. Raises if the format is unknown."""
+        return bool(self._manifest().get("converses", True))
+
+    def _manifest(self) -> dict[str, Any]:
         file = self.folder / _MANIFEST
         try:
             manifest = json.loads(file.read_bytes())
             version = manifest["version"]
         except (FileNotFoundError, NotADirectoryError):
-            return True
+            return {}
         except (OSError, ValueError, KeyError, TypeError):
             raise GeneratorError(f"{file} is damaged.", "Delete it.", fatal=True) from None
         if version != _FORMAT:
@@ -47,10 +51,12 @@ class Recording:
                 "Upgrade covergen, or record into another folder.",
                 fatal=True,
             )
-        return bool(manifest.get("converses", True))
+        return dict(manifest)
 
     def has_parts(self, repo: str, source: str) -> bool:
-        """Whether some reply for this source is filed under a line."""
+        """Whether some reply for this source may be for a part of a function of ordinary length."""
+        if self._manifest().get("whole_functions"):
+            return False
         pattern = f"{glob.escape(source)}.*@[0-9]*.md"
         return any(any((self.folder / each).glob(pattern)) for each in (quote(repo, safe=""), ""))
 
@@ -62,6 +68,8 @@ class Recording:
         keys = [(repo, part) for repo in (request.repo, "") for part in (request.part, "")]
         repo, part = next((key for key in keys if self._file(request, *key, 0).exists()), keys[0])
         file = self._file(request, repo, part, request.turn)
+        if not self._file(request, repo, part, 0).exists():
+            file = self._as_top_level(request) or file
         if not file.exists():
             return None
         side = file.with_suffix(".json")
@@ -74,9 +82,23 @@ class Recording:
             raise GeneratorError(f"{side} is damaged.", "Delete it: it is optional.") from None
         return Reply(text=text, usage=facts.usage, stop=facts.stop)
 
+    def _as_top_level(self, request: Request) -> Path | None:
+        """Release 0.1.0 gave no name of its own to a function that a call wraps."""
+        source, name = glob.escape(request.target.source), request.target.symbol
+        for repo in (
+            () if self._manifest().get("whole_functions") else (quote(request.repo, safe=""), "")
+        ):
+            for first in sorted((self.folder / repo).glob(f"{source}.(top-level)*.1.md")):
+                if name in words(text_of(first.read_bytes())):
+                    return first.with_name(f"{first.name[:-4]}{request.turn + 1}.md")
+        return None
+
     def begin(self, *, converses: bool) -> None:
         self.converses()  # A folder in another format is left alone.
-        self._write(self.folder / _MANIFEST, _as_json(version=_FORMAT, converses=converses))
+        self._write(
+            self.folder / _MANIFEST,
+            _as_json(version=_FORMAT, converses=converses, whole_functions=True),
+        )
 
     def write(self, request: Request, reply: Reply) -> None:
         file = self.file_for(request)

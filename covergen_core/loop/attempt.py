@@ -31,6 +31,8 @@ class Attempt:
     possible_bugs: tuple[str, ...] = ()
     declined: str = ""
     """The generator's reason for offering nothing."""
+    weaker: Attempt | None = None
+    """The accepted one that this replaced, for if this fails among the other tests."""
 
     @property
     def dropped(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
-from covergen_core.api import CovergenError, Document, Generator, GeneratorError, Reply, Target
+from covergen_core.api import Document, Generator, GeneratorError, Reply, Target
 from covergen_core.coverage.model import Coverage
 from covergen_core.execution.process.spawn import Interrupted
 from covergen_core.gate.model import Verdict
@@ -81,7 +81,7 @@ class RepairLoop:
     ) -> Attempt:
         """Whatever goes wrong from here on, a signal included, the accepted test stays."""
         target = best.target
-        with suppress(CovergenError, Interrupted):
+        with suppress(Exception, Interrupted):
             for _ in range(self._repo.settings.gate.strengthen_rounds):
                 if not (best.dropped or missed_bugs(best)):
                     break
@@ -107,7 +107,7 @@ class RepairLoop:
                 new = self._judged(best, reply, answer, known)
                 if new.verdict and new.verdict.accepted:
                     new = with_more_trials(self._repo, new, trials)
-                    best = new if is_stronger(new, best) else best
+                    best = replace(new, weaker=best) if is_stronger(new, best) else best
         return best
 
     def _read(self, reply: Reply, target: Target) -> Answer:

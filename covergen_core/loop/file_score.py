@@ -27,7 +27,9 @@ def file_score(
     files: Files,
     seconds: float,
 ) -> tuple[SampledScore, SampledScore] | None:
-    """`files` hold the new tests. None if not even the smallest sample fits in `seconds`."""
+    """`files` hold the new tests. None if not even the smallest sample fits in `seconds`,
+    or if a spec that runs these files cannot be run alone.
+    """
     deadline = time.monotonic() + seconds
 
     def is_late() -> bool:
@@ -40,6 +42,8 @@ def file_score(
         if not (batch := sample.sites[start:stop]) or is_late():
             break
         sample.add(batch)
+        if sample.is_unsound:
+            return None
         if not is_late() and sample.noticed:
             population = len(sample.sites) * len(sample.noticed) // (start + len(batch))
             before, now = (sum(each) for each in zip(*sample.noticed, strict=True))
@@ -75,6 +79,10 @@ class _Sample:
         self._new_specs = [
             Selection(spec) for spec in files if language.cases(later.document(spec))
         ]
+
+    @property
+    def is_unsound(self) -> bool:
+        return bool(self._old.unusable or self._new.unusable)
 
     def add(self, sites: Sequence[Site]) -> None:
         before = _by_id(self._old.trials([s for s in sites if s in self._ran], self._suite))

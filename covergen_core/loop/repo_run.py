@@ -131,6 +131,8 @@ class RepoRun:
             if self._budget.aborted_by:
                 raise Interrupted
             self.ledger.verify(self.judge.merger.assemble, scope)
+            while self._restore_weaker_tests():
+                self.ledger.verify(self.judge.merger.assemble, scope)
         except Interrupted:
             scope = self._verify_after_signal()
         for candidate, verdict in self.ledger.verdicts.items():
@@ -161,6 +163,20 @@ class RepoRun:
             )
             + self._declined(),
         )
+
+    def _restore_weaker_tests(self) -> bool:
+        """Where the stronger reply has failed among the others. False if there is none."""
+        accepted, restored = self.ledger.accepted, False
+        for attempt in [*self.attempts]:
+            if (
+                attempt.weaker
+                and attempt.candidate not in accepted
+                and self.is_open(attempt.target)
+            ):
+                self.attempts.remove(attempt)
+                self.commit(replace(attempt.weaker, target=attempt.target, rounds=attempt.rounds))
+                restored = True
+        return restored
 
     def _declined(self) -> tuple[str, ...]:
         """Why the last generator offered nothing, where it says, and what is still to be had."""

@@ -172,7 +172,13 @@ class SpecMerger:
 
 def _in_order_of(written: Sequence[Case], merged: Sequence[Case]) -> Sequence[Case]:
     """Merging may move cases into other groups, or rename them, but rarely both."""
-    by_title = {case.titles[-1]: case for case in merged}
-    if len(by_title) == len(merged) and by_title.keys() == {case.titles[-1] for case in written}:
-        return [by_title[case.titles[-1]] for case in written]
-    return merged
+    if len(written) != len(merged):
+        return merged
+    paired, left = dict[int, Case](), list(merged)
+    for titles in (slice(None), slice(-1, None)):
+        for at, case in enumerate(written):
+            alike = [each for each in left if each.titles[titles] == case.titles[titles]]
+            if at not in paired and len(alike) == 1:
+                left.remove(paired.setdefault(at, alike[0]))
+    rest = iter(left)
+    return [paired.get(at) or next(rest) for at in range(len(written))]

@@ -36,6 +36,7 @@ def write_tests(repo: Codebase, result: RepoResult) -> RepoResult:
         reason=" ".join(reasons.values()),
         candidates=candidates,
         after=after,
+        file_score=None,
         files={spec: data for spec, data in result.files.items() if spec not in refused},
     )
 

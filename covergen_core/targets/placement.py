@@ -83,9 +83,13 @@ class Placement:
             return None
         name = module_name(repo.language, source)
         own, allowed = _stems(name), _stems(" ".join((name, *folders, "test")))
+        namesakes = {
+            spec for s, spec in self._own_specs.items() if module_name(repo.language, s) == name
+        }
         found = (
             spec
             for spec in repo.specs
+            if spec not in namesakes
             if own and own <= _stems(subject_name(spec)) <= allowed
             if name in imported_names(text := repo.text(spec))
             if folders[-1] in words(f"{spec} {text}")

@@ -33,6 +33,15 @@ def test_a_recording_replays_elsewhere_after_the_prompt_and_the_lines_have_chang
     assert there.text("tests/test_shop.py") == here.text("tests/test_shop.py")
 
 
+def test_a_reply_that_the_release_filed_under_the_top_level_is_found_by_name(tmp_path):
+    shop = replaying(tmp_path)
+    write(tmp_path / "recording", {"shop.py.(top-level).1.md": GOOD})
+
+    (candidate,) = shop("run", "--json", "--dry-run").candidates
+
+    assert (candidate["symbol"], candidate["status"]) == ("price", "accepted")
+
+
 def test_a_folder_written_by_hand_needs_only_the_replies_and_missing_ones_are_named(tmp_path):
     shop = replaying(tmp_path, {"shop.py": f"{code(SOURCE)}\n\n{code(TWINS)}"})
     write(tmp_path / "recording", {"shop.py.price.1.md": GOOD, "shop.py.label.1.md": "NEED: x"})

@@ -49,6 +49,18 @@ def test_a_failed_attempt_loses_nothing_and_the_body_says_what_is_missed(shop, t
     assert "the suite caught **0%" in done.out
 
 
+def test_the_first_reply_is_kept_where_the_stronger_one_breaks_another_test(tmp_path):
+    other = "import post\n\n\ndef test_name():\n    assert post.NAME == 'post'\n"
+    files = {"post.py": code(FEE) + '\n\nNAME = "post"\n', "tests/test_zone.py": other}
+    shop = Shop(tmp_path, files, mutation={"max_mutants": 20})
+    leak = "    import post\n\n    post.NAME = 'other'\n"
+    shop.script("fee", LOOSE, TIGHT + leak)
+
+    (kept,) = shop("run", "--symbol", "fee", "--json").candidates
+
+    assert (kept["status"], kept["rounds"], kept["cases"]) == ("accepted", 2, ["test_fee"])
+
+
 def test_each_dropped_case_has_its_own_reason_and_only_the_targets_bugs_go_back(tmp_path):
     files = {
         "post.py": "from tax import tax\n\n\ndef fee(weight):\n    return tax(weight * 3) + 1\n",

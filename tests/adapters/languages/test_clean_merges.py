@@ -172,6 +172,21 @@ def test_a_fixture_that_was_copied_from_conftest_is_left_out(root, is_copy):
     assert ("def test_b(repos_2)" in text) != is_copy
 
 
+def test_a_new_fixture_does_not_replace_one_that_the_old_tests_get_through_another():
+    reply = read(PY, CONFTEST.replace('"a"', '"b"') + "def test_b(repos): ...\n")
+    spec = read(PY, "def test_a(client): ...\n")
+
+    text = language(PY).merge_among(spec, reply, [read("conftest.py", CONFTEST)])
+
+    assert "def repos(" not in text and "def test_b(repos_2)" in text
+
+
+def test_a_new_import_does_not_hide_a_builtin_that_the_old_tests_use():
+    text = merged(PY, "OLD = ConnectionError", "from requests import ConnectionError")
+
+    assert "from requests import ConnectionError as " in text
+
+
 # The lines that are marked `-` go with the case named `bad`.
 DROPPED = {
     PY: """\

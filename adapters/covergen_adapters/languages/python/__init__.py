@@ -8,7 +8,11 @@ from pathlib import Path
 
 from covergen_adapters.languages.orphans import without_orphans
 from covergen_adapters.languages.python import assertions, cases, merging, nudging, tidying
-from covergen_adapters.languages.python.conftests import conftests, copied_fixtures
+from covergen_adapters.languages.python.conftests import (
+    conftests,
+    copied_fixtures,
+    without_overrides,
+)
 from covergen_adapters.languages.python.intercepting import intercepted
 from covergen_adapters.languages.python.logic import LOGIC_OPERATORS
 from covergen_adapters.languages.python.outputs import OUTPUT_OPERATORS
@@ -64,7 +68,7 @@ class Python(Language):
             rest = candidate.reparse(tidying.without_statements(candidate, *copied))
             rest = rest.reparse(self.without_orphans(rest, candidate))
             candidate = rest.reparse(tidying.without_freed_imports(rest, candidate))
-        return super().merge_among(spec, candidate, neighbours)
+        return super().merge_among(spec, without_overrides(candidate, spec, neighbours), neighbours)
 
     def package_files(self, spec: str, files: Collection[str]) -> list[str]:
         return missing_inits(spec, files)

@@ -1,4 +1,5 @@
-"""A reply often copies a fixture from `conftest.py`, which its spec has the use of already."""
+"""A reply often copies a fixture from `conftest.py`, which its spec has the use of already,
+or gives another fixture the same name."""
 
 from __future__ import annotations
 
@@ -7,7 +8,7 @@ from pathlib import PurePosixPath
 
 from covergen_adapters.languages.python import nodes
 from covergen_adapters.languages.python.imports import imports_of
-from covergen_adapters.languages.python.naming import code_of, is_fixture
+from covergen_adapters.languages.python.naming import code_of, is_fixture, renamed, unique
 from covergen_core.api import Document, Node
 
 
@@ -29,6 +30,22 @@ def copied_fixtures(candidate: Document, nearest_first: Sequence[Document]) -> l
             if all(own[word] == theirs.get(word) for word in _reached(name, own)):
                 copied.append(node)
     return copied
+
+
+def without_overrides(candidate: Document, spec: Document, above: Sequence[Document]) -> Document:
+    """A fixture that took the name of an inherited one would change the spec's own tests."""
+    if candidate.root.has_error or not nodes.parts(spec.root):
+        return candidate
+    inherited = set[str]().union(*map(_fixtures, above)) - _fixtures(spec)
+    taken = inherited | nodes.referenced_names(spec) | nodes.referenced_names(candidate)
+    return renamed(
+        candidate, {n: unique(n, taken) for n in sorted(inherited & _fixtures(candidate))}
+    )
+
+
+def _fixtures(document: Document) -> set[str]:
+    own = (node for node in nodes.parts(document.root) if is_fixture(document, node))
+    return {name for node in own for name in nodes.defined_names(document, node)}
 
 
 def _meanings(document: Document) -> dict[str, tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -59,6 +60,11 @@ def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dic
     for one in imports_of(candidate):
         rivals = [other for other in present if other.binds == one.binds != "*"]
         clashes = one.binds in defined or (rivals and not any(_agree(spec, one, o) for o in rivals))
+        starred = {other.module for other in present if other.binds == "*"}
+        is_unbound = one.binds in used and not rivals and one.module not in starred
+        clashes = clashes or (
+            is_unbound and bool(one.name) and (starred or hasattr(builtins, one.binds))
+        )
         if clashes and (one.name or one.alias or "." not in one.module):
             aliases[one.binds] = unique(one.binds, taken)
     candidate = renamed(candidate, aliases)

@@ -124,7 +124,7 @@ def patch(project: Project, folder: Path) -> None:
         git(project.root, "apply", "--index", str(file.resolve()))
         done, kind = project.check("HEAD"), file.name.partition("-")[0]
         git(project.root, "reset", "--quiet", "--hard")
-        counts.update({kind: 1, f"{kind} blocked": bool(done.blocks)})
+        counts.update({kind: 1, f"{kind} blocked": int(bool(done.blocks))})
         said = [*done.blocks, *done.errors, "not blocked"][0]
         print(f"  {file.name} {done.seconds:.0f} s: {said[:700]}", flush=True)
     print(dict(counts), flush=True)

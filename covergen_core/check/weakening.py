@@ -26,6 +26,7 @@ from covergen_core.repo.harness import Harness, Plan
 from covergen_core.repo.related import sources_of
 from covergen_core.repo.repo import Repo
 from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.syntax.text import words
 
 _FIRST_BATCH = 12
 _MOST_BESIDE_AIMED = 32
@@ -101,6 +102,7 @@ class Weakening:
         """In unchanged functions, the likeliest to have lost their only check first."""
         repo, ranks = self._repo, dict[Site, tuple[object, ...]]()
         related = set(sources_of(repo, {each.spec for each in self._old.reach}))
+        gone = words(self._old.removed_text)
         for selection, ran in self._old.reach.items():
             old, names = self._diff.old(selection.spec), {case.name for case in selection.cases}
             cases = (case for case in repo.language.cases(old) if case.name in names or not names)
@@ -117,8 +119,10 @@ class Weakening:
                         users = self._users(own[mutant])
                         # No aimed bug stands in for one at a limit.
                         place = 0 if mutant.operator in ("boundary", "limit") else place
-                        rank = (users > 0, users >= _COMMON, not direct, source not in related)
-                        later = (*rank, users, place)
+                        # Nor for an error that a constructor raises, if its check has gone.
+                        is_named = mutant.role == "error" and bool(words(mutant.original) & gone)
+                        rank = (users > 0, not is_named, users >= _COMMON, not direct)
+                        later = (*rank, source not in related, users, place)
                         ranks[own[mutant]] = min(later, ranks.get(own[mutant], later))
         return sorted(ranks, key=ranks.__getitem__)
 

@@ -17,6 +17,7 @@ from covergen_core.generators.probe.values import ValueFactory, cost, one_at_a_t
 _BATCH = 300
 _SIMPLIFYING_ROUNDS = 4
 _MOST_STARTS = 12
+_SHORT_TEXT = 15
 
 
 @dataclass(frozen=True)
@@ -74,8 +75,11 @@ class CallSearch:
         """The author's own calls read best, however long they are, and then the author's values."""
         if call in self._examples:
             return cost(call) / 3
-        is_familiar = self._familiar.issuperset(s for s in scalars_in(call) if isinstance(s, str))
-        return cost(call) / (1.5 if is_familiar else 1)
+        texts = [each for each in scalars_in(call) if isinstance(each, str)]
+        if not (texts and self._familiar.issuperset(texts)):
+            return cost(call)
+        # Short ones go ahead even of the plainest made-up text.
+        return cost(call) / (1.5 + min(max(map(len, texts)), _SHORT_TEXT) / 10)
 
     def _observe(self, calls: Iterable[Call]) -> None:
         batch = []

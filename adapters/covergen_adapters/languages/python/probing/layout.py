@@ -6,11 +6,18 @@ import re
 import sys
 from collections.abc import Iterator
 
-WIDTH = 88
+_BLACK, _PEP_8 = 88, 79
 _INDENT = "    "
 _MARKED = re.compile("\x01([\\w.]+):(\\w*)\x02")
+_EXCUSED = re.compile("noqa|://")
 STRING = r"""'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*\""""
 _TOKEN = re.compile(rf"{STRING}|lambda [^:]*:|[()\[\]{{}},]")
+
+
+def width_of(source: str) -> int:
+    """A source whose lines come near PEP 8's limit, and never pass it, is held to it."""
+    longest = max(len(row) for row in ("", *source.splitlines()) if not _EXCUSED.search(row))
+    return _PEP_8 if _PEP_8 - 6 <= longest <= _PEP_8 else _BLACK
 
 
 def with_names(code: str) -> str:
@@ -23,7 +30,7 @@ def plain(code: str) -> str:
     return _double_quoted(with_names(code))
 
 
-def module_from(statements: list[str]) -> str:
+def module_from(statements: list[str], width: int) -> str:
     """A file of these lines, wrapped, under the imports that their marked names ask for."""
     text = "\n".join(statements)
     names: dict[tuple[str, str], str] = {}
@@ -33,36 +40,36 @@ def module_from(statements: list[str]) -> str:
         alias = name if is_free else f"{module.rpartition('.')[2].strip('_')}_{name}"
         names[module, name] = alias if name else module
     text = _MARKED.sub(lambda match: names[match[1], match[2]], text)
-    lines = (each for line in text.split("\n") for each in wrapped(_double_quoted(line)))
-    return "\n\n".join(_imports(names)) + "\n\n\n" + "\n".join(lines) + "\n"
+    lines = (each for line in text.split("\n") for each in wrapped(_double_quoted(line), width))
+    return "\n\n".join(_imports(names, width)) + "\n\n\n" + "\n".join(lines) + "\n"
 
 
-def wrapped(line: str) -> list[str]:
+def wrapped(line: str, width: int) -> list[str]:
     """Open the last bracket that lets the line fit: its items on one line, or else one each."""
-    if len(line) <= WIDTH and not line.endswith((",])", ",],", ",]")):
+    if len(line) <= width and not line.endswith((",])", ",],", ",]")):
         return [line]
     groups = [group for group in _groups(line) if line[group[0] + 1 : group[-1]]]
     if not groups:
-        return _split_text(line)
-    cuts = next((each for each in reversed(groups) if each[0] < WIDTH), groups[0])
+        return _split_text(line, width)
+    cuts = next((each for each in reversed(groups) if each[0] < width), groups[0])
     indent = line[: len(line) - len(line.lstrip())]
     head, body, tail = line[: cuts[0] + 1], line[cuts[0] + 1 : cuts[-1]], line[cuts[-1] :]
     items = [line[start + 1 : end].strip() for start, end in zip(cuts, cuts[1:], strict=False)]  # noqa: RUF007
     is_call = bool(re.search(r"[\w\])]$", head[:-1]))
-    fits = len(indent + _INDENT + body) <= WIDTH and not body.endswith((",", ",]"))
+    fits = len(indent + _INDENT + body) <= width and not body.endswith((",", ",]"))
     if (fits and is_call) or " for item in " in body or (is_call and head[-1] == "["):
         return [head, indent + _INDENT + body, indent + tail]
-    inner = (each for item in items if item for each in wrapped(f"{indent}{_INDENT}{item},"))
+    inner = (each for item in items if item for each in wrapped(f"{indent}{_INDENT}{item},", width))
     return [head, *inner, indent + tail]
 
 
-def _split_text(line: str) -> list[str]:
+def _split_text(line: str, width: int) -> list[str]:
     """A long text on a line of its own, in pieces that end at a space or a slash."""
     found = re.fullmatch(rf"( +)(\w+=|assert [\w.]+ == )?([rb]?)({STRING})(,?)", line)
     if not found:
         return [line]
     indent, name, prefix, text, comma = found.groups("")
-    inner, room = indent + _INDENT, WIDTH - len(indent) - len(_INDENT) - 4
+    inner, room = indent + _INDENT, width - len(indent) - len(_INDENT) - 4
     pieces = re.findall(rf".{{1,{room}}}(?:[ /]|$)|[^ ]+ ?", text[1:-1])
     lines = [f"{inner}{prefix}{text[0]}{piece}{text[0]}" for piece in pieces]
     is_better = pieces[1:] or name.startswith("assert")
@@ -90,7 +97,7 @@ def _double_quoted(line: str) -> str:
     return re.sub(STRING, requoted, line)
 
 
-def _imports(names: dict[tuple[str, str], str]) -> Iterator[str]:
+def _imports(names: dict[tuple[str, str], str], width: int) -> Iterator[str]:
     """In three blocks: the standard library, the test framework, and the project."""
     blocks: dict[int, list[str]] = {}
     for module, is_from in sorted({(m, bool(n)) for m, n in names}, key=lambda e: (e[1], e[0])):
@@ -102,7 +109,7 @@ def _imports(names: dict[tuple[str, str], str]) -> Iterator[str]:
             if origin == module and name
         )
         line = f"from {module} import {', '.join(taken)}" if is_from else f"import {module}"
-        if len(line) > WIDTH and is_from:
+        if len(line) > width and is_from:
             line = f"from {module} import (\n" + "".join(f"{_INDENT}{n},\n" for n in taken) + ")"
         blocks.setdefault(block, []).append(line)
     return ("\n".join(blocks[block]) for block in sorted(blocks))

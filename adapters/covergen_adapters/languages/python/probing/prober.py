@@ -22,7 +22,7 @@ from covergen_adapters.languages.python.probing.arguments import (
 )
 from covergen_adapters.languages.python.probing.drivers import drivers_for
 from covergen_adapters.languages.python.probing.inferring import Inference
-from covergen_adapters.languages.python.probing.layout import plain
+from covergen_adapters.languages.python.probing.layout import plain, width_of
 from covergen_adapters.languages.python.probing.modules import Modules
 from covergen_adapters.languages.python.probing.rows import Row
 from covergen_adapters.languages.python.probing.writing import spec_for
@@ -85,14 +85,16 @@ class PythonProber:
             raise CannotProbe(found["declined"])
         if found and found["only_stores"] and target.uncovered and not target.changed:
             raise CannotProbe("only store or fetch a field")
-        return _Function(found, kept[version], subject.dialect) if found else None
+        width = width_of(subject.tools.parse(*version).text)
+        return _Function(found, kept[version], subject.dialect, width) if found else None
 
 
 class _Function:
     compiles = False
     shifts_clock = True
 
-    def __init__(self, found: Result, module: _Module, dialect: str) -> None:
+    def __init__(self, found: Result, module: _Module, dialect: str, width: int) -> None:
+        self._width = width
         self._found, self._drivers, self._dialect = found, module.drivers, dialect
         self._own = {*found["lines"], *found["helpers"]}
         self._scripts: dict[Call, tuple[Script, dict[str, Any], str]] = {}
@@ -144,7 +146,7 @@ class _Function:
             Row(self._script(e.call)[0], json.loads(e.observation.expected), **self._notes[e.call])
             for e in examples
         ]
-        return spec_for(self._entry, rows, self._dialect)
+        return spec_for(self._entry, rows, self._dialect, self._width)
 
     def close(self) -> None:
         """The processes stay for the module's next target, and end with the workspace."""

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from covergen_adapters.languages.python.naming import unique
 from covergen_adapters.languages.python.probing.arguments import RECEIVER, Entry
-from covergen_adapters.languages.python.probing.layout import WIDTH, module_from, with_names
+from covergen_adapters.languages.python.probing.layout import module_from, with_names
 from covergen_adapters.languages.python.probing.rows import (
     OPTIONS,
     PYTEST,
@@ -26,13 +26,14 @@ _BASE_CLASSES = {
     "django": "\x01django.test:SimpleTestCase\x02",
 }
 _LONGEST_MESSAGE = 240
-_LONGEST_NAME = 72
+_SHORT = 58
+_AROUND_A_NAME = 16
 _IDENTITIES = ("None", "True", "False")
 _COLLECT = ["async def collect(stream):", "    return [item async for item in stream]"]
 _RESERVED = "request pytest asyncio capsys self tmp_path monkeypatch call sentinel raised captured"
 
 
-def spec_for(entry: Entry, rows: list[Row], dialect: str) -> str:
+def spec_for(entry: Entry, rows: list[Row], dialect: str, width: int) -> str:
     lines = [*_COLLECT, "", ""] if any("collect(" in row.shown["taking"] for row in rows) else []
     taken: set[str] = set()
     base = _BASE_CLASSES.get(dialect)
@@ -42,12 +43,12 @@ def spec_for(entry: Entry, rows: list[Row], dialect: str) -> str:
         title = "".join(word[:1].upper() + word[1:] for word in subject.split("_"))
         lines.append(f"class {title}Tests({base}):")
     for group in groups:
-        name = f"{name_of(entry, group, alone=len(groups) == 1)}_"[:_LONGEST_NAME]
+        name = f"{name_of(entry, group, alone=len(groups) == 1)}_"[: width - _AROUND_A_NAME]
         lines += (_Method if base else _Test)(entry, group).lines(
             unique(name.rpartition("_")[0], taken)
         )
         lines += [""] if base else ["", ""]
-    return module_from("\n".join(lines).rstrip().split("\n"))
+    return module_from("\n".join(lines).rstrip().split("\n"), width)
 
 
 class _Test:
@@ -103,7 +104,7 @@ class _Test:
         subjects = {f"_{name}": code for name, code in given.items()}
         subjects |= {"error": self._error, **{s: self._printed.format(s) for s in self._streams}}
         taken = self._shown["taking"].format(act)
-        is_short = len(with_names(taken)) < WIDTH - 30 and not (managers or inside)
+        is_short = len(with_names(taken)) < _SHORT and not (managers or inside)
         if len(checks) == 1 and "result" in self._looked_at and is_short:
             is_operator = re.search(r"\} \S+ \{|^[-+~]", self._entry.template)
             is_bare = taken == act and checks[0][1].startswith("{}")

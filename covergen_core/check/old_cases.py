@@ -179,8 +179,8 @@ class OldCases:
         fresh = [case for case in new if not had[case.name]] if self.diff.old(spec).text else []
         lenders = [spec, *imported(repo, spec, set(repo.specs) - {spec})] if fresh else []
         titles = {case.titles[-1] for each in lenders for case in cases(self.diff.old(each))}
-        if (alike := [case for case in fresh if case.titles[-1] in titles]) and self._before:
-            ran = (name for own, name in self._before.passed if own == spec)
+        if (alike := [case for case in fresh if case.titles[-1] in titles]) and self.before:
+            ran = (name for own, name in self.before.passed if own == spec)
             if any(case_of(name, None, alike) and not case_of(name, None, old) for name in ran):
                 yield spec, ""
 

@@ -62,10 +62,8 @@ def _without_clashes(candidate: Document, spec: Document) -> tuple[Document, dic
         clashes = one.binds in defined or (rivals and not any(_agree(spec, one, o) for o in rivals))
         starred = {other.module for other in present if other.binds == "*"}
         is_unbound = one.binds in used and not rivals and one.module not in starred
-        clashes = clashes or (
-            is_unbound and bool(one.name) and (starred or hasattr(builtins, one.binds))
-        )
-        if clashes and (one.name or one.alias or "." not in one.module):
+        hides = is_unbound and one.name and (starred or hasattr(builtins, one.binds))
+        if (clashes or hides) and (one.name or one.alias or "." not in one.module):
             aliases[one.binds] = unique(one.binds, taken)
     candidate = renamed(candidate, aliases)
     own = nodes.referenced_names(candidate)

@@ -13,6 +13,7 @@ from covergen_core.api import Document, Mutant, Target
 from covergen_core.index.store import Snapshot, SnapshotStore
 from covergen_core.prompts import excerpts
 from covergen_core.prompts.context import TargetContext
+from covergen_core.prompts.dependencies import libraries_for_tests
 from covergen_core.prompts.excerpts import Section
 from covergen_core.prompts.library import Library
 from covergen_core.prompts.linting import check_commands, linter_settings
@@ -110,6 +111,7 @@ class Prompter:
             runner=repo.runner.name,
             idioms=idioms,
             checks=check_commands(repo),
+            libraries=libraries_for_tests(repo, self._library) if idioms else (),
             linter_settings=linter_settings,
         )
 

@@ -77,7 +77,7 @@ def nearby_specs(
 
 
 def usual_imports(repo: Codebase, specs: Sequence[str]) -> Iterator[Section]:
-    """They show which test libraries are installed, and where the helpers and fakes are."""
+    """They show where the helpers and fakes are."""
     documents = [repo.document(spec) for spec in specs]
     statements = (d.text_of(node) for d in documents for node in repo.language.imports(d))
     found = Counter(

@@ -292,3 +292,23 @@ def test_a_long_caller_or_file_is_cut_around_the_call(tmp_path):
         prompts = [prompter.first(target), prompter.definitions(target, ["big.py"])]
 
     assert all("_fee(77)" in each and len(each) < 5_000 for each in prompts)
+
+
+def test_the_declared_test_libraries_are_listed_and_no_other_dependency(tmp_path):
+    manifest = """
+        [project]
+        dependencies = ["httpx>=0.27"]
+        [dependency-groups]
+        test = ["pytest-mock>=3.14", "respx==0.21", "freezegun"]
+        [tool.pytest.ini_options]
+        testpaths = ["tests"]
+    """
+    files = {
+        "pyproject.toml": manifest,
+        "api.py": "import httpx\n",
+        "tests/test_api.py": "import httpx\nimport respx\n",
+    }
+    with prompter_of(tmp_path, files, "pytest") as prompter:
+        subprocess.run(["git", "add", "."], cwd=tmp_path, check=True)
+
+        assert "It declares freezegun, pytest-mock 3.14, respx 0.21. " in prompter.system

@@ -72,9 +72,20 @@ class Placement:
             sources = by_name.get(_plain(subject_name(spec)), [])
             if self._repo.runner.process_scope == "folder":
                 sources = [s for s in sources if posixpath.dirname(s) == posixpath.dirname(spec)]
+            if _plain(PurePosixPath(spec).parent.name) in by_name:
+                sources = [s for s in sources if self._is_about(spec, s)]
             if sources:
                 claims.setdefault(min(sources, key=lambda s: _distance(s, spec)), []).append(spec)
         return {s: min(specs, key=lambda spec: _distance(s, spec)) for s, specs in claims.items()}
+
+    def _is_about(self, spec: str, source: str) -> bool:
+        """For a spec whose folder is named after a source, as `test/cli/yarn` after `cli`."""
+        repo, folder, text = self._repo, PurePosixPath(spec).parent.name, self._repo.text(spec)
+        name = module_name(repo.language, source)
+        if folder in (*PurePosixPath(source).parent.parts, name) or name in imported_names(text):
+            return True
+        defined = repo.language.definitions(repo.document(source))
+        return not words(text).isdisjoint(each.name for each in defined if not each.owner)
 
     def _named_alike(self, source: str) -> str | None:
         """A spec that imports it, such as `test_user` or `test_shop_users` for `shop/users`."""

@@ -54,6 +54,21 @@ def test_a_spec_of_nearly_its_name_is_joined_if_it_imports_it(tmp_path, existing
     assert spec_for(tmp_path, "pytest", files, "shop/users.py") == spec
 
 
+def test_a_spec_of_its_name_in_another_apps_folder_is_not_joined(tmp_path):
+    spec = "from users.models import User\n"
+    files = {"users/models.py": "", "orders/models.py": "", "orders/tests/test_models.py": spec}
+
+    assert spec_for(tmp_path, "pytest", files, "users/models.py").startswith("users/tests/")
+
+
+@pytest.mark.parametrize(("text", "joins"), [("def test_a(): install()", False), ("add()", True)])
+def test_a_spec_in_a_folder_named_after_another_source_must_use_this_one(tmp_path, text, joins):
+    files = {"p/cli.py": "", "p/yarn.py": "def add(): ...\n", "tests/cli/test_yarn.py": text}
+    files |= {"p/b.py": "", "tests/test_b.py": ""}
+
+    assert (spec_for(tmp_path, "pytest", files, "p/yarn.py") == "tests/cli/test_yarn.py") == joins
+
+
 def spec_for(tmp_path, runner, files, source):
     write(tmp_path, files)
     plugins = Plugins()

@@ -90,7 +90,9 @@ class Library:
         holders = (
             p
             for p in sorted(self._files, key=lambda p: _distance(p, near))
-            if p in self._tracked and self._is_readable(p) and mention.search(self._repo.text(p))
+            if (p == near or p in self._tracked)
+            and self._is_readable(p)
+            and mention.search(self._repo.text(p))
         )
         for path, _ in zip(holders, range(4 * _MOST_FILES_PARSED), strict=False):
             found += [

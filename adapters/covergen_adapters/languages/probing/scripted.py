@@ -199,7 +199,8 @@ class ScriptedProbing(ABC):
         gists = (f"{c['subject']}: {c['text']}" if c["subject"] else c["text"] for c in checks)
         gist = result.get("gist") or ", ".join(gists)
         seen = Observation(kind=result["kind"], expected=text, lines=lines, call=code, gist=gist)
-        return with_sort(seen, call, checks[0]["text"] if checks[0]["of"] == "result" else "")
+        telling = checks[0]["of"] in ("result", "fake")
+        return with_sort(seen, call, checks[0]["text"] if telling else "")
 
     def _conditions(self, example: Example) -> Iterator[str]:
         """Those of the branches that this example was the first to take."""

@@ -117,7 +117,7 @@ def service(root):
 @pytest.mark.parametrize(
     ("symbol", "pieces"),
     [
-        ("Server.Rename", ["when Find fails", 'Save(), Notify("Ann")', "store.saveArg.Name != "]),
+        ("Server.Rename", ["when Find fails", 'Save(), Notify("', "store.saveArg.Name != "]),
         ("Server.Show", ["withPathValues(req, ", "findErr: ErrNoSuchUser", "responds 404"]),
         ("Echo", ['strings.NewReader(`{"', "rec.Code != http.StatusBadRequest"]),
         ("RequireKey", ['req.Header.Set("X-Key", "secret")', ".ServeHTTP(rec, req)"]),

@@ -103,7 +103,10 @@ def record(root: str, file: str, out: str, *program: str) -> None:
     recorder = Recorder(root, file, out)
     setting_up.close_databases(refuse)
     if program[:2] == ("-m", "pytest"):
-        __import__("pytest").main([*program[2:], *setting_up.pytest_options()], [recorder])
+        pytest, options = __import__("pytest"), setting_up.pytest_options()
+        # A plugin that is installed may be switched off, and then its option is unknown.
+        if pytest.main([*program[2:], *options], [recorder]) == pytest.ExitCode.USAGE_ERROR:
+            pytest.main([*program[2:], *options[:2]], [recorder])
     else:
         start = unittest.TestResult.startTest
         hook = recorder.pytest_runtest_logstart

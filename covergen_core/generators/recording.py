@@ -84,10 +84,10 @@ class Recording:
 
     def _as_top_level(self, request: Request) -> Path | None:
         """Release 0.1.0 gave no name of its own to a function that a call wraps."""
+        if self._manifest().get("whole_functions"):
+            return None
         source, name = glob.escape(request.target.source), request.target.symbol
-        for repo in (
-            () if self._manifest().get("whole_functions") else (quote(request.repo, safe=""), "")
-        ):
+        for repo in (quote(request.repo, safe=""), ""):
             for first in sorted((self.folder / repo).glob(f"{source}.(top-level)*.1.md")):
                 if name in words(text_of(first.read_bytes())):
                     return first.with_name(f"{first.name[:-4]}{request.turn + 1}.md")

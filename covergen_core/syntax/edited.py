@@ -77,11 +77,15 @@ def functions_naming(
     language: Language, source: Document, name: str
 ) -> Iterator[tuple[Definition, tuple[int, ...]]]:
     """Each with the lines that name it."""
-    rows = source.text.split("\n")
+    naming = lines_naming(source, name)
     for each in _own(language, source):
-        lines = tuple(n for n in each.lines if name in words(rows[n - 1]))
+        lines = tuple(n for n in naming if n in each.lines)
         if lines and each.kind == "function":
             yield each, lines
+
+
+def lines_naming(source: Document, name: str) -> tuple[int, ...]:
+    return tuple(n for n, row in enumerate(source.text.split("\n"), 1) if name in words(row))
 
 
 def _own(language: Language, source: Document) -> list[Definition]:

@@ -11,7 +11,6 @@ from covergen_core.api import (
     Call,
     CannotProbe,
     Definition,
-    Document,
     Observation,
     Probing,
     Signature,
@@ -24,8 +23,7 @@ from covergen_core.generators.probe.opening import open_probing, source_in
 from covergen_core.generators.probe.samples import samples_for, texts_changed
 from covergen_core.generators.probe.search import CallSearch, Effort
 from covergen_core.generators.probe.values import is_unusual
-from covergen_core.syntax.edited import counterparts, edited_definitions, users_of
-from covergen_core.syntax.text import words
+from covergen_core.syntax.edited import counterparts, edited_definitions, lines_naming, users_of
 
 THOROUGH, QUICK = Effort(rounds=60, patience=20), Effort(rounds=10, patience=3)
 
@@ -87,7 +85,7 @@ def compared(
         return
     users = users_of(language, new, own, edited.values())
     entries = [each for each in users if each.kind == "function" and each in pairs]
-    focus = target.changed if own.kind == "function" else _lines_naming(new, own.name)
+    focus = target.changed if own.kind == "function" else lines_naming(new, own.name)
     tried, refusals, searches = {each.symbol for each in edited.values()}, [], 0
     result: Comparison | None = None
 
@@ -128,10 +126,6 @@ def compared(
     if refusals and not result:
         raise refusals[0]
     yield result
-
-
-def _lines_naming(source: Document, name: str) -> tuple[int, ...]:
-    return tuple(n for n, row in enumerate(source.text.split("\n"), 1) if name in words(row))
 
 
 class _Both:

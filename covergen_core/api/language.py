@@ -252,9 +252,8 @@ class Subject:
     """Borrow a workspace. Whatever is changed in it is put back afterwards."""
     dialect: str = ""
     """`Runner.dialect`. A language goes by this, never by the runner's name."""
-    before_change: Callable[[Workspace], AbstractContextManager[None]] | None = None
-    """For a target that has `changed`: puts the old code into a borrowed workspace for a while.
-    None while the prober is being opened on that old code."""
+    is_old: bool = False
+    """Whether the workspace holds the code as it was before the change that is being judged."""
     record: Callable[[Workspace, Callable[[Document, str], str]], Sequence[str]] | None = None
     """Runs the source's specs once, and gives the calls that it got. The function that it takes
     rewrites the source, so that it appends each call, as a line of code, to the file named."""

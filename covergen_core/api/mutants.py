@@ -63,5 +63,5 @@ class Mutant:
     tripwire: str | None = None
     control: str | None = None
     shown: str | None = None
-    place: tuple[int, int] | None = field(default=None, compare=False)
-    """The number of its statement in the file, and its own number there. Layout changes neither."""
+    _place: tuple[int, int] | None = field(default=None, compare=False, repr=False)
+    """For the core alone: the number of its statement in the file, and its own number there."""

@@ -25,7 +25,3 @@ class Target:
     """The uncovered lines of the source's other targets."""
     changed: tuple[int, ...] = ()
     """Under `--changed-since`, its edited lines. The code as it was is then a bug to catch."""
-    base: str = ""
-    """The commit that holds the old code."""
-    diff: str = ""
-    """That edit, as removed and added lines."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from covergen_core.api import CannotProbe, Example, Selection, Target
+from covergen_core.api import CannotProbe, Example, Selection
 from covergen_core.execution.steps import step
 from covergen_core.gate.existing.old_code import in_tree, time_limit
 from covergen_core.gate.existing.unpinned import unpinned_targets
@@ -11,7 +11,7 @@ from covergen_core.gate.results import is_failure, results_by_case
 from covergen_core.generators.probe.differences import QUICK, Comparison, Difference, compared
 from covergen_core.repo.baseline import Baseline
 from covergen_core.repo.codebase import Files
-from covergen_core.repo.diff import PackageDiff
+from covergen_core.repo.diff import EditedTarget, PackageDiff
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
@@ -29,7 +29,7 @@ def report_behaviour(repo: Repo, diff: PackageDiff, now: Baseline, into: RepoChe
     targets = unpinned_targets(repo, diff, now, repo.sources)
     limit, left = time_limit(repo, now.seconds), dict[str, list[str]]()
 
-    def compare(target: Target) -> Difference | Exception | None:
+    def compare(target: EditedTarget) -> Difference | Exception | None:
         try:
             return _proven_difference(repo, diff, target, limit)
         except Exception as error:
@@ -52,7 +52,7 @@ def report_behaviour(repo: Repo, diff: PackageDiff, now: Baseline, into: RepoChe
 
 
 def _proven_difference(
-    repo: Repo, diff: PackageDiff, target: Target, limit: float
+    repo: Repo, diff: PackageDiff, target: EditedTarget, limit: float
 ) -> Difference | None:
     """One that the project's own runner confirms: a test of it passes on just one side."""
     subject = subject_of(repo, target, diff.old_code)

@@ -12,7 +12,7 @@ from covergen_core.gate.model import DROPPED, Candidate, Rejection, Verdict
 from covergen_core.loop.regressions import with_proof
 from covergen_core.loop.rejection_cache import RejectionCache
 from covergen_core.loop.spec_merger import GeneratedTest, SpecMerger
-from covergen_core.repo.diff import Diff, read_diff
+from covergen_core.repo.diff import Diff, EditedTarget, read_diff
 from covergen_core.report.redaction import redacted
 
 _MOST_PRUNINGS = 4
@@ -53,7 +53,7 @@ class AttemptJudge:
 
     def candidate(self, test: GeneratedTest) -> Candidate:
         candidate, gate = self.merger.candidate(test), self.gate
-        if test.target.base:
+        if isinstance(test.target, EditedTarget):
             change = self.change_since(test.target.base)
             candidate = with_proof(gate.repo, change, gate.baseline, candidate, test.target)
             self.merger.tests[candidate] = test

@@ -21,7 +21,7 @@ from covergen_core.loop.budget import Budget
 from covergen_core.loop.regressions import joined
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.repo.baseline import Baseline, warn_of_failing
-from covergen_core.repo.diff import PackageDiff, read_diff
+from covergen_core.repo.diff import EditedTarget, PackageDiff, read_diff
 from covergen_core.repo.preflight import preflight, require, validator_checks
 from covergen_core.repo.repo import Repo
 from covergen_core.report.model import RepoResult
@@ -118,7 +118,7 @@ def measured(repo: Repo, job: Job) -> tuple[Job, Baseline]:
     return job, baseline
 
 
-def edited_targets(repo: Repo, job: Job, baseline: Baseline) -> list[Target]:
+def edited_targets(repo: Repo, job: Job, baseline: Baseline) -> list[EditedTarget]:
     if job.changed_since is None:
         return []
     diff = PackageDiff(repo, read_diff(repo.root, job.changed_since))

@@ -9,23 +9,28 @@ from covergen_core.api import Target
 from covergen_core.gate.existing.old_code import on_old_code
 from covergen_core.gate.model import Candidate
 from covergen_core.repo.baseline import Baseline
-from covergen_core.repo.diff import Diff, PackageDiff
+from covergen_core.repo.diff import Diff, EditedTarget, PackageDiff
 from covergen_core.repo.repo import Repo
 
 
-def joined(edited: Sequence[Target], gaps: Sequence[Target], *, converses: bool) -> list[Target]:
+def joined(
+    edited: Sequence[EditedTarget], gaps: Sequence[Target], *, converses: bool
+) -> list[Target]:
     """A model is asked about a function once, for both its change and its uncovered lines.
 
     It needs only the edit itself, where `probe` needs a function that shows it.
     """
-    left, targets = list(gaps), list[Target]()
+    left, targets = list(gaps), list[EditedTarget]()
     for each in edited:
         if converses and any(each.diff == t.diff and each.symbol != t.symbol for t in targets):
             continue
         place = (each.source, each.lines)
         if gap := next((t for t in left if converses and (t.source, t.lines) == place), None):
             left.remove(gap)
-        targets.append(replace(gap or each, changed=each.changed, base=each.base, diff=each.diff))
+            each = replace(
+                each, uncovered=gap.uncovered, untaken=gap.untaken, elsewhere=gap.elsewhere
+            )
+        targets.append(each)
     return [*targets, *left]
 
 

@@ -22,7 +22,7 @@ from covergen_core.loop.attempt import AttemptJudge
 from covergen_core.loop.budget import Budget
 from covergen_core.prompts.excerpts import trimmed
 from covergen_core.prompts.prompter import Prompter
-from covergen_core.repo.diff import PackageDiff
+from covergen_core.repo.diff import EditedTarget, PackageDiff
 from covergen_core.repo.subject import subject_of
 from covergen_core.report.wording import spent
 
@@ -110,7 +110,7 @@ class Requester:
     def _request(self, conversation: Conversation) -> Request:
         repo, target = self._repo, conversation.target
         system, messages = self._prompt(conversation) if self._generator.converses else ("", ())
-        change = self._judge.change_since(target.base) if target.base else None
+        change = self._judge.change_since(target.base) if isinstance(target, EditedTarget) else None
         return Request(
             target=target,
             system=system,

@@ -66,7 +66,7 @@ def _placed(
             inner = inner.parent
         statement = _span(inner) if inner else None if statements else mutant.line
         number = numbers.setdefault(statement, len(numbers))
-        placed.append(replace(mutant, place=(number, counts[number])))
+        placed.append(replace(mutant, _place=(number, counts[number])))
         counts[number] += 1
     return placed
 

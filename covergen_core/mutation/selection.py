@@ -90,7 +90,7 @@ def spread(mutants: Iterable[Mutant]) -> list[Mutant]:
 
 
 def _place(mutant: Mutant) -> tuple[int, int]:
-    return mutant.place or (mutant.line, mutant.start)
+    return mutant._place or (mutant.line, mutant.start)
 
 
 def _seed(mutant: Mutant) -> bytes:

@@ -18,6 +18,7 @@ from covergen_core.prompts.excerpts import Section
 from covergen_core.prompts.library import Library
 from covergen_core.prompts.linting import check_commands, linter_settings
 from covergen_core.prompts.look_ups import looked_up
+from covergen_core.repo.diff import EditedTarget
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import decode
 
@@ -63,6 +64,7 @@ class Prompter:
             "target",
             label=self._label(target),
             target=target,
+            edit=target.diff if isinstance(target, EditedTarget) else "",
             spec_exists=repo.read(target.spec) is not None or accepted is not None,
             has_helpers=bool(helpers),
             marked=self._marked(target, target.lines if brief else whole),
@@ -92,6 +94,7 @@ class Prompter:
             "repair",
             label=self._label(left),
             target=left,
+            is_edited=isinstance(left, EditedTarget),
             verdict={"status": status, "reason": redact(reason)},
             detail=excerpts.trimmed(redact(detail), _ERROR_CHARACTERS),
             marked=self._marked(left, left.lines),

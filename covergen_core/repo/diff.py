@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from covergen_core.api import Document, Edit
+from covergen_core.api import Document, Edit, Target
 from covergen_core.config.globs import matches
 from covergen_core.execution.git import git
 from covergen_core.repo.changes import DIFF, Changes, blob, merge_base, read_changes, text_at
@@ -23,6 +23,16 @@ class Diff:
     changes: Changes
     paths: frozenset[str]
     """Of every file that was added, edited or removed. One that moved is both."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class EditedTarget(Target):
+    """A target that a change has edited, or that uses something edited."""
+
+    base: str
+    """The commit that holds the old code."""
+    diff: str
+    """The edit, as removed and added lines."""
 
 
 def read_diff(root: Path, ref: str) -> Diff:

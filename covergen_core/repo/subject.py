@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
 
 from covergen_core.api import Subject, Target, Workspace
 from covergen_core.repo.codebase import Files
@@ -12,7 +13,13 @@ from covergen_core.repo.recording import is_private, recorded_calls
 from covergen_core.repo.repo import Repo
 
 
-def subject_of(repo: Repo, target: Target, old_code: Files) -> Subject:
+@dataclass(frozen=True, kw_only=True)
+class RepoSubject(Subject):
+    before_change: Callable[[Workspace], AbstractContextManager[None]]
+    """Puts the old code into a borrowed workspace for a while."""
+
+
+def subject_of(repo: Repo, target: Target, old_code: Files) -> RepoSubject:
     lent: dict[Workspace, Harness] = {}
 
     @contextmanager
@@ -25,17 +32,14 @@ def subject_of(repo: Repo, target: Target, old_code: Files) -> Subject:
             finally:
                 harness.workspace.litter()
 
-    def before_change(borrowed: Workspace) -> AbstractContextManager[None]:
-        return lent[borrowed].staging(old_code)
-
-    return Subject(
+    return RepoSubject(
         runner=repo.runner.name,
         language=repo.language,
         tools=repo.tools,
         context=repo.spec_context(target.source, target.spec),
         workspace=workspace,
         dialect=repo.runner.dialect,
-        before_change=before_change if old_code else None,
+        before_change=lambda borrowed: lent[borrowed].staging(old_code),
         record=lambda borrowed, how: recorded_calls(repo, target, lent[borrowed], how),
         is_private=lambda code: is_private(repo, code),
     )

@@ -64,12 +64,16 @@ def _of_class(name, kind):
             yield f"{name} is a {base.__name__}"
     fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
     for place, field in enumerate(fields):
+        if field.name.startswith("_"):
+            continue
         required = field.default is field.default_factory is dataclasses.MISSING
         how = "" if field.kw_only else f" at {place}"
         yield f"{name}.{field.name}: {field.type}{how}{' required' if required else ''}"
     for member, declared in inspect.get_annotations(kind).items() if not fields else ():
         yield f"{name}.{member}: {declared}"
     for member, value in vars(kind).items():
+        if any(member == field.name for field in fields):
+            continue
         if isinstance(value, property):
             yield f"{name}.{member} -> {value.fget.__annotations__['return']}"
         elif inspect.isfunction(value) and _is_public(kind, member):

@@ -7,12 +7,12 @@ from difflib import unified_diff
 from itertools import islice
 from posixpath import dirname
 
-from covergen_core.api import Case, Definition, Selection, Target
+from covergen_core.api import Case, Definition, Selection
 from covergen_core.coverage.model import Coverage, FileCoverage
 from covergen_core.gate.existing.old_code import on_old_code, time_limit, words_of
 from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import Baseline
-from covergen_core.repo.diff import PackageDiff
+from covergen_core.repo.diff import EditedTarget, PackageDiff
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.related import specs_of
 from covergen_core.repo.repo import Repo
@@ -24,7 +24,7 @@ _MOST_USERS = 4
 
 def unpinned_targets(
     repo: Repo, diff: PackageDiff, now: Baseline, sources: Collection[str]
-) -> list[Target]:
+) -> list[EditedTarget]:
     """An edit is pinned by a case that runs it, and that passes on only one side of the change."""
     edits = {
         source: found
@@ -38,7 +38,7 @@ def unpinned_targets(
     ran = _run_by(repo, _telling_cases(repo, diff, now, edits, names), [*edits], now)
     placement = Placement(repo)
     targets = [
-        Target(
+        EditedTarget(
             source=path,
             symbol=definition.symbol,
             spec=placement.spec_for(path),

@@ -15,7 +15,6 @@ from covergen_core.api import (
     Probing,
     Signature,
     Subject,
-    Target,
     Workspace,
 )
 from covergen_core.generators.probe.catching import is_same
@@ -23,6 +22,8 @@ from covergen_core.generators.probe.opening import open_probing, source_in
 from covergen_core.generators.probe.samples import samples_for, texts_changed
 from covergen_core.generators.probe.search import CallSearch, Effort
 from covergen_core.generators.probe.values import is_unusual
+from covergen_core.repo.diff import EditedTarget
+from covergen_core.repo.subject import RepoSubject
 from covergen_core.syntax.edited import counterparts, edited_definitions, lines_naming, users_of
 
 THOROUGH, QUICK = Effort(rounds=60, patience=20), Effort(rounds=10, patience=3)
@@ -62,14 +63,18 @@ class Comparison:
 
 @contextmanager
 def compared(
-    subject: Subject, target: Target, workspace: Workspace, effort: Effort, *, public: bool = False
+    subject: RepoSubject,
+    target: EditedTarget,
+    workspace: Workspace,
+    effort: Effort,
+    *,
+    public: bool = False,
 ) -> Iterator[Comparison | None]:
     """The first function that shows the target's edit, else the last that was tried.
 
     None if the edit is left to other targets. With `public`, a private function counts only
     through its callers.
     """
-    assert subject.before_change
     language, in_old = subject.language, partial(subject.before_change, workspace)
     new = source_in(subject, workspace, target.source)
     with in_old():
@@ -107,7 +112,7 @@ def compared(
                     continue
                 tried.add(called)
                 with in_old():
-                    then = opened(pairs[entry], replace(subject, before_change=None))
+                    then = opened(pairs[entry], replace(subject, is_old=True))
                 if not then or (then.signature.through or entry.symbol) != called:
                     continue
                 samples = samples_for(subject, target, workspace, called.rpartition(".")[2])

@@ -27,6 +27,8 @@ from covergen_core.generators.probe.samples import samples_for
 from covergen_core.generators.probe.search import CallSearch
 from covergen_core.generators.probe.selection import choose_examples
 from covergen_core.mutation.selection import sites_of, spread
+from covergen_core.repo.diff import EditedTarget
+from covergen_core.repo.subject import RepoSubject
 
 log = logging.getLogger(__name__)
 
@@ -51,10 +53,11 @@ class ProbeGenerator:
                 "Choose another generator with --generator.",
                 fatal=True,
             )
-        write = _regression_test if target.changed and subject.before_change else _test
         with subject.workspace() as workspace:
             try:
-                return Reply(text=write(subject, target, workspace))
+                if isinstance(subject, RepoSubject) and isinstance(target, EditedTarget):
+                    return Reply(text=_regression_test(subject, target, workspace))
+                return Reply(text=_test(subject, target, workspace))
             except CannotProbe as reason:
                 log.debug("probe leaves %s alone, as all targets that %s", target.symbol, reason)
                 return Reply(text="", reason=str(reason))
@@ -74,7 +77,7 @@ def _test(subject: Subject, target: Target, workspace: Workspace) -> str:
         return probing.write(choose_examples(probing, search, goals, bugs))
 
 
-def _regression_test(subject: Subject, target: Target, workspace: Workspace) -> str:
+def _regression_test(subject: RepoSubject, target: EditedTarget, workspace: Workspace) -> str:
     """One call for each changed line on which the versions part. A new crash is not pinned."""
     with compared(subject, target, workspace, THOROUGH) as both:
         if not both:

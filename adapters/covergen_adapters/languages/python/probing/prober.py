@@ -62,8 +62,7 @@ class PythonProber:
         if not module or module.endswith("__main__"):
             raise CannotProbe("are in a module that does not import")
         # A module that reads the same in the old code may import others that do not.
-        is_old = bool(target.changed) and not subject.before_change
-        kept = self._kept.setdefault(workspace, {}).setdefault(is_old, {})
+        kept = self._kept.setdefault(workspace, {}).setdefault(subject.is_old, {})
         for other in [each for each in kept if each[0] != target.source]:
             for driver in kept.pop(other).drivers:
                 driver.close()

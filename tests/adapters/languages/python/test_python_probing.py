@@ -113,3 +113,16 @@ def test_on_macos_nothing_is_forked_and_the_offers_are_the_same(tmp_path, monkey
 
     assert '"senior"' in on_linux
     assert offered("macos", "lambda: os._exit(1)") == on_linux
+
+
+def test_a_module_is_probed_where_the_specs_import_it_relatively(tmp_path):
+    files = {
+        "pytest.ini": "",
+        "shop/__init__.py": "",
+        "shop/ages.py": "def band(age: int) -> str:\n    return 'old' if age > 64 else 'adult'\n",
+        "shop/tests/__init__.py": "",
+        "shop/tests/test_ages.py": "from ..ages import band\n\n\ndef test_it():\n    assert band\n",
+    }
+    write(tmp_path, files)
+
+    assert '"old"' in write_offers(tmp_path, "pytest", ["shop/ages.py"])["band"]

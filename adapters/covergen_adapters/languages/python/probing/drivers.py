@@ -30,11 +30,16 @@ _MOST_TEXTS = 6
 _LARGEST_TEXT = 200_000
 
 
+def module_of(subject: Subject) -> str:
+    """The hint may be a relative import, so it serves only for a runner that names no module."""
+    return subject.context.module or subject.context.import_hint.removeprefix("import ")
+
+
 def drivers_for(
     subject: Subject, target: Target, workspace: Workspace, recordings: dict[str, list[Any]]
 ) -> list[Driven]:
     """The first does the search. Each of the others has its own hash seed, and a moved clock."""
-    module, project = subject.context.import_hint.removeprefix("import "), workspace.project
+    module, project = module_of(subject), workspace.project
     program: tuple[str, ...] = _PROGRAMS.get(subject.dialect, _PROGRAMS[""])
     command = commands.of_project(project, program)
     if command and (subject.dialect == "django" or command.program[:2] == ("-m", "pytest")):

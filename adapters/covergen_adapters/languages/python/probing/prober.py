@@ -20,7 +20,7 @@ from covergen_adapters.languages.python.probing.arguments import (
     Script,
     value_from,
 )
-from covergen_adapters.languages.python.probing.drivers import drivers_for
+from covergen_adapters.languages.python.probing.drivers import drivers_for, module_of
 from covergen_adapters.languages.python.probing.inferring import Inference
 from covergen_adapters.languages.python.probing.layout import plain, width_of
 from covergen_adapters.languages.python.probing.modules import Modules
@@ -58,7 +58,7 @@ class PythonProber:
         self._reported: set[str] = set()
 
     def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
-        module = subject.context.import_hint.removeprefix("import ")
+        module = module_of(subject)
         if not module or module.endswith("__main__"):
             raise CannotProbe("are in a module that does not import")
         # A module that reads the same in the old code may import others that do not.

@@ -14,12 +14,15 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from filecmp import cmp
 
-from covergen_core.coverage.places import OTHER_PEOPLES, LocalFiles
+from covergen_core.coverage.formats.conventions import (
+    DEPENDENCY_FOLDERS,
+    NAMED_BY_MODULE,
+    NAMED_BY_PACKAGE,
+    PACKAGE,
+)
+from covergen_core.coverage.places import LocalFiles
 
 _ABSOLUTE = re.compile(r"/|[A-Za-z]:/|[$%~][^/]*/")
-_PACKAGE = re.compile(r"^[ \t]*package\s+([\w.]+)", re.MULTILINE)
-# Reports name these files by package, and leave out the source folder above it.
-_NAMED_BY_PACKAGE = (".java", ".kt", ".scala", ".groovy")
 _LONGEST_PATH = 4096
 _ENOUGH_ALONE = 5
 
@@ -43,8 +46,8 @@ class Locator:
         ordered = sorted(path for path in paths if len(path) <= _LONGEST_PATH)
         foreign = self._made_here([path for path in ordered if is_absolute(path)])
         left = self._from_one_start([path for path in ordered if not is_absolute(path)])
-        self._by_module([path for path in left if path.endswith(".go")])
-        self._by_package([path for path in left if path.endswith(_NAMED_BY_PACKAGE)])
+        self._by_module([path for path in left if path.endswith(NAMED_BY_MODULE)])
+        self._by_package([path for path in left if path.endswith(NAMED_BY_PACKAGE)])
         if not self.found:
             self._from_an_unnamed_folder(left)
         self._moved(foreign)
@@ -120,7 +123,7 @@ class Locator:
 
     def _is_in_package(self, file: str, path: str) -> bool:
         """`a/B.java` is not `com/a/B.java`."""
-        declared = _PACKAGE.findall(self._here.text(file))
+        declared = PACKAGE.findall(self._here.text(file))
         package = posixpath.dirname(path).replace("/", ".")
         return not declared or package in (declared[0], ".".join(declared))
 
@@ -141,7 +144,7 @@ class Locator:
 
     def _starts_above(self, path: str) -> bool:
         """Whether a relative path starts above the root."""
-        if path.endswith(".go") and not self._here.modules:
+        if path.endswith(NAMED_BY_MODULE) and not self._here.modules:
             return not os.path.isdir(self._here.root / path.partition("/")[0])
         if path.startswith("../"):
             return not self.found  # If other paths fit, this one is really outside.
@@ -155,7 +158,7 @@ class Locator:
         fitting: dict[tuple[str, str], list[str]] = defaultdict(list)
         for path in paths:
             for there, rest in _splits(path):
-                if not OTHER_PEOPLES.isdisjoint(there.split("/")):
+                if not DEPENDENCY_FOLDERS.isdisjoint(there.split("/")):
                     break
                 under[there].append(path)
                 for start in self._here.starts:

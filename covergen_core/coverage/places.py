@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import posixpath
-import re
 import stat
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -12,10 +11,8 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
-OTHER_PEOPLES = frozenset(
-    ["node_modules", "vendor", "third_party", "site-packages", "dist-packages", "gems", ".cargo"]
-)
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+from covergen_core.coverage.formats.conventions import DEPENDENCY_FOLDERS, MODULE, MODULE_MANIFEST
+
 _MOST_FILES_LISTED = 300_000
 
 
@@ -51,7 +48,7 @@ class FilesOnDisk(Collection[str]):
     def _walk(self) -> Iterator[str]:
         for folder, inner, names in os.walk(self._top):
             inner[:] = sorted(
-                name for name in inner if name[0] != "." and name not in OTHER_PEOPLES
+                name for name in inner if name[0] != "." and name not in DEPENDENCY_FOLDERS
             )
             yield from (os.path.join(folder, name)[len(self._top) :] for name in sorted(names))
 
@@ -76,7 +73,7 @@ class LocalFiles:
             file
             for file in self._by_name.get(posixpath.basename(path), [])
             if file.endswith(f"/{path}")
-            and OTHER_PEOPLES.isdisjoint(file.removesuffix(path).split("/"))
+            and DEPENDENCY_FOLDERS.isdisjoint(file.removesuffix(path).split("/"))
             and file in self.files
         ]
 
@@ -94,8 +91,8 @@ class LocalFiles:
     def modules(self) -> dict[str, list[str]]:
         """The folders here, by the import path that a profile calls them, with a final slash."""
         modules = defaultdict(list)
-        for manifest in self._by_name.get("go.mod", []):
-            if name := _MODULE.search(self.text(manifest)):
+        for manifest in self._by_name.get(MODULE_MANIFEST, []):
+            if name := MODULE.search(self.text(manifest)):
                 modules[f"{name[1]}/"].append(posixpath.dirname(manifest) or ".")
         return modules
 

@@ -13,15 +13,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from covergen_core.api import Definition, Selection
+from covergen_core.api import Definition, Language, RunResult, Selection
 from covergen_core.check.calls import (
     Aim,
     Call,
     OldCalls,
+    in_turns,
     no_longer_checked,
     no_longer_made,
     read_calls,
-    spread,
 )
 from covergen_core.check.changed_lines import silenced_lines
 from covergen_core.check.old_cases import OldCases
@@ -73,6 +73,8 @@ class AimedBugs:
         self.tried = 0
 
     def witness(self) -> Witness | None:
+        if type(self._repo.language).intercepted is Language.intercepted:
+            return None
         # Measuring the base restages the workspace, so it cannot wait until it is needed.
         if not (self._functions and self._old.before):
             return None
@@ -162,7 +164,7 @@ class AimedBugs:
             lost += [call for call in gone if call in before.switched_off and call not in lost]
         names = {number: each.name for number, (_, each) in enumerate(self._functions)}
         aims = no_longer_checked(before, now, names, old.removed_text, old.edited_words)
-        self.tried = len(lost := spread(lost)[:_MOST_LOST])
+        self.tried = len(lost := in_turns(lost)[:_MOST_LOST])
         return [*map(Aim, lost)], self._unnoticed(aims, edited)
 
     def _unnoticed(self, aims: Sequence[Aim], edited: Mapping[str, _Seen]) -> Iterator[Aim]:
@@ -211,8 +213,8 @@ class AimedBugs:
         return found
 
     def _suite_misses(self, aim: Aim) -> bool:
-        seen, now = self._run(None, aim), self._old.now
-        return len(seen.passed) >= len(now.passed) and seen.failed <= now.failing
+        self._aim_at(aim)
+        return self._old.is_as_now(self._result_of(()))
 
     def _go_to(self, tree: Files) -> None:
         """Stage it with the functions intercepted, until another is asked for."""
@@ -240,13 +242,10 @@ class AimedBugs:
 
     def _run(self, selections: Sequence[Selection] | None, aim: Aim | None = None) -> _Seen:
         """None is the whole suite. Specs run one by one, so that a warm runner can take them."""
-        (self._folder / "aim").write_text(str(aim or ""), encoding="utf-8")
-        (file := self._folder / "calls").unlink(missing_ok=True)
-        passed, failed = set[CaseId](), set[CaseId]()
-        timeout = time_limit(self._repo, 2 * self._old.now.seconds)
+        self._aim_at(aim)
+        file, passed, failed = self._folder / "calls", set[CaseId](), set[CaseId]()
         for chosen in [()] if selections is None else [(each,) for each in selections]:
-            self._harness.workspace.reset_home()
-            result = self._harness.run(Plan(selection=chosen, timeout=timeout)).result
+            result = self._result_of(chosen)
             passed |= {(c.spec, c.name) for c in result.cases if c.outcome == "passed"}
             failed |= failures(result)
             if result.timed_out or (result.exit_code and not failures(result)):
@@ -256,6 +255,15 @@ class AimedBugs:
         log_text = file.read_text(encoding="utf-8", errors="replace") if file.exists() else ""
         log.debug("Aimed at %r: %d cases fail.", str(aim or ""), len(failed))
         return _Seen(read_calls(log_text), frozenset(passed - failed), frozenset(failed))
+
+    def _aim_at(self, aim: Aim | None) -> None:
+        (self._folder / "aim").write_text(str(aim or ""), encoding="utf-8")
+        (self._folder / "calls").unlink(missing_ok=True)
+
+    def _result_of(self, selection: tuple[Selection, ...]) -> RunResult:
+        self._harness.workspace.reset_home()
+        timeout = time_limit(self._repo, 2 * self._old.now.seconds)
+        return self._harness.run(Plan(selection=selection, timeout=timeout)).result
 
     def _witness(self, aim: Aim, case: CaseId, right: str, wrong: str) -> Witness:
         source, function = self._functions[aim.call[0]]

@@ -97,7 +97,7 @@ def no_longer_made(
     return [call for _, call in sorted(found, key=lambda f: (f[0], len(f[1][1]), f[1]))]
 
 
-def spread(calls: Sequence[Call]) -> list[Call]:
+def in_turns(calls: Sequence[Call]) -> list[Call]:
     """The first of each function, and then the second."""
     counts, places = Counter[int](), {}
     for call in calls:

@@ -17,12 +17,11 @@ from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import line_map, words
-from covergen_core.syntax.tokens import tokens
+from covergen_core.syntax.tokens import LAYOUT, leaves, tokens
 
 Body = tuple[tuple[int, str], ...]
 """A case's tokens, each with its depth in the tree, which tells a dedent from a reformat."""
 
-_PUNCTUATION = frozenset(["'", '"', ",", ";", "\n", ""])
 _CLOSERS = frozenset([")", "}", "end"])
 _LISTS = re.compile(r"^(list|tuple|array|object|dictionary|hash|literal_value)(_expression)?$")
 _ROW = re.compile(r"""[\w.&]*[({\[].*[,:]|(["']).*\1\s*(:|=>)""", re.DOTALL)
@@ -31,8 +30,8 @@ _LEAVES_EARLY = re.compile(r"(?i)\b(return|continue|break|next|skip\w*)\b")
 
 def body_of(document: Document, case: Case) -> Body:
     """The same for a case that was moved, renamed or reformatted."""
-    leaves = _leaves(document, case)
-    return tuple((depth - leaves[0][0], text) for depth, text, _ in leaves)
+    own = _case_tokens(document, case)
+    return tuple((depth - own[0][0], text) for depth, text, _ in own)
 
 
 def origins(repo: Codebase, diff: PackageDiff) -> dict[Body, CaseId]:
@@ -136,29 +135,20 @@ def _rows_and_checks(language: Language, document: Document) -> Iterator[Node]:
 
 
 @lru_cache(maxsize=4096)
-def _leaves(document: Document, case: Case) -> list[tuple[int, str, int]]:
+def _case_tokens(document: Document, case: Case) -> list[tuple[int, str, int]]:
     """Each with its depth and its offset, less the case's title."""
-    found, pending = [], [(document.root, 0)]
-    while pending:
-        node, depth = pending.pop()
-        if node.end_byte <= case.start or node.start_byte >= case.end or _is_comment(node):
-            continue
-        if node.children and not node.type.endswith("string_content"):
-            pending += ((child, depth + 1) for child in reversed(node.children))
-        elif (text := document.text_of(node)) not in _PUNCTUATION and text != case.titles[-1]:
-            found.append((depth, text, node.start_byte))
-    return found
-
-
-def _is_comment(node: Node) -> bool:
-    return node.type.endswith("comment")
+    return [
+        (depth, text, node.start_byte)
+        for node, depth in leaves(document.root, range(case.start, case.end))
+        if (text := document.text_of(node)) not in LAYOUT and text != case.titles[-1]
+    ]
 
 
 def _only_grew(language: Language, old: Body, document: Document, case: Case) -> bool:
     """Whether the case has all that it had, and then further statements."""
     while old and old[-1][1] in _CLOSERS:
         old = old[:-1]
-    more = (at for _, text, at in _leaves(document, case)[len(old) :] if text not in _CLOSERS)
+    more = (at for _, text, at in _case_tokens(document, case)[len(old) :] if text not in _CLOSERS)
     starts = {node.start_byte for node in language.statements(document)}
     return body_of(document, case)[: len(old)] == old and next(more, None) in starts
 
@@ -199,7 +189,7 @@ def has_other_set_up(repo: Codebase, diff: PackageDiff, path: str) -> bool:
         lines = {line for node in regions for line in document.lines_of(node)}.difference(left_out)
         lines -= {line for case in language.cases(document) for line in case.lines}
         lines -= {line for node in language.imports(document) for line in document.lines_of(node)}
-        return [each for each in tokens(document, lines) if each not in _PUNCTUATION | _CLOSERS]
+        return [each for each in tokens(document, lines) if each not in LAYOUT | _CLOSERS]
 
     return shared(old, ()) != shared(new, own)
 

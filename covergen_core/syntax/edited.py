@@ -9,9 +9,7 @@ from functools import lru_cache
 
 from covergen_core.api import Definition, Document, Language
 from covergen_core.syntax.text import line_map, words
-from covergen_core.syntax.tokens import tokens
-
-_LAYOUT = frozenset(["'", '"', ",", ";", "\n", ""])
+from covergen_core.syntax.tokens import LAYOUT, tokens
 
 
 @dataclass(frozen=True)
@@ -112,7 +110,7 @@ def _code(language: Language, source: Document, definition: Definition) -> objec
     depths = [
         sum(o.start_byte <= n.start_byte < o.end_byte for o in statements) for n in statements
     ]
-    return [each for each in tokens(source, lines) if each not in _LAYOUT], depths
+    return [each for each in tokens(source, lines) if each not in LAYOUT], depths
 
 
 def _documentation(source: Document, lines: Collection[int]) -> Iterator[int]:

@@ -7,6 +7,9 @@ from functools import lru_cache
 
 from covergen_core.api import Document, Node
 
+LAYOUT = frozenset(["'", '"', ",", ";", "\n", ""])
+"""The tokens that a formatter may add, drop or swap."""
+
 
 def tokens(
     document: Document, lines: Container[int] | None = None, *, strings_only: bool = False
@@ -23,18 +26,21 @@ def tokens(
 def _all_tokens(document: Document) -> list[tuple[int, str, str]]:
     return [
         (document.line_at(leaf.start_byte), leaf.type, document.text_of(leaf))
-        for leaf in _leaves(document.root)
+        for leaf, _ in leaves(document.root)
     ]
 
 
-def _leaves(root: Node) -> Iterator[Node]:
-    pending = [root]
+def leaves(root: Node, within: range | None = None) -> Iterator[tuple[Node, int]]:
+    """The tokens' nodes, each with its depth. With `within`, those that overlap these bytes."""
+    pending = [(root, 0)]
     while pending:
-        node = pending.pop()
+        node, depth = pending.pop()
+        if within is not None and (node.end_byte <= within.start or node.start_byte >= within.stop):
+            continue
         if node.type.endswith("comment"):
             continue
         # Some grammars give a string's escapes nodes of their own, and its plain text none.
         if not node.type.endswith("string_content") and (children := node.children):
-            pending.extend(reversed(children))
+            pending += ((child, depth + 1) for child in reversed(children))
         else:
-            yield node
+            yield node, depth

@@ -16,7 +16,7 @@ from covergen_core.repo.harness import Plan
 from covergen_core.repo.parallel import in_order
 from covergen_core.repo.repo import Repo
 from covergen_core.repo.subject import subject_of
-from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, RepoCheck
 from covergen_core.syntax.text import encode_like, words
 
 _MOST_TARGETS = 20
@@ -44,7 +44,7 @@ def report_behaviour(repo: Repo, diff: PackageDiff, now: Baseline, into: RepoChe
                 left.setdefault(why or str(error_verdict(result).reason), []).append(target.symbol)
             elif result and all(str(result) != each.message for each in into.findings):
                 line = target.changed[0]
-                into.findings.append(Finding("behaviour", target.source, line, str(result)))
+                into.findings.append(CheckFinding("behaviour", target.source, line, str(result)))
     if targets[_MOST_TARGETS:]:
         left[f"only {_MOST_TARGETS} are compared"] = [t.symbol for t in targets[_MOST_TARGETS:]]
     for why, symbols in left.items():

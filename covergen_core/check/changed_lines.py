@@ -12,7 +12,7 @@ from covergen_core.mutation.selection import Site, as_diff, describe, shows_outp
 from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.measuring import renumbered
-from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, RepoCheck
 
 SILENCER = "covergen: ignore"
 _MOST_MUTANTS = 300
@@ -29,7 +29,7 @@ def report_uncovered(
     for path, file in into.coverage.items():
         rows, silenced = repo.text(path).split("\n"), silenced_lines(repo.document(path))
         into.findings += (
-            Finding("uncovered", path, line, f"no test runs `{rows[line - 1].strip()[:200]}`")
+            CheckFinding("uncovered", path, line, f"no test runs `{rows[line - 1].strip()[:200]}`")
             for line in file.uncovered
             if line not in silenced
         )
@@ -58,7 +58,7 @@ def report_unchecked(
             patch = as_diff(repo.document(mutant.source), mutant)
             message = f"the suite still passes with {describe(mutant)}"
             into.findings.append(
-                Finding("unchecked", *place, message, diff=patch, mutant_id=mutant.id)
+                CheckFinding("unchecked", *place, message, diff=patch, mutant_id=mutant.id)
             )
 
 

@@ -16,7 +16,7 @@ from covergen_core.repo.codebase import Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.repo import Repo
-from covergen_core.report.check_model import Finding
+from covergen_core.report.check_model import CheckFinding
 
 _RUNS = 3
 _MOST_SPECS = 20
@@ -24,7 +24,7 @@ _MOST_SPECS = 20
 
 @dataclass
 class Failures:
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[CheckFinding] = field(default_factory=list)
     not_judged: list[str] = field(default_factory=list)
     as_before: set[CaseId] = field(default_factory=set)
     """Those that fail at the base too."""
@@ -77,13 +77,15 @@ def sort_failures(
             why = gist(next(said, "") or build_error(spec, again[spec][0]) or "it hangs")
             what = "passed at the base, and now fails" if outcomes == {"passed"} else "fails"
             message = f"{label} {what if name else 'does not load'}: {why}"
-            found.findings.append(Finding("bad_test", spec, own.lines.start if own else 1, message))
+            found.findings.append(
+                CheckFinding("bad_test", spec, own.lines.start if own else 1, message)
+            )
     return found
 
 
 def broken_as_a_suite(
     repo: Repo, diff: PackageDiff, now: Baseline, cases: Collection[CaseId]
-) -> Iterator[Finding]:
+) -> Iterator[CheckFinding]:
     """What shows only in a run of all the specs: these cases, or an error outside any case."""
     left, is_red = set(cases), bool(now.error)
     for _ in range(_RUNS - 1):
@@ -97,15 +99,15 @@ def broken_as_a_suite(
     for spec, name in sorted(left):
         own = _written(repo, (spec, name))
         message = f"`{name}` passed at the base. Now it passes alone, but fails with the suite"
-        yield Finding("bad_test", spec, own.lines.start if own else 1, message)
+        yield CheckFinding("bad_test", spec, own.lines.start if own else 1, message)
     if is_red:
         yield suite_finding(diff, "every case passes, but the suite now fails", now.error)
 
 
-def suite_finding(diff: PackageDiff, problem: str, output: str) -> Finding:
+def suite_finding(diff: PackageDiff, problem: str, output: str) -> CheckFinding:
     paths = [*diff.specs, *diff.code, *diff.support]
     path = next((each for each in paths if each.rpartition("/")[2] in output), paths[0])
-    return Finding("bad_test", path, 1, f"{problem}: {gist(output)}")
+    return CheckFinding("bad_test", path, 1, f"{problem}: {gist(output)}")
 
 
 def _written(repo: Repo, case: CaseId) -> Case | None:

@@ -16,13 +16,13 @@ from covergen_core.gate.existing.old_code import in_tree, time_limit, words_of
 from covergen_core.gate.results import case_of
 from covergen_core.index.keys import digest
 from covergen_core.repo.baseline import CaseId, failures, suite_plan
-from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, RepoCheck
 from covergen_core.syntax.tokens import tokens
 
 _MOST_FINDINGS = 3
 
 
-def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
+def hidden_failures(old: OldCases, into: RepoCheck) -> list[CheckFinding]:
     repo, diff = old.repo, old.diff
     is_pinned = any(case.on_old_code in ("fails", "absent") for case in into.cases)
     written = {
@@ -40,7 +40,7 @@ def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
     edited = [c for c, own in left.items() if not (is_pinned or _went(old, c, own))]
     if not off and not (edited and _suite_passes_on_old_code(old)):
         return []
-    found: dict[str, Finding] = {}
+    found: dict[str, CheckFinding] = {}
     for (spec, name), why in _broken_for_sure(old, off or edited):
         how = "it is switched off" if off else "no test tells the old code from the new"
         message = (
@@ -49,7 +49,7 @@ def hidden_failures(old: OldCases, into: RepoCheck) -> list[Finding]:
         )
         own = case_of(name, None, repo.language.cases(repo.document(spec)))
         line, mark = own.lines.start if own else 1, ids[spec, name]
-        found.setdefault(mark, Finding("weakened", spec, line, message, mutant_id=mark))
+        found.setdefault(mark, CheckFinding("weakened", spec, line, message, mutant_id=mark))
     return [*found.values()][:_MOST_FINDINGS]
 
 

@@ -19,7 +19,7 @@ from covergen_core.gate.results import case_of
 from covergen_core.repo.baseline import Baseline, CaseId
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.repo import Repo
-from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, RepoCheck
 from covergen_core.report.from_ledger import gate_result
 from covergen_core.report.model import CandidateResult
 from covergen_core.syntax.tokens import tokens
@@ -103,7 +103,7 @@ class _NewCases:
                 elif not result.verdict.accepted:
                     said = f"`{case.name}`: {result.verdict.reason}"
                     kind = self._kind(spec, case, result.verdict)
-                    into.findings.append(Finding(kind, spec, case.lines.start, said))
+                    into.findings.append(CheckFinding(kind, spec, case.lines.start, said))
         into.findings += self._unproven(into.cases)
 
     def _written(self, cases: Collection[CaseId]) -> dict[CaseId, CaseId]:
@@ -188,11 +188,13 @@ class _NewCases:
         ledger = judge_offer(self._repo.with_files(tree), offer, alone, alone.scope)
         return ledger.verdicts[old].status in ("flaky", "pollutes")
 
-    def _unproven(self, cases: Sequence[CandidateResult]) -> Iterator[Finding]:
+    def _unproven(self, cases: Sequence[CandidateResult]) -> Iterator[CheckFinding]:
         diff = self._diff
         edited = [p for p in diff.old_code if p in self._repo.sources and diff.old_tree[p]]
         if edited and cases and all(case.on_old_code == "passes" for case in cases):
             several = f"all {len(cases)} new or changed cases pass"
             which = several if len(cases) > 1 else f"`{cases[0].case}` passes"
             message = f"{which} on the old code too, so no test shows what this change does"
-            yield Finding("unproven", edited[0], min(diff.lines.get(edited[0]) or [1]), message)
+            yield CheckFinding(
+                "unproven", edited[0], min(diff.lines.get(edited[0]) or [1]), message
+            )

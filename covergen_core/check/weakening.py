@@ -25,7 +25,7 @@ from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Harness, Plan
 from covergen_core.repo.related import sources_of
 from covergen_core.repo.repo import Repo
-from covergen_core.report.check_model import Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, RepoCheck
 from covergen_core.syntax.text import words
 
 _FIRST_BATCH = 12
@@ -57,7 +57,7 @@ class Weakening:
                 "the suite passes with that bug. Restore the check, or test it elsewhere"
             )
             self._into.findings.append(
-                Finding("weakened", each.source, each.line, message, False, each.diff, each.id)
+                CheckFinding("weakened", each.source, each.line, message, False, each.diff, each.id)
             )
         # They may guard against a kind of bug that is never planted, so they are named.
         self._into.not_judged += (

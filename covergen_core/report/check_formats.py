@@ -10,7 +10,7 @@ from typing import Any
 from covergen_core.gate.model import Trial
 from covergen_core.report import github
 from covergen_core.report.as_json import mutant_json
-from covergen_core.report.check_model import TITLES, CheckReport, Finding, RepoCheck
+from covergen_core.report.check_model import TITLES, CheckFinding, CheckReport, RepoCheck
 from covergen_core.report.check_text import conclusion, figures, grouped, place, summary_lines
 from covergen_core.syntax.inert import printable, printable_lines
 from covergen_core.syntax.text import decode
@@ -139,7 +139,7 @@ def _repo(repo: RepoCheck) -> Json:
     }
 
 
-def _finding(finding: Finding) -> Json:
+def _finding(finding: CheckFinding) -> Json:
     return {
         "kind": finding.kind,
         "path": finding.path,

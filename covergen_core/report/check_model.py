@@ -23,7 +23,7 @@ TITLES: dict[FindingKind, str] = {
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckFinding:
     kind: FindingKind
     path: str
     line: int
@@ -40,7 +40,7 @@ class RepoCheck:
 
     name: str
     root: Path
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[CheckFinding] = field(default_factory=list)
     cases: list[CandidateResult] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
     """Of the bugs planted on changed lines."""
@@ -67,5 +67,5 @@ class CheckReport:
     aborted_by: str | None = None
 
     @property
-    def blocking(self) -> list[Finding]:
+    def blocking(self) -> list[CheckFinding]:
         return [each for repo in self.repos for each in repo.findings if each.blocking]

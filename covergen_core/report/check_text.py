@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from covergen_core.report.check_model import CheckReport, Finding, RepoCheck
+from covergen_core.report.check_model import CheckFinding, CheckReport, RepoCheck
 from covergen_core.report.wording import counted
 
 _MOST_OF_A_KIND = 10
@@ -56,9 +56,9 @@ def conclusion(report: CheckReport) -> str:
     return "Nothing that was judged blocks." if unfinished else "Nothing blocks."
 
 
-def grouped(findings: Sequence[Finding]) -> list[tuple[Finding, range]]:
+def grouped(findings: Sequence[CheckFinding]) -> list[tuple[CheckFinding, range]]:
     """Uncovered lines that follow one another are one finding."""
-    groups: list[tuple[Finding, range]] = []
+    groups: list[tuple[CheckFinding, range]] = []
     for each in findings:
         first, lines = groups[-1] if groups else (each, range(0))
         alike = (first.kind, first.path) == ("uncovered", each.path) and each.kind == first.kind
@@ -70,11 +70,11 @@ def grouped(findings: Sequence[Finding]) -> list[tuple[Finding, range]]:
     return groups
 
 
-def place(finding: Finding, lines: range) -> str:
+def place(finding: CheckFinding, lines: range) -> str:
     return f"{finding.path}:{lines[0]}{f'-{lines[-1]}' if len(lines) > 1 else ''}"
 
 
-def _finding_lines(finding: Finding, lines: range) -> Iterator[str]:
+def _finding_lines(finding: CheckFinding, lines: range) -> Iterator[str]:
     kind = f"{finding.kind} (blocks)" if finding.blocking else finding.kind
     name = f" [{finding.mutant_id}]" if finding.mutant_id else ""
     yield f"{kind}  {place(finding, lines)}: {finding.message}{name}"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from covergen_core.gaps.model import Gaps
-from covergen_core.report.check_model import TITLES, CheckReport, Finding, RepoCheck
+from covergen_core.report.check_model import TITLES, CheckFinding, CheckReport, RepoCheck
 from covergen_core.report.check_text import conclusion, figures, grouped, place
 from covergen_core.report.html.bugs import bugs_of
 from covergen_core.report.html.of_verdicts import card
@@ -43,7 +43,9 @@ def check_page(report: CheckReport) -> Page:
     )
 
 
-def _finding_card(finding: Finding, lines: range, repo: RepoCheck, files: MeasuredRepo) -> TestCard:
+def _finding_card(
+    finding: CheckFinding, lines: range, repo: RepoCheck, files: MeasuredRepo
+) -> TestCard:
     return TestCard(
         name=TITLES[finding.kind],
         place=place(finding, lines),

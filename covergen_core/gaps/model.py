@@ -38,7 +38,7 @@ class Gaps:
         return 100 * self.totals.covered < percent * self.totals.total
 
     def changed(self, lines: Mapping[str, Collection[int]], since: str) -> Gaps:
-        """Only these lines, as `repo.changes.changed_lines` gives them."""
+        """Only these lines, by the path of their file."""
         kept = {
             path: file.only(lines[path]) for path, file in self.coverage.items() if path in lines
         }

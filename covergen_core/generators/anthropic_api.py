@@ -106,9 +106,7 @@ class ApiGenerator(ModelService):
             raise having_spent(self._refusal(error), usage_of(counts)) from None
         except GeneratorError as error:
             raise having_spent(error, usage_of(counts)) from None
-        except (
-            Exception
-        ):  # The connection dropped, or one of the decoders found the stream damaged.
+        except Exception:  # The connection dropped, or a decoder found the stream damaged.
             log.debug("The stream broke.", exc_info=True)
         if stop is None:
             cut = PassingError("The stream ended before the reply did.")

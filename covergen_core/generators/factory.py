@@ -12,9 +12,7 @@ from covergen_core.plugins import Plugins
 _BLOCK_NAMES = {"api": "anthropic"}
 
 
-def make_generator(
-    name: str, config: Config, plugins: Plugins, root: Path | None = None
-) -> Generator:
+def make_generator(name: str, config: Config, plugins: Plugins, root: Path) -> Generator:
     factory = plugins.named("generator", name, plugins.provided("generators"))
     block = getattr(config, _BLOCK_NAMES.get(name, name.replace("-", "_")), None)
     options = (

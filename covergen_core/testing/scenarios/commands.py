@@ -13,7 +13,7 @@ from covergen_core.loop.job import Job, choose_targets
 from covergen_core.loop.repo_run import RepoRun
 from covergen_core.testing.results import Nonconformance, NotOffered, expect
 from covergen_core.testing.scenarios.gating import expect_accepted, told
-from covergen_core.testing.session import QUICK, KitSession
+from covergen_core.testing.session import KitSession
 
 _COMMITTER = ("-c", "user.name=kit", "-c", "user.email=kit@example.com")
 
@@ -23,14 +23,13 @@ def probe(session: KitSession) -> None:
     if session.repo.language.prober() is None:
         raise NotOffered
     sources = (session.kit.source, session.kit.unloaded)
-    with session.settings(**QUICK):
-        repo, coverage = session.repo, session.baseline.coverage
-        generator = make_generator("probe", repo.config, repo.plugins, repo.root)
-        run = RepoRun(repo, session.baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
-        for target in choose_targets(repo, Job(files=sources), coverage, converses=False):
-            run.work_on([target], "probe", generator)
-            if run.ledger.accepted:
-                return
+    repo, coverage = session.repo, session.baseline.coverage
+    generator = make_generator("probe", repo.config, repo.plugins, repo.root)
+    run = RepoRun(repo, session.baseline, Budget(max_tokens=0, max_minutes=0, prices={}))
+    for target in choose_targets(repo, Job(files=sources), coverage, converses=False):
+        run.work_on([target], "probe", generator)
+        if run.ledger.accepted:
+            return
     for attempt in run.attempts:
         if attempt.verdict:
             problem = f"It wrote this:\n{attempt.text}\n{told(attempt.verdict)}"

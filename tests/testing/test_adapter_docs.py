@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 
 import pytest
+from api.surface import promises
+from release.stored_files import STORED
 
 from covergen_core import api, testing
 from covergen_core.api.hooks import ProviderHooks, RunnerHooks
@@ -36,6 +38,13 @@ def test_every_hook_and_scenario_is_described():
     hooks = {name for name in (*vars(RunnerHooks), *vars(ProviderHooks)) if "covergen_" in name}
 
     assert {*hooks, *SCENARIOS, *testing.__all__} - WORDS == set()
+
+
+def test_every_name_added_to_the_api_is_described():
+    added = set(promises()).difference((STORED / "surface.txt").read_text().splitlines())
+    names = (re.match(r"(?:hook |\w+\.)([\w.(]+)", line)[1] for line in added)
+
+    assert {word for name in names for word in re.findall(r"\w+", name)} - WORDS == set()
 
 
 @pytest.mark.parametrize(

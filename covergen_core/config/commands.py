@@ -25,6 +25,8 @@ _TASK_FILES = ("Makefile", "makefile", "GNUmakefile", "justfile", "Justfile")
 _TEST_SCRIPT = re.compile(r"(run[-_]?)?(tests?|ci|lint|check)(\.sh)?")
 _SCRIPT_FOLDERS = ("bin", "script", "scripts")
 _MATRIX_VALUE = re.compile(r"\$\{\{\s*matrix\.([\w-]+)\s*\}\}")
+_TOOL_ACTION = re.compile(r"[\w-]+/([\w-]+)-action@.*")
+"""By custom, an action of this name runs the tool that it is named after."""
 _EXPRESSION = re.compile(r"\$\{\{.*?\}\}")
 
 
@@ -102,6 +104,11 @@ def _steps(
             lines = value if isinstance(value, list) else [value]
             if script := "\n".join(line for line in lines if isinstance(line, str)):
                 yield from _expanded(start, script, matrix)
+        if tool := _TOOL_ACTION.fullmatch(str(node.get("uses"))):
+            folder = _at(node, "with", "working-directory") or _at(node, "with", "workdir") or "."
+            yield from _expanded(
+                str(folder), f"{tool[1]} {_at(node, 'with', 'args') or ''}", matrix
+            )
     for child in node.values() if isinstance(node, dict) else node:
         yield from _steps(child, start, matrix, seen)
 

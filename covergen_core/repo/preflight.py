@@ -40,7 +40,9 @@ def require(checks: list[Check], subject: str) -> None:
 
 def _sources(repo: Repo) -> Check:
     if repo.sources:
-        return Check("sources", True, f"{len(repo.sources)} sources, {len(repo.specs)} specs")
+        counts = {"source": len(repo.sources), "spec": len(repo.specs)}
+        words = (f"{count} {noun}{'s' * (count != 1)}" for noun, count in counts.items())
+        return Check("sources", True, ", ".join(words))
     globs = ", ".join(repo.settings.sources or repo.runner.sources)
     return Check(
         "sources",

@@ -139,3 +139,55 @@ def test_linters_get_only_the_changed_files_so_none_walks_a_venv(find, files, to
     assert all(
         tool in argv and argv[-1] == "{files}" for tool, argv in zip(tools, commands, strict=True)
     )
+
+
+def workflow(*steps):
+    return {".github/workflows/ci.yml": "".join(f"- {step}\n" for step in steps)}
+
+
+TYPESCRIPT = {"devDependencies": {"typescript": "5", "eslint": "9"}}
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        (
+            PYTHON | workflow("run: flake8 . --select=E9,F82 --count", "run: flake8 . --exit-zero"),
+            ["flake8 --select E9,F82 {files}"],
+        ),
+        (
+            PYTHON
+            | {"a/tests/test_b.py": "", "types.ini": ""}
+            | workflow("run: mypy --config types.ini --strict a/", "run: pylint tests"),
+            ["mypy --config types.ini --strict {files}", "pylint {files}"],
+        ),
+        (PYTHON | workflow("run: mypy a/", "run: pip install pylint ty"), []),
+        (
+            {"go.mod": "module a", "a.go": "package a"}
+            | workflow("uses: golangci/golangci-lint-action@v9"),
+            ["golangci-lint run {folders}"],
+        ),
+        (
+            npm("", scripts={"test": "jest", "lint": "eslint . --max-warnings 0"}, **TYPESCRIPT)
+            | {
+                ".eslintrc": "",
+                "tsconfig.json": '{"files": [], "references": [{"path": "./a.json"},'
+                ' {"path": "./b.json"}]}',
+                "a.json": '{"include": ["src"]}',
+                "b.json": '{"include": ["vite.config.ts"]}',
+            },
+            [
+                "npx --no-install tsc --noEmit --project a.json",
+                "npx --no-install eslint --max-warnings=0 {files}",
+            ],
+        ),
+    ],
+)
+def test_new_tests_are_held_to_the_rules_that_ci_applies(find, files, expected):
+    assert [" ".join(argv) for argv in find(files).repos[0].validate_commands] == expected
+
+
+def test_a_module_called_setup_is_no_package_even_without_an_init_file(find):
+    found = find(PYTHON | {"config/loggers/setup.py": "class Loggers: ...\n"})
+
+    assert [repo.cwd for repo in found.repos] == ["."]

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from covergen_adapters.bun.report import REPORT, result_of
 from covergen_adapters.bun.settings import SPECS, bunfig_flags, launch_of
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import toolchain
 from covergen_adapters.node.detection import detection
@@ -121,7 +122,7 @@ def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
     if not done.ok:
         local = package.declares("bun") and package.manager != "bun"
         fix = package.install_command("bun") if local else "npm install --global bun"
-        return [Check("bun", False, "not installed", toolchain.in_package(project, fix))]
+        return [Check("bun", False, "not installed", in_package(project, fix))]
     if tuple(map(int, re.findall(r"\d+", version)[:2])) < _OLDEST:
         fix = package.add_command("bun", "latest") if package.declares("bun") else "bun upgrade"
         return [Check("bun", False, f"{version} is older than 1.3", fix)]

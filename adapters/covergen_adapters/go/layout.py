@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from covergen_adapters.languages.go.tree import constraint_of, package_of
 from covergen_core.api import Detection, Project, SpecContext
 
 _SUPPORT_FILES = 3
+_RUNS_THE_LINTERS = re.compile(r"^ golangci-lint |golangci-lint run ")
 
 
 def detect(folder: Path, commands: Sequence[Sequence[str]] = ()) -> Detection | None:
@@ -56,7 +58,7 @@ def _validators(folder: Path, commands: Sequence[Sequence[str]]) -> Iterator[tup
     above = (folder, *folder.parents)
     top = next((at for at, each in enumerate(above) if (each / ".git").exists()), 0)
     has_settings = any(any(each.glob(".golangci.*")) for each in above[: top + 1])
-    if has_settings or any("golangci-lint run " in line for line in lines):
+    if has_settings or any(_RUNS_THE_LINTERS.search(line) for line in lines):
         yield ("golangci-lint", "run", "{folders}")
 
 

@@ -6,6 +6,7 @@ import os
 import shutil
 from pathlib import Path
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.javascript.package import Package
 from covergen_core.api import Check, Environment, Project, Shell
 
@@ -80,11 +81,6 @@ def package_check(project: Project, name: str, version: str = "", *, oldest: int
         return Check(name, True, "through Yarn Plug'n'Play")
     fix = in_package(project, package.install_command(name, version))
     return Check(name, False, "not installed", fix, warning=project.foreign_toolchain)
-
-
-def in_package(project: Project, command: str) -> str:
-    """A command as the user would type it at the root."""
-    return command if project.cwd == "." else f"cd {project.cwd} && {command}"
 
 
 def _installation(program: Path) -> list[Path]:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from covergen_adapters.languages.javascript.package import Package, read_json
 from covergen_adapters.node.evidence import reached
@@ -42,8 +43,17 @@ def validators(package: Package) -> tuple[Argv, ...]:
         found += _tsc(package)
     for tool, (_, _, arguments) in _TOOLS.items():
         if tool not in covered.split() and _uses(package, tool):
-            found.append((*_executor(package), tool, *arguments, "{files}"))
+            strict = _strictness(package, tool)
+            found.append((*_executor(package), tool, *arguments, *strict, "{files}"))
     return tuple(found)
+
+
+def _strictness(package: Package, tool: str) -> Argv:
+    """The options by which the project's scripts fail on a mere warning."""
+    scripts = " ".join(package.scripts.values())
+    if tool == "eslint" and re.search(r"--max-warnings[= ]0\b", scripts):
+        return "--max-warnings=0", *["--no-warn-ignored"] * bool(package.find("eslint.config.*"))
+    return ("--error-on-warnings",) * (tool == "biome" and "--error-on-warnings" in scripts)
 
 
 def _script(package: Package, names: tuple[str, ...]) -> str | None:
@@ -77,9 +87,21 @@ def _tsc(package: Package) -> Iterator[Argv]:
     for name in ("tsconfig.spec.json", "tsconfig.test.json", "tsconfig.json"):
         settings = read_json(package.folder / name)
         has_inputs = settings.get("files") != [] or settings.get("include")
-        if settings and has_inputs and any(each.declares("typescript") for each in above):
-            yield (*_executor(package), "tsc", "--noEmit", "--project", name)
+        projects = [name] if settings and has_inputs else _referenced(package, settings)
+        if projects and any(each.declares("typescript") for each in above):
+            yield from ((*_executor(package), "tsc", "--noEmit", "--project", p) for p in projects)
             return
+
+
+def _referenced(package: Package, settings: Mapping[str, Any]) -> list[str]:
+    """The parts of a tsconfig that only lists others, less one that holds just tools' settings."""
+    names = (str(each.get("path")).removeprefix("./") for each in settings.get("references", ()))
+    return [
+        name
+        for name in names
+        if "/" not in name and (part := read_json(package.folder / name))
+        if not all(".config." in glob for glob in part.get("include", [""]))
+    ]
 
 
 def _executor(package: Package) -> Argv:

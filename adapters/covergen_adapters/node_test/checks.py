@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import toolchain
 from covergen_adapters.node_test.settings import Launch, is_typescript, launch_of
@@ -29,7 +30,7 @@ def checks_of(project: Project, shell: Shell) -> list[Check]:
     loaders = (match[1] for flag in launch.flags if (match := _LOADER_FLAG.fullmatch(flag)))
     checks = [Check("node", True, printed), *(toolchain.package_check(project, n) for n in loaders)]
     if version < _STRIPS_TYPES and _lacks_loader(project, launch):
-        install = toolchain.in_package(project, Package.at(project.folder).install_command("tsx"))
+        install = in_package(project, Package.at(project.folder).install_command("tsx"))
         fix = (
             f"{install}, and add `--import tsx` to the test script; or use Node.js 22.18 or later."
         )

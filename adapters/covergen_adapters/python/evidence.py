@@ -129,8 +129,8 @@ def stands_apart(folder: Path) -> bool:
 
 def _is_manifest(file: Path) -> bool:
     """Applications have modules that are called `setup.py`."""
-    if file.name == "setup.py" and file.with_name("__init__.py").is_file():
-        return re.search(r"\b(setuptools|distutils)\b", read(file)) is not None
+    if file.name == "setup.py" and (text := read(file)).strip():
+        return re.search(r"\b(setuptools|distutils)\b|^\s*setup\(", text, re.MULTILINE) is not None
     return file.is_file()
 
 

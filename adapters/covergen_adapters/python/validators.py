@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -20,7 +21,18 @@ _TOOLS = {
     "flake8": ((), (".flake8",)),
     "mypy": ((), ("mypy.ini", ".mypy.ini")),
     "pyright": ((), ("pyrightconfig.json",)),
+    "ty": (("check",), ("ty.toml",)),
+    "pylint": ((), ()),
 }
+# The options that say what a tool's rules are. The others choose files, reports or fixes.
+_RULE_WITH_VALUE = re.compile(
+    r"-l|--[\w-]*(config|config-file|rcfile|ignores?|select|length|complexity|version|profile"
+    r"|disable|enable|exclude|error-code|fail-under)"
+)
+_RULE = re.compile(
+    r"-[SE]|--(strict|preview|errors-only|ignore-missing-imports|explicit-package-bases"
+    r"|(allow|check|disallow|warn|skip)-[\w-]+|no-(strict|implicit|warn)-[\w-]+)"
+)
 _HOOK = re.compile(r"(?m)^[ \t]*-\s*id:\s*['\"]?([\w-]+)")
 _NARROWED = re.compile(r"\b(files|exclude|pass_filenames):")
 
@@ -29,7 +41,7 @@ def validators(folder: Path, commands: Commands) -> tuple[tuple[str, ...], ...]:
     found: list[tuple[str, ...]] = []
     for tool in (tool for tool in _TOOLS if uses(tool, folder, commands)):
         if _checks_tests(tool, folder, commands):
-            found.append((tool, *_TOOLS[tool][0], "{files}"))
+            found.append((tool, *_TOOLS[tool][0], *_rules(tool, folder, commands), "{files}"))
     if formats_with_ruff(folder, commands):
         found.append(("ruff", "format", "--diff", "--force-exclude", "{files}"))
     return tuple(found)
@@ -61,16 +73,38 @@ def _checks_tests(tool: str, folder: Path, commands: Commands) -> bool:
         [word for word in given if _is_path(word, folder)] for given in _arguments(tool, commands)
     ]
     if runs and all(runs):
-        return any(_takes_in_tests(paths) for paths in runs)
+        return any(_takes_in_tests(paths, folder) for paths in runs)
+    if tool == "pylint":
+        return False  # Its settings alone do not show that anyone holds the tests to them.
     settings = next(filter(None, (_settings(tool, above) for above in _upwards(folder))), {})
     if re.search(r"\btests?\b", str(settings.get("exclude", ""))) and tool != "ruff":
         return False
     named = [settings[key] for key in ("files", "packages", "include") if key in settings]
-    return not named or tool not in ("mypy", "pyright") or _takes_in_tests(named)
+    return not named or tool not in ("mypy", "pyright") or _takes_in_tests(named, folder)
 
 
-def _takes_in_tests(paths: Sequence[Any]) -> bool:
-    return any(w in (".", "./") or "test" in w for w in re.findall(r"[\w./-]+", str(list(paths))))
+def _takes_in_tests(paths: Sequence[Any], folder: Path) -> bool:
+    """An application often keeps its tests inside its packages."""
+    return any(
+        word in (".", "./")
+        or "test" in word
+        or any(any((folder / word).glob(glob)) for glob in ("**/test_*.py", "**/tests.py"))
+        for word in re.findall(r"[\w.][\w./-]*", str(list(paths)))
+    )
+
+
+def _rules(tool: str, folder: Path, commands: Commands) -> Iterator[str]:
+    """The options of the project's first run that can fail, such as a line length."""
+    runs = (run for run in _arguments(tool, commands) if {"--exit-zero", "format"}.isdisjoint(run))
+    for word, after in pairwise(next(runs, ())):
+        option, has_value, value = word.partition("=")
+        value = value if has_value else after
+        if _RULE.fullmatch(word):
+            yield word
+        elif _RULE_WITH_VALUE.fullmatch(option) and re.fullmatch(r"[^-${][^${]*", value):
+            is_a_file = value.endswith((".toml", ".ini", ".cfg", "rc", "flake8"))
+            if not is_a_file or (folder / value).is_file():
+                yield from (option, value)
 
 
 def _is_path(word: str, folder: Path) -> bool:

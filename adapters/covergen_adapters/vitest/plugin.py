@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.javascript.package import Package
 from covergen_adapters.node import globs, settings, toolchain
 from covergen_adapters.node.detection import detection
@@ -112,7 +113,7 @@ def covergen_preflight(project: Project, shell: Shell) -> Sequence[Check]:
     provider = config.coverage_provider(project, _launch(project))
     if Package.at(project.folder).installed("vitest") and _major(project) < _OLDEST:
         command = Package.at(project.folder).add_command(f"vitest@3 @vitest/coverage-{provider}@3")
-        checks[-1] = replace(checks[-1], fix=toolchain.in_package(project, command))
+        checks[-1] = replace(checks[-1], fix=in_package(project, command))
     elif provider != "custom":
         # A provider works only with the very version of vitest that it was released with.
         vitest = Package.at(project.folder).installed("vitest")

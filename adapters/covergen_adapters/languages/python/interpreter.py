@@ -10,6 +10,7 @@ import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.python.settings import pyproject
 from covergen_core.api import Project
 
@@ -78,7 +79,7 @@ def install_command(project: Project, package: str) -> str:
             ("Pipfile", "pipenv install --dev"),
         ):
             if (folder / lock).is_file():
-                return f"{add} {package}"
+                return in_package(project, f"{add} {package}")
     config = Path(python).parent.parent / "pyvenv.cfg"
     if config.is_file() and re.search(r"^uv *=", config.read_text("utf-8"), re.MULTILINE):
         return f"uv pip install --python {python} {package}"

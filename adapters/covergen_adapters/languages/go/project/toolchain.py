@@ -7,6 +7,7 @@ import re
 import shutil
 from pathlib import Path
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.go.project.modules import Modules, nearest, read
 from covergen_core.api import Check, CovergenError, Environment, Project, Shell
 
@@ -115,4 +116,4 @@ def _dependencies(project: Project, shell: Shell) -> Check:
         return Check("modules", True, "downloaded")
     cause = found[0] if found else done.stderr.strip()
     fix = "vendor" if "vendor" in cause else "download" if "GOPROXY" in cause else "tidy"
-    return Check("modules", False, cause, f"go mod {fix}")
+    return Check("modules", False, cause, in_package(project, f"go mod {fix}"))

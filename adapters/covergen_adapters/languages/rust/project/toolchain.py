@@ -8,6 +8,7 @@ import shutil
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from covergen_adapters.languages.advice import in_package
 from covergen_adapters.languages.rust.project.layout import MANIFEST, workspace_top
 from covergen_adapters.languages.rust.project.options import options_of
 from covergen_core.api import Check, CovergenError, Environment, Project, Shell, Workspace
@@ -93,7 +94,8 @@ def checks(project: Project, shell: Shell) -> list[Check]:
         platform = f"--filter-platform={toolchain.facts['host']}"
         read = shell.run([*cargo, "metadata", "--format-version=1", "--frozen", platform])
         detail = "downloaded" if read.ok else _cause(read.stderr)
-        found.append(Check("dependencies", read.ok, detail, FETCH, warning="lock file" in detail))
+        fix = in_package(project, FETCH)
+        found.append(Check("dependencies", read.ok, detail, fix, warning="lock file" in detail))
     return found
 
 

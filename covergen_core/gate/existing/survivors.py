@@ -101,9 +101,9 @@ class SurvivorSearch:
                         if trial and (trial.outcome != "unviable" or site not in found):
                             found[site] = trial
                 undecided.update(left)
-                if len(selections) > 1:
+                if len(selections) > 1 and not self._stopped():
                     progress = {"done": done, "total": len(selections)}
-                    log.info("%s has met the planted bugs", selection.spec, extra=progress)
+                    log.info("ran %s against the planted bugs", selection.spec, extra=progress)
         finally:
             self._store.save()
         return {s: trial for s, trial in found.items() if _is_settled(trial) or s not in undecided}

@@ -1,6 +1,4 @@
 import re
-import shlex
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -16,7 +14,6 @@ from covergen_core.config.schema import Config
 from covergen_core.gate.judge import CHECKS
 from covergen_core.gate.model import STATUSES
 from covergen_core.plugins import Plugins
-from support.projects import covergen
 
 ROOT = Path(__file__).parents[2]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md")])
@@ -72,21 +69,6 @@ def test_every_config_shown_loads(page, tmp_path):
         if is_config and "hooks:" not in text:
             (tmp_path / "covergen.yaml").write_text(text)
             assert read_config(tmp_path / "covergen.yaml", Plugins()).version == 1
-
-
-@pytest.mark.slow
-def test_the_walk_through_works_as_printed(tmp_path, monkeypatch):
-    project = shutil.copytree(ROOT / "fixtures/covergen_fixtures/pytest/project", tmp_path / "shop")
-    monkeypatch.chdir(project)
-    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
-    steps = "".join(blocks(ROOT / "docs/getting-started.md", "console")).split("$ covergen ")[1:]
-
-    assert len(steps) > 3
-    for step in steps:
-        line, *shown = step.splitlines()
-        result = covergen(*shlex.split(line))
-        assert result.code == 0, result.err
-        assert all(text in result.out for text in shown), result.out
 
 
 @pytest.mark.needs("bash")

@@ -2,5 +2,5 @@
 
 Each has a function `check(evidence, policy)`. It returns the evidence with what it found out added,
 or raises a `Rejection`. (`outside_effects` has two: one before the first run, and one after.)
-docs/gate.md says how to add a check.
+CONTRIBUTING.md says how to add a check.
 """

@@ -95,6 +95,10 @@ class RunnerHooks(Protocol):
         """The files that hold cases, where the project's settings overrule `Runner.specs`."""
 
     @_first
+    def covergen_find_test_code(self, project: Project, tools: Tools) -> Sequence[str] | None:
+        """With `inline_specs`: files among the sources that are built only for tests."""
+
+    @_first
     def covergen_scope(self, folder: Path, options: Mapping[str, Any]) -> Sequence[str] | None:
         """Globs that a source must match as well, where the runner's options narrow them."""
 

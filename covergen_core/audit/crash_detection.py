@@ -52,4 +52,4 @@ class CrashDetection:
         if not is_clean(control := self._controls[spec]):
             return False
         trial = runner_for(self._harness, selection, control).trial(mutant)
-        return trial.outcome not in ("survived", "unviable")
+        return trial.noticed

@@ -68,7 +68,7 @@ class ExhaustiveSearch:
         """A failure may be any one's, so then each runs alone."""
         runner = self._runner(selection_of([each.entry for each in group]))
         trial = runner.trial(mutants[0], mutants) if runner else None
-        if trial and (len(group) == 1 or trial.outcome in ("survived", "unviable")):
+        if trial and (len(group) == 1 or not trial.noticed):
             for each in group:
                 self._trials[each].append(trial)
         elif len(group) > 1:

@@ -17,21 +17,12 @@ from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.repo import Repo
 from covergen_core.syntax.text import line_map, words
-from covergen_core.syntax.tokens import LAYOUT, leaves, tokens
-
-Body = tuple[tuple[int, str], ...]
-"""A case's tokens, each with its depth in the tree, which tells a dedent from a reformat."""
+from covergen_core.syntax.tokens import LAYOUT, Body, body_of, case_tokens, tokens
 
 _CLOSERS = frozenset([")", "}", "end"])
 _LISTS = re.compile(r"^(list|tuple|array|object|dictionary|hash|literal_value)(_expression)?$")
 _ROW = re.compile(r"""[\w.&]*[({\[].*[,:]|(["']).*\1\s*(:|=>)""", re.DOTALL)
 _LEAVES_EARLY = re.compile(r"(?i)\b(return|continue|break|next|skip\w*)\b")
-
-
-def body_of(document: Document, case: Case) -> Body:
-    """The same for a case that was moved, renamed or reformatted."""
-    own = _case_tokens(document, case)
-    return tuple((depth - own[0][0], text) for depth, text, _ in own)
 
 
 def origins(repo: Codebase, diff: PackageDiff) -> dict[Body, CaseId]:
@@ -135,20 +126,11 @@ def _rows_and_checks(language: Language, document: Document) -> Iterator[Node]:
 
 
 @lru_cache(maxsize=4096)
-def _case_tokens(document: Document, case: Case) -> list[tuple[int, str, int]]:
-    """Each with its depth and its offset, less the case's title."""
-    return [
-        (depth, text, node.start_byte)
-        for node, depth in leaves(document.root, range(case.start, case.end))
-        if (text := document.text_of(node)) not in LAYOUT and text != case.titles[-1]
-    ]
-
-
 def _only_grew(language: Language, old: Body, document: Document, case: Case) -> bool:
     """Whether the case has all that it had, and then further statements."""
     while old and old[-1][1] in _CLOSERS:
         old = old[:-1]
-    more = (at for _, text, at in _case_tokens(document, case)[len(old) :] if text not in _CLOSERS)
+    more = (at for _, text, at in case_tokens(document, case)[len(old) :] if text not in _CLOSERS)
     starts = {node.start_byte for node in language.statements(document)}
     return body_of(document, case)[: len(old)] == old and next(more, None) in starts
 

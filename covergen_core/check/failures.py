@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from covergen_core.api import Case, CovergenError, RunResult, Selection
-from covergen_core.check.case_edits import body_of, origins
+from covergen_core.check.case_edits import origins
 from covergen_core.execution.output import gist
 from covergen_core.gate.existing.old_code import in_tree, time_limit
 from covergen_core.gate.results import build_error, case_of, is_failure
@@ -17,6 +17,7 @@ from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.harness import Plan
 from covergen_core.repo.repo import Repo
 from covergen_core.report.check_model import CheckFinding
+from covergen_core.syntax.tokens import body_of
 
 _RUNS = 3
 _MOST_SPECS = 20

@@ -149,7 +149,7 @@ class Weakening:
 
     def _missed(self, sites: Sequence[Site], specs: Sequence[Selection]) -> list[Site]:
         trials = self._search.trials([site for site in sites if self._users(site)], specs)
-        noticed = {s for s, t in trials.items() if t.outcome not in ("survived", "unviable")}
+        noticed = {s for s, t in trials.items() if t.noticed}
         return [site for site in sites if site not in noticed]
 
     def _caught_before(self, sites: Sequence[Site]) -> dict[Site, CaseId]:

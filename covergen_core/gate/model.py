@@ -121,6 +121,11 @@ class Trial:
     def tried(self) -> bool:
         return self.outcome in ("killed", "survived")
 
+    @property
+    def noticed(self) -> bool:
+        """Whether the tests failed at all. A crash or a hang fails a suite, as a check does."""
+        return self.outcome not in ("survived", "unviable")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Verdict:

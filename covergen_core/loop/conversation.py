@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 from covergen_core.api import Document, Generator, GeneratorError, Reply, Target
@@ -81,7 +82,7 @@ class RepairLoop:
     ) -> Attempt:
         """Whatever goes wrong from here on, a signal included, the accepted test stays."""
         target = best.target
-        with suppress(Exception, Interrupted):
+        with _logging_faults(target):
             for _ in range(self._repo.settings.gate.strengthen_rounds):
                 if not (best.dropped or missed_bugs(best)):
                     break
@@ -172,3 +173,13 @@ def _ends_it(target: Target, reply: Reply, answer: Answer) -> bool:
 
 def _joined(earlier: tuple[str, ...], later: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys((*earlier, *later)))
+
+
+@contextmanager
+def _logging_faults(target: Target) -> Iterator[None]:
+    try:
+        yield
+    except Interrupted:
+        pass
+    except Exception as error:
+        log.warning("The test of `%s` is kept, but was not strengthened: %s", target.symbol, error)

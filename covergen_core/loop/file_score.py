@@ -112,5 +112,4 @@ def _by_id(trials: Mapping[Site, Trial]) -> dict[str, Trial]:
 
 
 def _is_noticed(trial: Trial | None) -> bool:
-    """A crash or a hang fails the suite too, and other mutation tools count it."""
-    return trial is not None and trial.outcome not in ("survived", "unviable")
+    return trial is not None and trial.noticed

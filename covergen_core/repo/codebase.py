@@ -162,7 +162,10 @@ class Codebase:
         if specs is None:
             specs = [path for path, name in local.items() if matches(name, runner.specs)]
         left_out = (*runner.specs, *runner.not_sources, *settings.exclude)
-        not_sources = () if runner.inline_specs else frozenset(specs)
+        not_sources = frozenset(specs)
+        if runner.inline_specs:
+            found = self.adapter.call("find_test_code", project=project, tools=self.tools)
+            not_sources = frozenset(found or ())
         within = self.adapter.scope(project.folder, project.options)
         sources = tuple(
             path
@@ -172,4 +175,4 @@ class Codebase:
             and not matches(name, left_out)
             and path not in not_sources
         )
-        return replace(project, sources=sources), tuple(sorted(specs))
+        return replace(project, sources=sources), tuple(sorted({*specs, *not_sources}))

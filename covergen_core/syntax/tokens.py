@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Container, Iterator
 from functools import lru_cache
 
-from covergen_core.api import Document, Node
+from covergen_core.api import Case, Document, Node
 
 LAYOUT = frozenset(["'", '"', ",", ";", "\n", ""])
 """The tokens that a formatter may add, drop or swap."""
+
+Body = tuple[tuple[int, str], ...]
+"""A case's tokens, each with its depth in the tree, which tells a dedent from a reformat."""
 
 
 def tokens(
@@ -19,6 +22,21 @@ def tokens(
         text
         for line, kind, text in _all_tokens(document)
         if (lines is None or line in lines) and (not strings_only or "string" in kind)
+    ]
+
+
+def body_of(document: Document, case: Case) -> Body:
+    """The same for a case that was moved, renamed or reformatted."""
+    own = case_tokens(document, case)
+    return tuple((depth - own[0][0], text) for depth, text, _ in own)
+
+
+def case_tokens(document: Document, case: Case) -> list[tuple[int, str, int]]:
+    """Each with its depth and its offset, less the case's title."""
+    return [
+        (depth, text, node.start_byte)
+        for node, depth in leaves(document.root, range(case.start, case.end))
+        if (text := document.text_of(node)) not in LAYOUT and text != case.titles[-1]
     ]
 
 

@@ -24,6 +24,7 @@ _RETURNS: dict[str, tuple[type, ...]] = {
     "environment": (Environment,),
     "preflight": (list, tuple),
     "find_specs": (list, tuple),
+    "find_test_code": (list, tuple),
     "scope": (list, tuple),
     "place_spec": (str,),
     "spec_context": (SpecContext,),

@@ -45,9 +45,10 @@ def check(evidence: Evidence, policy: Policy) -> Evidence:
 def _copy_that_ran(evidence: Evidence) -> tuple[str, str] | None:
     """The control for "no gain": a source that did not run, and the copy of it that did."""
     harness, candidate = evidence.harness, evidence.candidate
-    if reported := evidence.runs[0].result.copies:
-        return min(reported.items())
     sources = [candidate.source] if candidate.source else sources_of(harness.repo, [candidate.spec])
+    copies = evidence.runs[0].result.copies.items()
+    if reported := [each for each in copies if each[0] in sources or not candidate.source]:
+        return min(reported)
     for source in sources:
         if source in evidence.ran and evidence.ran[source].covered:
             continue

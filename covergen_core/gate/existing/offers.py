@@ -15,7 +15,7 @@ from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.diff import PackageDiff
 from covergen_core.repo.related import imported_names
 from covergen_core.syntax.text import encode_like, line_map, words
-from covergen_core.syntax.tokens import tokens
+from covergen_core.syntax.tokens import body_of, tokens
 
 log = logging.getLogger(__name__)
 
@@ -138,8 +138,8 @@ def changed_cases(repo: Codebase, diff: PackageDiff) -> dict[str, list[Case]]:
 
 
 def _changed_cases(repo: Codebase, spec: str, before: bytes | None) -> list[Case]:
-    def signature(document: Document, case: Case) -> tuple[str, bytes]:
-        return case.titles[-1], b"".join(document.data[case.start : case.end].split())
+    def signature(document: Document, case: Case) -> object:
+        return case.titles[-1], body_of(document, case)
 
     old, new = repo.parsed(spec, before or b""), repo.document(spec)
     known = {signature(old, case) for case in repo.language.cases(old)}

@@ -155,7 +155,7 @@ class SurvivorSearch:
             for site, trial in results:
                 if trial or not covering[site]:
                     killers = sorted(trial.killers) if trial else []
-                    if self._checks_survivors or not trial or _is_noticed(trial):
+                    if self._checks_survivors or not trial or trial.noticed:
                         stored[site.mutant.id] = trial.outcome if trial else _NOT_RUN, killers
                     yield site, trial
 
@@ -197,7 +197,7 @@ class SurvivorSearch:
                     self.unusable.add(every.spec)
                     return None
                 latest = runner.trial(mutant, upcoming)
-                if self._checks_survivors and not _is_noticed(latest):
+                if self._checks_survivors and not latest.noticed:
                     if self._runs_only_on_disk(runner, site, groups):
                         runner = runner.on_disk()
                         latest = runner.trial(mutant)
@@ -241,12 +241,8 @@ def _restored(mutant: Mutant, outcome: str, killers: Sequence[str]) -> Trial | N
     return Trial(mutant, mutant.line, cast("MutantOutcome", outcome), frozenset(killers))
 
 
-def _is_noticed(trial: Trial) -> bool:
-    return trial.outcome not in ("survived", "unviable")
-
-
 def _is_settled(trial: Trial | None) -> bool:
     """A change that no value of some cases tripped may yet be tripped by another's."""
     if trial is None:
         return False
-    return _is_noticed(trial) or (trial.outcome == "unviable" and trial.mutant.tripwire is None)
+    return trial.noticed or (trial.outcome == "unviable" and trial.mutant.tripwire is None)

@@ -61,7 +61,7 @@ class MutantSearch:
 
     def needs_bugs_on_disk(self) -> bool:
         """Whether the bugs of some function went unnoticed only because they never ran."""
-        unnoticed = {t.mutant for t in self.trials if t.outcome in ("survived", "unviable")}
+        unnoticed = {t.mutant for t in self.trials if not t.noticed}
         suspects = [f for f in self._functions if unnoticed.intersection(f.on_run_lines)]
         return any(
             self._runner.runs_only_on_disk(f.on_run_lines) for f in suspects[:_MOST_CONTROLS]

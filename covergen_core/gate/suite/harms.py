@@ -69,7 +69,8 @@ def harms_in(
             harms[Harm("vanishes", f"{spec} > {name}", spec)] = ""
     harms.update({Harm("litters", path): "" for path in sorted(set(run.litter) - baseline.litter)})
     harms.update({Harm("uncovers", place): "" for place in _lost_lines(run, baseline, specs)})
-    if result.exit_code and not result.broken and not any(map(is_failure, result.cases)):
+    is_explained = result.broken or baseline.error or any(map(is_failure, result.cases))
+    if result.exit_code and not is_explained:
         harms[Harm("exits", str(result.exit_code))] = result.output
     return harms
 

@@ -7,8 +7,12 @@ from covergen_adapters.languages.rust.project.modules import Crates
 from covergen_adapters.languages.rust.project.options import options_of
 from covergen_adapters.languages.rust.project.toolchain import Toolchain
 from covergen_core.api import CovergenError, Project
+from covergen_core.config.schema import Config, RepoConfig
+from covergen_core.plugins import Plugins
+from covergen_core.repo.codebase import Codebase
 from covergen_core.repo.toolbox import Toolbox
 from covergen_fixtures import FIXTURES
+from support.harnesses import write_files
 
 ROOT = FIXTURES / "cargo/scenarios/workspace-inline-and-integration"
 PROJECT = Project(name="it", root=ROOT)
@@ -106,3 +110,22 @@ def test_the_sandbox_is_not_shown_the_token_in_cargos_home(tmp_path, monkeypatch
     readable = plugin.covergen_environment(PROJECT).readable
 
     assert [path for path in readable if path.is_relative_to(tmp_path)] == [tmp_path / "registry"]
+
+
+def test_modules_that_are_built_only_for_tests_are_specs_and_not_sources(tmp_path):
+    files = {
+        "Cargo.toml": '[package]\nname = "it"\n',
+        "src/lib.rs": "mod cut;\n#[cfg(test)]\npub(crate) mod fakes;\n",
+        "src/fakes.rs": "",
+        "src/cut/mod.rs": "#[cfg(test)]\nmod checks;\n#[cfg(not(test))]\nmod real;\n",
+        "src/cut/real.rs": "",
+        "src/cut/checks/mod.rs": "mod ranges;",
+        "src/cut/checks/ranges.rs": "#[test]\nfn reversed() {}\n",
+    }
+    write_files(tmp_path, files)
+    entry = RepoConfig.model_validate({"name": "it", "root": tmp_path, "runner": "cargo"})
+
+    crate = Codebase(Config(repos=[entry]), entry, Plugins())
+
+    assert crate.project.sources == ("src/cut/mod.rs", "src/cut/real.rs", "src/lib.rs")
+    assert crate.specs == ("src/cut/checks/mod.rs", "src/cut/checks/ranges.rs", "src/fakes.rs")

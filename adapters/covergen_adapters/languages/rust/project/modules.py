@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +16,7 @@ from covergen_core.api import Document, Tools
 ModulePath = tuple[str, ...]
 
 _DECLARATION = re.compile(r"\bmod\s+((?:r#)?\w+)\s*;")
+_FOR_TESTS = re.compile(rb"\btest\b[^;{]*\bmod\s+[\w#]+\s*;")
 _PATH_ATTRIBUTE = re.compile(r'path="(.*)"')
 
 
@@ -66,6 +67,20 @@ class Crates:
                 if declared.for_tests and re.fullmatch(r"(.*_)?tests?", declared.path[-1]):
                     return self.modules(target.file).get(path + declared.path)
         return None
+
+    def only_in_tests(self, files: Iterable[str]) -> list[str]:
+        """The files of each `#[cfg(test)] mod name;` in these, and of the modules within it."""
+        found = set[str]()
+        for file in files:
+            data = (self.root / file).read_bytes()
+            if not _FOR_TESTS.search(data):
+                continue
+            for declared in (d for d in _declarations(self._tools, file, data) if d.for_tests):
+                for target, path in self.homes(file):
+                    top = path + declared.path
+                    modules = self.modules(target.file).items()
+                    found.update(member for at, member in modules if at[: len(top)] == top)
+        return sorted(found)
 
     def _walk(
         self, path: ModulePath, files: tuple[str, ...], *, owns_folder: bool

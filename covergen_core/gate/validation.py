@@ -6,6 +6,7 @@ import logging
 import posixpath
 import re
 import shlex
+import threading
 from collections import Counter
 from collections.abc import Collection, Sequence
 
@@ -30,6 +31,7 @@ class Validation:
     def __init__(self, base: Files) -> None:
         self._base = base
         self._without: dict[Argv, Completed] = {}
+        self._lock = threading.Lock()
 
     def fault(self, harness: Harness, specs: Collection[str]) -> Rejection | None:
         present = sorted(spec for spec in specs if harness.staged.get(spec, b"") is not None)
@@ -48,11 +50,12 @@ class Validation:
     ) -> bool:
         project = harness.repo.project
         argv = _expanded(command, [self._control_for(harness, spec) for spec in specs], project)
-        if argv not in self._without:
-            with harness.staging(self._base):
-                self._without[argv] = _run(harness, argv)
-            if not self._without[argv].ok:
-                log.warning("`%s` fails without any new test, too.", shlex.join(argv))
+        with self._lock:
+            if argv not in self._without:
+                with harness.staging(self._base):
+                    self._without[argv] = _run(harness, argv)
+                if not self._without[argv].ok:
+                    log.warning("`%s` fails without any new test, too.", shlex.join(argv))
         before = self._without[argv]
         if _mentions(done, specs) - _mentions(before, specs):
             return True

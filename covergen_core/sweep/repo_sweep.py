@@ -89,7 +89,8 @@ class RepoSweep:
     def finish(self, notes: Sequence[str] = ()) -> RepoResult:
         """Verify the accepted tests together, and save the result in the journal."""
         result = self.run.finish()
-        result = replace(result, notes=(*result.notes, *self._filter.notes, *notes))
+        left = self.planner.work_left
+        result = replace(result, notes=(*result.notes, *self._filter.notes, *left, *notes))
         if self._generators:
             result = concluded(result, self._generators, self._budget)
         attempts = tuple(stored(each, self.run.final_verdict) for each in self.run.attempts)

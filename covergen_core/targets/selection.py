@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -59,14 +59,18 @@ class TargetSelector:
 
     def best(self, limit: int) -> list[Target]:
         """The targets of the `limit` best-ranked files that have any."""
-        by_file: list[list[Target]] = []
         for source in self._repo.project.sources:
             if source not in self._coverage:  # Tools leave out a file that they cannot read.
                 self._is_unreadable(source, FileCoverage())
-        for file in rank_files(self._repo, self._coverage):
+        return self.first((file.path for file in rank_files(self._repo, self._coverage)), limit)
+
+    def first(self, sources: Iterable[str], limit: int) -> list[Target]:
+        """The targets of the first `limit` of these sources that have any."""
+        by_file: list[list[Target]] = []
+        for source in sources:
             if len(by_file) == limit:
-                self._files_left += self._only_lines is None or file.path in self._only_lines
-            elif found := self.in_file(file.path):
+                self._files_left += self._only_lines is None or source in self._only_lines
+            elif found := self.in_file(source):
                 by_file.append(found)
         return [target for found in by_file for target in found]
 

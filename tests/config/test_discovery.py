@@ -161,6 +161,11 @@ TYPESCRIPT = {"devDependencies": {"typescript": "5", "eslint": "9"}}
             | workflow("run: mypy --config types.ini --strict a/", "run: pylint tests"),
             ["mypy --config types.ini --strict {files}", "pylint {files}"],
         ),
+        (
+            npm("", scripts={"test": "jest", "lint": 'eslint "{src,lib}/**/*.ts"'}, **TYPESCRIPT)
+            | {".eslintrc": "", "src/b.spec.ts": ""},
+            ["npx --no-install eslint {files}"],
+        ),
         (PYTHON | workflow("run: mypy a/", "run: pip install pylint ty"), []),
         (
             {"go.mod": "module a", "a.go": "package a"}

@@ -31,6 +31,8 @@ _TOOLS = {
     ),
     "prettier": ("prettier", (".prettierrc*", "prettier.config.*"), ("--check",)),
 }
+_PLAIN_OPTION = re.compile(r"--(ext|cache|check|max-warnings|error-on-warnings|format)\b")
+_SPECS = ("*.test.*", "*.spec.*")
 _TYPE_CHECKER = re.compile(r"\b(tsc|tsgo|svelte-check)\b")
 
 
@@ -60,16 +62,24 @@ def _script(package: Package, names: tuple[str, ...]) -> str | None:
     for name in (name for name in names if name in package.scripts):
         commands = reached(package, [package.scripts[name]])
         unfit = (_CHANGES_FILES.search(c) or _LEAVES_THE_PACKAGE.search(c) for c in commands)
-        if commands and not any(unfit) and not any(_walks_all(package, c) for c in commands):
+        if commands and not any(unfit) and not any(_takes_files(package, c) for c in commands):
             return name
     return None
 
 
-def _walks_all(package: Package, command: str) -> bool:
-    """`eslint .` also reads a virtual environment or another language's build in the folder."""
+def _takes_files(package: Package, command: str) -> bool:
+    """Whether the tool would judge a spec the same way if given that file alone.
+
+    That is far quicker, and `eslint .` also reads a virtual environment or a build in the folder.
+    """
     words = command.split()
-    tools = (tool for tool in _TOOLS if tool in words)
-    return bool({".", "./"} & set(words)) and any(_uses(package, tool) for tool in tools)
+    if not any(_uses(package, tool) for tool in _TOOLS if tool in words):
+        return False
+    if {".", "./"} & set(words):
+        return True
+    folders = (package.folder / name for name in re.findall(r"\w+", command))
+    has_specs = any(any(each.rglob(glob)) for each in folders if each.is_dir() for glob in _SPECS)
+    return has_specs and all(_PLAIN_OPTION.match(word) for word in words if word[0] == "-")
 
 
 def _uses(package: Package, tool: str) -> bool:

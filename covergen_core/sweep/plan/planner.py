@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Literal
 
 from covergen_core.api import Target
@@ -21,6 +21,8 @@ class Planner:
         if order != "value":
             files.sort(key=lambda file: (-file.uncovered if order == "gap" else 0, file.path))
         self._weights: Mapping[str, float] = {file.path: file.weight for file in files}
+        self.work_left: Sequence[str] = ()
+        """What the limits kept out of the last `targets`."""
 
     def worth(self, target: Target) -> float:
         if self._order == "glob":
@@ -39,11 +41,6 @@ class Planner:
         selector = make_selector(
             self._repo, job, self._coverage, converses=converses, is_wanted=is_wanted
         )
-        sources: Iterable[str] = job.files or self._weights
-        by_file: list[list[Target]] = []
-        for source in sources:
-            if len(by_file) == job.limit:
-                break
-            if found := selector.in_file(source):
-                by_file.append(found)
-        return sorted((target for found in by_file for target in found), key=self.rank)
+        found = selector.first(job.files or self._weights, job.limit)
+        self.work_left = selector.work_left
+        return sorted(found, key=self.rank)

@@ -166,6 +166,15 @@ TYPESCRIPT = {"devDependencies": {"typescript": "5", "eslint": "9"}}
             | {".eslintrc": "", "src/b.spec.ts": ""},
             ["npx --no-install eslint {files}"],
         ),
+        (
+            npm(
+                "",
+                scripts={"test": "jest", "format": 'prettier --write "**/*.{md,css}"'},
+                devDependencies={"prettier": "3"},
+            )
+            | {".prettierrc": ""},
+            [],
+        ),
         (PYTHON | workflow("run: mypy a/", "run: pip install pylint ty"), []),
         (
             {"go.mod": "module a", "a.go": "package a"}

@@ -15,9 +15,11 @@ def formatted(workspace: Workspace, spec: str, text: str) -> str | None:
     if package.find("biome.json", "biome.jsonc") and (
         biome := command_of(project, "@biomejs/biome", "biome")
     ):
-        done = workspace.run([*biome, "format", f"--stdin-file-path={path}"], stdin=text)
-        if done.ok and done.stdout.strip():
-            return done.stdout
+        # `check` also sorts the imports, but fails on whatever it cannot mend.
+        for action in (("check", "--write", "--linter-enabled=false"), ("format",)):
+            done = workspace.run([*biome, *action, f"--stdin-file-path={path}"], stdin=text)
+            if done.ok and done.stdout.strip():
+                return done.stdout
     if _wants_prettier(package) and (prettier := command_of(project, "prettier")):
         done = workspace.run([*prettier, f"--stdin-filepath={path}"], stdin=text)
         if done.ok and done.stdout.strip():

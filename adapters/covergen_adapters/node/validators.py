@@ -32,6 +32,7 @@ _TOOLS = {
     "prettier": ("prettier", (".prettierrc*", "prettier.config.*"), ("--check",)),
 }
 _PLAIN_OPTION = re.compile(r"--(ext|cache|check|max-warnings|error-on-warnings|format)\b")
+_CODE = re.compile(r"\b[cm]?[jt]sx?\b|\*\.\*|\[[jt]{2}\]s| \.( |$)")
 _SPECS = ("*.test.*", "*.spec.*")
 _TYPE_CHECKER = re.compile(r"\b(tsc|tsgo|svelte-check)\b")
 
@@ -44,10 +45,16 @@ def validators(package: Package) -> tuple[Argv, ...]:
     if not _TYPE_CHECKER.search(covered):
         found += _tsc(package)
     for tool, (_, _, arguments) in _TOOLS.items():
-        if tool not in covered.split() and _uses(package, tool):
+        if tool not in covered.split() and _uses(package, tool) and _is_for_code(package, tool):
             strict = _strictness(package, tool)
             found.append((*_executor(package), tool, *arguments, *strict, "{files}"))
     return tuple(found)
+
+
+def _is_for_code(package: Package, tool: str) -> bool:
+    """False where the scripts give it only other kinds of file, as in `"**/*.{md,css}"`."""
+    runs = [each for each in reached(package, package.scripts.values()) if tool in each.split()]
+    return not runs or any("*." not in each or _CODE.search(each) for each in runs)
 
 
 def _strictness(package: Package, tool: str) -> Argv:

@@ -1,4 +1,4 @@
-"""Shapes for languages in which an argument or a property may simply be left out."""
+"""Ways to put shapes together, and to take them apart."""
 
 from __future__ import annotations
 
@@ -20,10 +20,32 @@ MAP = Shape("map", parts=(TEXT, UNKNOWN))
 SEQUENCE = Shape("either", parts=(TEXT, LIST))
 ABSENT = Shape("null", "absent")
 IMPOSSIBLE = Shape("code")
+HOLE = "\0"
+"""In Go and Rust a shape's `name` is the code for a value, with this for its parts."""
 
 
 def code(*options: str) -> Shape:
     return Shape("code", options=options)
+
+
+def one_of(*ways: Shape | None) -> Shape | None:
+    return either(filter(None, ways))
+
+
+def record(template: str, *parts: Shape | None, built: str = "") -> Shape | None:
+    """None if a part cannot be built. `built` is other code for it, which the driver needs."""
+    known, options = tuple(filter(None, parts)), (built,) * bool(built)
+    return Shape("record", template, known, options=options) if all(parts) else None
+
+
+def with_fields(template: str, fields: Mapping[str, Shape | None]) -> Shape:
+    known = {name: shape for name, shape in fields.items() if shape}
+    return Shape("record", template, tuple(known.values()), tuple(known))
+
+
+def filled(template: str, parts: Sequence[str]) -> str:
+    pieces = template.split(HOLE)
+    return "".join(piece + part for piece, part in zip(pieces, [*parts, ""], strict=True))
 
 
 def alternatives(shape: Shape) -> tuple[Shape, ...]:
@@ -48,7 +70,7 @@ def required(shape: Shape) -> Shape:
 
 
 def object_of(properties: Mapping[str, Shape]) -> Shape:
-    return Shape("record", "object", tuple(properties.values()), tuple(properties))
+    return with_fields("object", properties)
 
 
 def record_of(callee: str, parameters: Sequence[Parameter]) -> Shape:

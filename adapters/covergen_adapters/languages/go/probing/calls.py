@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from covergen_adapters.languages.go.probing.code import (
-    HOLE,
     declarations,
     hoisted,
     numbered,
@@ -16,9 +15,9 @@ from covergen_adapters.languages.go.probing.code import (
 )
 from covergen_adapters.languages.go.probing.entries import Entry, parameter_names
 from covergen_adapters.languages.go.probing.requests import REQUESTS, request_code, request_shape
-from covergen_adapters.languages.go.probing.shapes import Shapes, one_of
+from covergen_adapters.languages.go.probing.shapes import Shapes
 from covergen_adapters.languages.probing.driven import Result
-from covergen_adapters.languages.probing.shapes import chosen
+from covergen_adapters.languages.probing.shapes import HOLE, chosen, filled, one_of
 from covergen_core.api import Call, Parameter, Shape
 
 ARGUMENT = "covergen"
@@ -68,8 +67,7 @@ class Callee:
         template = (self.entry.key if in_driver else self.entry.head) + self.tail
         if template.startswith(HOLE):
             template = re.sub(rf"\({HOLE}(, )?", "(", template, count=1)
-        pieces = zip(template.split(HOLE), [*arguments, ""], strict=True)
-        return "".join(piece + argument for piece, argument in pieces)
+        return filled(template, arguments)
 
     def script(self, call: Call) -> Script:
         given = dict(zip((p.name for p in self.parameters), call, strict=True))

@@ -1,7 +1,6 @@
 """Go for an argument. The driver runs the same code that the test will have.
 
-A shape's `name` is the code for a value, with a `HOLE` for its parts. «A quoted statement» goes
-ahead of the call, and stands for the variable that it declares.
+«A quoted statement» goes ahead of the call, and stands for the variable that it declares.
 """
 
 from __future__ import annotations
@@ -11,10 +10,9 @@ import re
 from functools import lru_cache
 
 from covergen_adapters.languages.go.declarations import unique_name
-from covergen_adapters.languages.probing.shapes import ABSENT
+from covergen_adapters.languages.probing.shapes import ABSENT, HOLE
 from covergen_core.api import Value
 
-HOLE = "\0"
 _WIDEST_LINE = 72
 _ZEROS = ("", "0", '""', "nil", "false")
 _STATEMENT = re.compile(r"«((\w+)[^«»]*)»")

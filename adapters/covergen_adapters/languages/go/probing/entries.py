@@ -10,9 +10,9 @@ from itertools import islice
 
 from covergen_adapters.languages.go.declarations import unique_name
 from covergen_adapters.languages.go.imports import imports_of
-from covergen_adapters.languages.go.probing.code import HOLE
 from covergen_adapters.languages.go.tree import field, parameters, receiver_type
 from covergen_adapters.languages.probing.reading import Place
+from covergen_adapters.languages.probing.shapes import HOLE
 from covergen_core.api import Document, Node
 
 Index = Mapping[str, Sequence[Place]]

@@ -8,11 +8,18 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import urlencode
 
-from covergen_adapters.languages.go.probing.code import HOLE, on_a_line, quoted, written
+from covergen_adapters.languages.go.probing.code import on_a_line, quoted, written
 from covergen_adapters.languages.go.probing.entries import CONTEXT_VALUE, decoded_types
-from covergen_adapters.languages.go.probing.shapes import Shapes, one_of, record, with_fields
+from covergen_adapters.languages.go.probing.shapes import Shapes
 from covergen_adapters.languages.probing.hints import INT
-from covergen_adapters.languages.probing.shapes import ABSENT, code
+from covergen_adapters.languages.probing.shapes import (
+    ABSENT,
+    HOLE,
+    code,
+    one_of,
+    record,
+    with_fields,
+)
 from covergen_core.api import Shape, Value
 
 REQUESTS = {"*http.Request": "", "*gin.Context": "ginContext", "echo.Context": "echoContext"}
@@ -45,7 +52,7 @@ def request_shape(shapes: Shapes, symbol: str) -> Shape:
     if re.search(r"\.Body\b|Bind", near):
         decoded = [*decoded_types(shapes.own)] or decoded_types(near)
         kinds = filter(None, (_declared(shapes, each) for each in decoded))
-        bodies = [record(f"strings.NewReader(`{HOLE}`)", [_json(shapes, k, "", 0)]) for k in kinds]
+        bodies = [record(f"strings.NewReader(`{HOLE}`)", _json(shapes, k, "", 0)) for k in kinds]
         fields["body"] = one_of(*bodies, readers)
     if re.search(r"URL\.Path|\.Handle", near):
         paths = (re.sub(r"\{\w+\}|:\w+", "1", p) for p in re.findall(r'"/[\w/{}:.-]+"', near))

@@ -3,35 +3,28 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from covergen_adapters.languages.go.probing.building import Package
-from covergen_adapters.languages.go.probing.code import HOLE, lowered, quoted
+from covergen_adapters.languages.go.probing.code import lowered, quoted
 from covergen_adapters.languages.go.probing.fakes import LOG, Fake, recording
 from covergen_adapters.languages.go.probing.types import Type, Types
-from covergen_adapters.languages.probing.hints import NULL, TEXT, either, texts_for, words_in
-from covergen_adapters.languages.probing.shapes import ABSENT, code
+from covergen_adapters.languages.probing.hints import NULL, TEXT, texts_for, words_in
+from covergen_adapters.languages.probing.shapes import (
+    ABSENT,
+    HOLE,
+    code,
+    one_of,
+    record,
+    with_fields,
+)
 from covergen_core.api import Shape
 
 _DEEPEST = 6
 _FEW_FIELDS = 3
 _MOST_WAYS = 4
 _UNTELLING = re.compile(r".?|str|text|input|value|arg\d*")
-
-
-def one_of(*ways: Shape | None) -> Shape | None:
-    return either(filter(None, ways))
-
-
-def record(template: str, parts: Iterable[Shape | None]) -> Shape | None:
-    wanted = [*parts]
-    return Shape("record", template, tuple(filter(None, wanted))) if all(wanted) else None
-
-
-def with_fields(template: str, fields: Mapping[str, Shape | None]) -> Shape:
-    known = {name: shape for name, shape in fields.items() if shape}
-    return Shape("record", template, tuple(known.values()), tuple(known))
 
 
 @dataclass
@@ -76,7 +69,7 @@ class Shapes:
         if function.variadic:
             item = self.of(self.types[kinds[-1]].parts[0], names[-1], depth + 1)
             parts[-1] = Shape("list", HOLE, (item,)) if item else ABSENT
-        return record(f"{head}({HOLE})", parts)
+        return record(f"{head}({HOLE})", *parts)
 
     def scalar(self, kind: Type, hint: str) -> Shape | None:
         """A text that has a `hint` is first of all one that suits that name."""
@@ -108,7 +101,7 @@ class Shapes:
             return made
         match kind.kind:
             case "slice" if parts[0] in ("byte", "rune"):
-                return record(f"{name}({HOLE})", [self.of("string", hint)])
+                return record(f"{name}({HOLE})", self.of("string", hint))
             case "slice" | "array" | "map":
                 items = [self.of(each, hint.removesuffix("s"), depth + 1) for each in parts]
                 if not all(items):
@@ -133,13 +126,13 @@ class Shapes:
                 literal = recording(self.types, kind, hint or "callback", LOG, HOLE)
                 results = (self._answer(each, "", depth + 1) for each in kind.results)
                 written = f"func({', '.join(parts)}) ({', '.join(kind.results)})"
-                return one_of(self._given(written, hint, depth), record(f"func{literal}", results))
+                return one_of(self._given(written, hint, depth), record(f"func{literal}", *results))
         # A service passes its texts on, but a parser's search needs texts that it can vary.
         return self.scalar(kind, hint if self.needs_fakes else "")
 
     def _given(self, name: str, hint: str, depth: int) -> Shape | None:
         rows = [re.split(r"<(\S+)>", row) for row in self.package.given.get(name, ())]
-        made = (record(HOLE.join(r[::2]), [self.of(r[1], hint, depth)]) for r in rows if r[1:])
+        made = (record(HOLE.join(r[::2]), self.of(r[1], hint, depth)) for r in rows if r[1:])
         plain = tuple(row[0] for row in rows if not row[1:])
         # Beside open values, a fixed one is a special case, such as a reader that fails.
         fixed = Shape("code", options=plain, unusual=len(plain) < len(rows))
@@ -184,10 +177,10 @@ class Shapes:
         inner = self.types[kind.parts[0]]
         shape = None if inner.kind in ("interface", "ptr") else self.of(inner.name, hint, depth)
         if shape and shape.name.endswith("}") and inner.kind != "func":
-            return record(f"&{HOLE}", [shape])
+            return record(f"&{HOLE}", shape)
         is_typed = inner.name in ("int", "string", "bool") or not inner.is_scalar
         value = HOLE if is_typed else f"{inner.name}({HOLE})"
-        return record(f"&«{self._variable(hint or 'value')} := {value}»", [shape])
+        return record(f"&«{self._variable(hint or 'value')} := {value}»", shape)
 
     def _fake(self, name: str, hint: str, depth: int) -> Shape | None:
         """A method gives either its results or its error."""
@@ -204,7 +197,7 @@ class Shapes:
                 parts.append(one_of(None if is_needed else ABSENT, *ways))
         log = [code(f"calls: {LOG}")] * ("f.calls" in fake.source)
         variable = self._variable(hint if len(hint) > 1 else fake.name.removeprefix("fake"))
-        return record(f"«{variable} := &{fake.name}{{{HOLE}}}»", [*log, *parts])
+        return record(f"«{variable} := &{fake.name}{{{HOLE}}}»", *log, *parts)
 
     def _answer(self, name: str, hint: str, depth: int) -> Shape | None:
         """It is nil only where the code looks for that."""

@@ -17,9 +17,10 @@ from covergen_adapters.languages.probing.compiled import (
 from covergen_adapters.languages.probing.driven import Result
 from covergen_adapters.languages.probing.programs import Program, program_for
 from covergen_adapters.languages.probing.reading import Reader
+from covergen_adapters.languages.probing.shapes import filled
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
-from covergen_adapters.languages.rust.probing.code import filled, words_of, written
+from covergen_adapters.languages.rust.probing.code import words_of, written
 from covergen_adapters.languages.rust.probing.writing import module_of
 from covergen_adapters.languages.rust.project.modules import Crates
 from covergen_core.api import (

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from covergen_adapters.languages.rust.probing.code import HOLE, filled, reader
+from covergen_adapters.languages.probing.shapes import HOLE, filled
+from covergen_adapters.languages.rust.probing.code import reader
 from covergen_adapters.languages.rust.probing.crate import Crate, Member
 from covergen_adapters.languages.rust.probing.shapes import Shapes, is_callable, parameters_of
 from covergen_adapters.languages.rust.probing.types import Type

@@ -7,7 +7,8 @@ import re
 from dataclasses import dataclass
 
 from covergen_adapters.languages.probing.driven import Result
-from covergen_adapters.languages.rust.probing.code import HOLE, quoted
+from covergen_adapters.languages.probing.shapes import HOLE
+from covergen_adapters.languages.rust.probing.code import quoted
 from covergen_adapters.languages.rust.probing.crate import Crate
 from covergen_adapters.languages.rust.probing.results import literal_for
 from covergen_adapters.languages.rust.probing.types import FLOATS, Type, parse_type

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
+from covergen_adapters.languages.probing.shapes import filled
 from covergen_core.api import Shape, Value
 
-HOLE = "\0"
 _ESCAPES = {"\n": r"\n", "\t": r"\t", "\r": r"\r", "\\": "\\\\"}
-
-
-def filled(template: str, parts: Sequence[str]) -> str:
-    pieces = template.split(HOLE)
-    return "".join(piece + part for piece, part in zip(pieces, [*parts, ""], strict=True))
 
 
 def quoted(text: str, quote: str = '"') -> str:
@@ -25,6 +20,8 @@ def written(value: Value) -> str:
     shape, data = value.shape, value.data
     parts = [written(part) for part in value.parts]
     match shape.kind:
+        case "either":
+            return parts[0]
         case "bool":
             return "true" if data else "false"
         case "int":
@@ -38,11 +35,9 @@ def written(value: Value) -> str:
             is_plain = text.isascii() and "\\u" not in text
             return filled(shape.name if is_plain or not shape.options else shape.options[0], [text])
         case "list":
-            return (
-                filled(shape.name, [", ".join(parts)])
-                if parts or not shape.fields
-                else shape.fields[0]
-            )
+            if shape.fields and not parts:
+                return shape.fields[0]
+            parts = [", ".join(parts)]
     return filled(shape.name, parts)
 
 

@@ -1,15 +1,11 @@
-"""From a type to the shape of its values.
-
-A shape's `name` is the code for a value, with a `HOLE` for each part. Where the probing program
-must build it in another way, `options` holds that code.
-"""
+"""From a type to the shape of its values. `options` holds any other code that the driver needs."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from covergen_adapters.languages.rust.probing.code import HOLE, filled
+from covergen_adapters.languages.probing.shapes import HOLE, filled, one_of, record
 from covergen_adapters.languages.rust.probing.crate import (
     Crate,
     Member,
@@ -29,12 +25,6 @@ _SECONDS = Shape("int", "u64", bounds=INTEGERS["u64"])
 _LEAKED = f"covergen_probe::leak({HOLE})"
 _POINTERS = {"Box": "", "Rc": "rc", "Arc": "sync", "RefCell": "cell", "Cell": "cell"}
 COLLECTIONS = ("HashMap", "BTreeMap", "HashSet", "BTreeSet", "VecDeque")
-
-
-def record(code: str, *parts: Shape | None, built: str = "") -> Shape | None:
-    known = tuple(part for part in parts if part)
-    options = (built,) if built else ()
-    return Shape("record", code, known, options=options) if len(known) == len(parts) else None
 
 
 def parameters_of(function: Member) -> Iterator[tuple[str, Type]]:
@@ -101,7 +91,7 @@ class Shapes:
                 return record(f"{standard('path', name)}::from({HOLE})", _TEXT)
             case "Duration":
                 units = (seconds.replace("secs", unit) for unit in ("secs", "millis", "nanos"))
-                return _either([record(code, _SECONDS) for code in units])
+                return one_of(*(record(code, _SECONDS) for code in units))
             case "SystemTime":
                 return record(f"{standard('time', 'UNIX_EPOCH')} + {seconds}", _SECONDS)
         return None
@@ -111,7 +101,7 @@ class Shapes:
         inner = self.of(first, depth)
         if name == "Option":
             none = f"None::<{self._spelled(first)}>" if first.is_inferred() else "None"
-            return _either([record(f"Some({HOLE})", inner), Shape("null", none)])
+            return one_of(record(f"Some({HOLE})", inner), Shape("null", none))
         if name in ("Vec", "IntoIter"):
             items = self._list(f"vec![{HOLE}]", first, depth)
             return items if name == "Vec" else record(f"{HOLE}.into_iter()", items)
@@ -165,8 +155,8 @@ class Shapes:
         name, types = crate.name_of(declared), crate.arguments_for(declared, given)
         if declared.item.kind == "enum_item":
             variants = variants_of(declared).items()
-            return _either(
-                [self._fields(f"{name}::{v}", declared, n, types, depth) for v, n in variants]
+            return one_of(
+                *(self._fields(f"{name}::{v}", declared, n, types, depth) for v, n in variants)
             )
         holders = [holder for *_, holder in fields_of(declared.document, node)]
         public = all(
@@ -174,8 +164,8 @@ class Shapes:
         )
         made = list(islice(filter(None, self._constructed(declared, given, depth)), _MOST_WAYS))
         if (public or not made) and all(crate.sees(declared, each) for each in holders):
-            return _either([*made, self._fields(name, declared, node, types, depth)])
-        return _either(made)
+            return one_of(*made, self._fields(name, declared, node, types, depth))
+        return one_of(*made)
 
     def _fields(
         self, name: str, declared: Member, node: Node, types: Mapping[str, Type], depth: int
@@ -218,8 +208,3 @@ class Shapes:
         if name in ("&", "[]", "()"):
             return filled(f"&{HOLE}" if name == "&" else f"{name[0]}{HOLE}{name[1]}", [inner])
         return f"{name}{opening}{inner}>" if inner else name
-
-
-def _either(ways: Sequence[Shape | None]) -> Shape | None:
-    known = tuple(dict.fromkeys(way for way in ways if way))
-    return Shape("either", HOLE, known) if len(known) > 1 else known[0] if known else None

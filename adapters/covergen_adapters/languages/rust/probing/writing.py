@@ -8,10 +8,11 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.shapes import HOLE, filled
 from covergen_adapters.languages.rust.imports import rustfmt_order
 from covergen_adapters.languages.rust.probing.building import STANDARD_NAMES
 from covergen_adapters.languages.rust.probing.calls import Callee
-from covergen_adapters.languages.rust.probing.code import HOLE, filled, quoted, written
+from covergen_adapters.languages.rust.probing.code import quoted, written
 from covergen_adapters.languages.rust.probing.crate import Crate
 from covergen_core.api import Call
 

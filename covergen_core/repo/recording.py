@@ -6,7 +6,7 @@ import logging
 import os
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterable
 from weakref import WeakKeyDictionary
 
 from covergen_core.api import Document, Selection, Target
@@ -19,8 +19,7 @@ log = logging.getLogger(__name__)
 _MOST_READ = 300
 _MOST_SPECS = 6
 _SECONDS = 30
-_LONGEST_CALL = 300
-_SHORTEST_SECRET = 12
+_SHORTEST_SECRET = 8
 _LOCAL_PATH = re.compile(r"""["'`](file://)?/(tmp|var|private|home|Users|root)/""")
 
 _known: WeakKeyDictionary[Repo, dict[Document, list[str]]] = WeakKeyDictionary()
@@ -31,7 +30,8 @@ def recorded_calls(
 ) -> list[str]:
     source, known = repo.document(target.source), _known.setdefault(repo, {})
     if source not in known:
-        workspace, specs = harness.workspace, _specs_about(repo, target)
+        workspace, names = harness.workspace, {d.name for d in repo.language.definitions(source)}
+        specs = specs_about(target, {_stem(target), *names}, repo.specs, repo.text)[:_MOST_SPECS]
         out = workspace.scratch / "recorded-calls.txt"
         out.write_bytes(b"")
         if specs and not repo.project.uses_services:
@@ -39,14 +39,9 @@ def recorded_calls(
             with harness.staging({target.source: text}):
                 harness.run(Plan(selection=(*map(Selection, specs),), timeout=_SECONDS, cold=True))
         places = [*map(workspace.visible, (workspace.root, workspace.scratch))]
-        known[source] = [
-            call
-            for call in sorted(
-                {*out.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]}
-            )
-            if len(call) <= _LONGEST_CALL and not is_private(repo, call)
-            if not any(each in call for each in places)
-        ]
+        calls = sorted({*out.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]})
+        portable = (call for call in calls if not any(each in call for each in places))
+        known[source] = [call for call in portable if not is_private(repo, call)]
         log.debug("probe recorded %d calls of %s in %s", len(known[source]), target.source, specs)
     return known[source]
 
@@ -58,11 +53,20 @@ def is_private(repo: Repo, code: str) -> bool:
     return has_variable or bool(_LOCAL_PATH.search(code)) or repo.workspaces.redact(code) != code
 
 
-def _specs_about(repo: Repo, target: Target) -> list[str]:
-    """Its own spec, and those that name its file or its definitions most."""
-    stem = posixpath.splitext(posixpath.basename(target.source))[0]
-    names = {stem, *(d.name for d in repo.language.definitions(repo.document(target.source)))}
-    specs = sorted(repo.specs, key=lambda path: (path != target.spec, stem not in path, path))
-    named = {s: len(names & {*re.findall(r"\w+", repo.text(s))}) for s in specs[:_MOST_READ]}
+def specs_about(
+    target: Target, names: Collection[str], paths: Iterable[str], read: Callable[[str], str]
+) -> list[str]:
+    """Of these paths, its own spec, and then those that have most of the names."""
+    specs = sorted(paths, key=lambda path: (path != target.spec, _stem(target) not in path, path))
+    texts = {path: read(path) for path in specs[:_MOST_READ]}
+    named = {path: sum(mentions(text, name) for name in names) for path, text in texts.items()}
     about = (spec for spec in named if named[spec] or spec == target.spec)
-    return sorted(about, key=lambda spec: (spec != target.spec, -named[spec]))[:_MOST_SPECS]
+    return sorted(about, key=lambda spec: (spec != target.spec, -named[spec]))
+
+
+def mentions(text: str, name: str) -> bool:
+    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+
+
+def _stem(target: Target) -> str:
+    return posixpath.splitext(posixpath.basename(target.source))[0]

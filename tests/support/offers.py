@@ -12,7 +12,7 @@ from covergen_core.repo.repo import Repo
 from covergen_core.targets.placement import Placement
 
 
-def write_offers(root, runner, sources, *, records=False):
+def write_offers(root, runner, sources, *, records=False, covered=True):
     """Returns each function's tests by its symbol. The `local` sandbox protects nothing."""
     entry = RepoConfig(name="probed", root=root, runner=runner)
     generator = ProbeGenerator(GeneratorSettings(options={}, folder=root))
@@ -39,8 +39,9 @@ def write_offers(root, runner, sources, *, records=False):
                     uncovered=tuple(each.lines),
                     elsewhere=tuple(n for other in found if other != each for n in other.lines),
                 )
-                if records:  # Only for a function that its specs run.
+                if records and covered:  # A prober may record only for what its specs run.
                     target = replace(target, uncovered=(), elsewhere=())
+                if records:
                     subject = replace(
                         subject,
                         record=lambda _, how, t=target: recorded_calls(repo, t, harness, how),

@@ -11,9 +11,9 @@ from functools import lru_cache
 from itertools import islice
 
 from covergen_core.api import Document, Language, Scalar, Subject, Target, Workspace, descendants
+from covergen_core.repo.recording import mentions, specs_about
 
 _MOST_SPECS = 3
-_MOST_READ = 60
 _MOST_SAMPLES = 80
 _FARTHEST = 200
 _LARGEST_SPEC = 400_000
@@ -25,10 +25,10 @@ def samples_for(subject: Subject, target: Target, workspace: Workspace, name: st
     found = []
     for spec in islice(_specs_naming(subject, target, workspace, name), _MOST_SPECS):
         rows = enumerate(spec.text.split("\n"), 1)
-        mentions = [-_FARTHEST, *(line for line, row in rows if _names(row, name)), 10**9]
+        named = [-_FARTHEST, *(line for line, row in rows if mentions(row, name)), 10**9]
         for line, value in _values(subject.language, spec):
-            after = bisect(mentions, line)
-            found.append((min(line - mentions[after - 1], mentions[after] - line), value))
+            after = bisect(named, line)
+            found.append((min(line - named[after - 1], named[after] - line), value))
     near = (value for far, value in sorted(found, key=lambda each: each[0]) if far < _FARTHEST)
     return list(dict.fromkeys(near))[:_MOST_SAMPLES]
 
@@ -43,23 +43,20 @@ def texts_changed(diff: str) -> list[str]:
     return [text for text in (*added, *removed) if (text in added) != (text in removed)]
 
 
-def _names(text: str, name: str) -> bool:
-    return name in text and bool(re.search(rf"(?<!\w){re.escape(name)}(?!\w)", text))
-
-
 def _specs_naming(
     subject: Subject, target: Target, workspace: Workspace, name: str
 ) -> Iterator[Document]:
+    def read(path: str) -> str:
+        file = workspace.root / path
+        fits = file.is_file() and file.stat().st_size < _LARGEST_SPEC
+        return file.read_text(encoding="utf-8", errors="replace") if fits else ""
+
     project, folder = workspace.project, target.spec.rpartition("/")[0]
     others = set(project.files).difference(project.sources)
     beside = (p for p in others if p.startswith(folder) and p.endswith(subject.language.extensions))
-    for path in dict.fromkeys([target.spec, *sorted(beside)[:_MOST_READ]]):
-        file = workspace.root / path
-        data = file.read_bytes() if file.is_file() else b""
-        if len(data) < _LARGEST_SPEC and name.encode() in data:
-            spec = subject.tools.parse(path, data)
-            if subject.tools.cases(spec):
-                yield spec
+    texts = {path: read(path) for path in specs_about(target, [name], {target.spec, *beside}, read)}
+    specs = (subject.tools.parse(path, text) for path, text in texts.items() if name in text)
+    return filter(subject.tools.cases, specs)
 
 
 @lru_cache(maxsize=8)

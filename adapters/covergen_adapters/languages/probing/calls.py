@@ -16,6 +16,7 @@ _MOST_LINES = 30
 _MOST_SPECS_READ = 200
 _MOST_SPECS = 3
 _MOST_CALLS = 80
+_LONGEST_CALL = 300
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class KnownCalls:
         specs = (path for path, text in self._specs.items() if name in text)
         parsed = (self.tools.parse(path, self._specs[path]) for path in islice(specs, _MOST_SPECS))
         own = [call for call in self.recorded if re.match(rf"(new )?{re.escape(name)}[.(]", call)]
+        own = [call for call in own if len(call) <= _LONGEST_CALL]
         run = map(self.source.reparse, own[:: len(own) // _MOST_CALLS + 1])
         documents = [*self._snippets(name), *parsed, *(d for d in run if not d.root.has_error)]
         found = {repr(given): given for each in documents for given in self._calls(each, name)}

@@ -38,7 +38,7 @@ def root(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def offers(root):
-    return write_offers(root, "pytest", ["kinds.py"])
+    return write_offers(root, "pytest", ["kinds.py"], records=True, covered=False)
 
 
 @pytest.mark.parametrize(

@@ -3,29 +3,26 @@
 from __future__ import annotations
 
 import json
-import logging
 import re
 import sys
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from covergen_adapters.languages.probing.driven import Driven
 from covergen_adapters.languages.python import commands, nudging
 from covergen_adapters.languages.python.interpreter import interpreter
 from covergen_core.api import Channel, Subject, Target, Workspace
 
-log = logging.getLogger(__name__)
-
 _DRIVER = Path(__file__).with_name("driver")
-_START = "import sys; sys.path.append(sys.argv[1]); from covergen_probe import {}"
-_SERVE = _START.format("server; server.serve()")
-_RECORD = _START.format("recording; recording.record(*sys.argv[2:])")
+_SERVE = "import sys; sys.path.append(sys.argv[1]); import covergen_probe.server as s; s.serve()"
+_RECORD = """
+__import__("sys").path.append({!r})
+__import__("covergen_probe.recording").recording.Recorder({!r}, __file__, {!r})
+"""
 _PROGRAMS = {"django": commands.MANAGE_TEST, "unittest": ("-m", "unittest"), "": ("-m", "pytest")}
 _ZONES = ("UTC0", "EAST-13:45", "WEST+11")
 _PROCESSES = 7  # Two strings in a set keep their order under half of all hash seeds.
-_RECORDING_SECONDS = 20
 _MOST_TEXTS = 6
 _LARGEST_TEXT = 200_000
 
@@ -35,18 +32,17 @@ def module_of(subject: Subject) -> str:
     return subject.context.module or subject.context.import_hint.removeprefix("import ")
 
 
-def drivers_for(
-    subject: Subject, target: Target, workspace: Workspace, recordings: dict[str, list[Any]]
-) -> list[Driven]:
+def drivers_for(subject: Subject, target: Target, workspace: Workspace) -> list[Driven]:
     """The first does the search. Each of the others has its own hash seed, and a moved clock."""
     module, project = module_of(subject), workspace.project
     program: tuple[str, ...] = _PROGRAMS.get(subject.dialect, _PROGRAMS[""])
     command = commands.of_project(project, program)
     if command and (subject.dialect == "django" or command.program[:2] == ("-m", "pytest")):
         program = command.program
-    texts, file = _texts_about(workspace, module, target.spec), workspace.root / target.source
-    if target.source not in recordings:
-        recordings[target.source] = _recorded(subject, workspace, file, program, texts)
+    places = [*map(workspace.visible, (workspace.install(_DRIVER), workspace.root))]
+    recorded = subject.record and subject.record(
+        workspace, lambda source, out: source.text + _RECORD.format(*places, out)
+    )
     conftests = [workspace.root / each for each in subject.context.support_files]
     opening = {
         "dialect": subject.dialect,
@@ -55,9 +51,9 @@ def drivers_for(
         "module": module,
         "root": str(workspace.root),
         "scratch": str(workspace.scratch),
-        "file": str(file),
-        "texts": [str(workspace.root / text) for text in texts if text[-3:] != ".py"],
-        "recorded": recordings[target.source],
+        "file": str(workspace.root / target.source),
+        "texts": _documents_about(workspace, module),
+        "recorded": [*map(json.loads, recorded or ())],
         "nudge": str(workspace.install(nudging.DRIVER)),
         # macOS's system libraries may crash in a fork, once an import has started them.
         "fork": sys.platform == "linux" or project.foreign_toolchain,
@@ -72,35 +68,12 @@ def drivers_for(
     return [Driven(partial(spawn, n), {**opening, "shifted": n > 0}) for n in range(_PROCESSES)]
 
 
-def _recorded(
-    subject: Subject, workspace: Workspace, file: Path, program: tuple[str, ...], texts: list[str]
-) -> list[Any]:
-    """The calls that the module's own specs make."""
-    project, out = workspace.project, workspace.scratch / "recorded.jsonl"
-    specs = [project.from_cwd(text) for text in texts if text.endswith(".py")]
-    if not specs or project.uses_services:
-        return []
-    if program[:2] != ("-m", "pytest"):
-        specs = [spec.removesuffix(".py").replace("/", ".") for spec in specs]
-    out.write_text("")
-    start = (interpreter(project), "-Bc", _RECORD, workspace.install(_DRIVER))
-    argv: list[Any] = [*start, workspace.root, file, out, *program, *specs]
-    done = workspace.run(argv, env={"PYTHONHASHSEED": "0"}, timeout=_RECORDING_SECONDS)
-    lines = out.read_text(encoding="utf-8").split("\n")[:-1]
-    log.debug("probe recorded %d calls in %s: %s", len(lines), specs, done.output[-200:])
-    return [json.loads(line) for line in dict.fromkeys(lines) if not subject.is_private(line)]
-
-
-def _texts_about(workspace: Workspace, module: str, spec: str) -> list[str]:
-    """The tests and documents that are likeliest to call the module."""
+def _documents_about(workspace: Workspace, module: str) -> list[str]:
+    """Those that are likeliest to call the module."""
     package, stem = module.partition(".")[0], module.rpartition(".")[2].strip("_")
-    found = []
-    for file in workspace.project.files:
-        name = file.rpartition("/")[2].lower()
-        is_text = re.search(r"\.(md|rst)$|(^|_)tests?(_.*)?\.py$", name)
-        if is_text and (file == spec or stem in name or name.startswith(("readme", "usage"))):
-            path = workspace.root / file
-            fits = path.is_file() and path.stat().st_size < _LARGEST_TEXT
-            if fits and (file == spec or package.encode() in path.read_bytes()):
-                found.append(file)
-    return sorted(found, key=lambda file: (file != spec, file.count("/")))[:_MOST_TEXTS]
+    named = re.compile(rf"(?i)(readme|usage|.*{re.escape(stem)}).*\.(md|rst)")
+    paths = (workspace.root / file for file in workspace.project.files)
+    fitting = (p for p in paths if named.fullmatch(p.name) and p.is_file())
+    small = (path for path in fitting if path.stat().st_size < _LARGEST_TEXT)
+    found = (str(path) for path in small if package.encode() in path.read_bytes())
+    return sorted(found, key=lambda file: file.count("/"))[:_MOST_TEXTS]

@@ -54,7 +54,6 @@ class PythonProber:
     def __init__(self) -> None:
         self._kept: WeakKeyDictionary[Workspace, dict[bool, dict[tuple[str, bytes], _Module]]]
         self._kept = WeakKeyDictionary()
-        self._recordings: dict[str, list[Any]] = {}
         self._reported: set[str] = set()
 
     def __call__(self, subject: Subject, target: Target, workspace: Workspace) -> Probing | None:
@@ -68,7 +67,7 @@ class PythonProber:
                 driver.close()
         version = (target.source, (workspace.root / target.source).read_bytes())
         if version not in kept:
-            drivers = drivers_for(subject, target, workspace, self._recordings)
+            drivers = drivers_for(subject, target, workspace)
             modules = Modules(subject, workspace)
             kept[version] = _Module(drivers, modules, Inference(modules, drivers[0].ask))
         driver = _alive(kept[version].drivers[0])

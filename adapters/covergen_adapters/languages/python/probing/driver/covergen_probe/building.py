@@ -127,8 +127,6 @@ class Builder:
         is_request = path.split(".")[-1] in ("request", "req") and bool(for_django.models())
         if function is None:
             return declared
-        if function is None:
-            return declared
         flags = {"is_request": is_request, "is_part": self._depth > 0, **more}
         place = (*self._sources.place(function), path)
         return {"kind": "used", "place": place, "declared": declared, **flags}

@@ -1,4 +1,4 @@
-"""Runs specs, and notes the arguments that they pass to a module, where those can be written."""
+"""Notes the arguments that specs pass to a module, where those can be written."""
 
 from __future__ import annotations
 
@@ -7,24 +7,24 @@ import json
 import os
 import re
 import sys
-import unittest
 from collections import Counter
 from contextlib import suppress
 from types import CodeType, FrameType
 from typing import Any
 
-from . import setting_up
 from .names import name_of, width
 from .reading import is_within
 from .spelling import spelled
 
-_MOST_EVENTS = 600_000
+_MOST_EVENTS = 1_000_000
 _MOST_CALLS = 60
 _WIDEST = 120
 _FROM_A_TEST = re.compile("\x01(?!unittest|django)[\\w.]*test")
 
 
 class Recorder:
+    """The module makes one as its last statement."""
+
     def __init__(self, root: str, file: str, out: str) -> None:
         self._root, self._file = root, file
         self._out = os.open(out, os.O_WRONLY | os.O_APPEND)  # A test may replace `open`.
@@ -32,15 +32,12 @@ class Recorder:
         self._calls: Counter[CodeType] = Counter()
         self._built: dict[int, tuple[object, str]] = {}
         """The call that made each object. The object is kept, so that its id stays its own."""
-
-    def pytest_runtest_logstart(self, *_: object) -> None:
-        """Ends the run between tests, so that their fixtures are torn down."""
-        if self._events > _MOST_EVENTS:
-            raise KeyboardInterrupt
         sys.settrace(self._entered)
 
     def _entered(self, frame: FrameType, event: str, argument: object) -> None:
-        self._events += 1
+        self._events += bool(self._events or frame.f_code.co_filename == self._file)
+        if self._events > _MOST_EVENTS:
+            raise KeyboardInterrupt  # The specs have shown enough, and the runner tidies up.
         code = frame.f_code
         if code.co_filename == self._file or code.co_name == "__init__":
             self._calls[code] += 1
@@ -77,7 +74,8 @@ class Recorder:
         if isinstance(called, type):
             arguments = ", ".join([*positional, *map("=".join, named.items())])
             self._built[id(receiver)] = (receiver, f"{callee}({arguments})")
-        os.write(self._out, json.dumps([name, callee, positional, named, given]).encode() + b"\n")
+        line = json.dumps([name, callee, positional, named, given], ensure_ascii=False)
+        os.write(self._out, f"{line}\n".encode())
 
     def _code(self, value: Any) -> str:
         code: str | None
@@ -87,28 +85,11 @@ class Recorder:
             code = f"[{', '.join(map(self._code, value))}]"
         else:
             code = spelled(value)
-        # What the environment holds may be a secret, and must not end up in a test.
-        if not code or any(len(each) > 7 and each in code for each in os.environ.values()):
-            raise ValueError
-        if width(code) > _WIDEST or _FROM_A_TEST.search(code) or code.startswith("None("):
+        if (
+            not code
+            or width(code) > _WIDEST
+            or _FROM_A_TEST.search(code)
+            or code.startswith("None(")
+        ):
             raise ValueError
         return code
-
-
-def record(root: str, file: str, out: str, *program: str) -> None:
-    def refuse(connection: Any) -> None:
-        if getattr(connection, "vendor", "") != "sqlite" or not connection.is_in_memory_db():
-            raise KeyboardInterrupt
-
-    recorder = Recorder(root, file, out)
-    setting_up.close_databases(refuse)
-    if program[:2] == ("-m", "pytest"):
-        pytest, options = __import__("pytest"), setting_up.pytest_options()
-        # A plugin that is installed may be switched off, and then its option is unknown.
-        if pytest.main([*program[2:], *options], [recorder]) == pytest.ExitCode.USAGE_ERROR:
-            pytest.main([*program[2:], *options[:2]], [recorder])
-    else:
-        start = unittest.TestResult.startTest
-        hook = recorder.pytest_runtest_logstart
-        unittest.TestResult.startTest = lambda *both: hook() or start(*both)  # type: ignore
-        setting_up.run_program([*program])

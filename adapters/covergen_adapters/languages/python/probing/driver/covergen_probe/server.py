@@ -17,7 +17,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NoReturn
 
 from . import for_django, setting_up, spelling
 from .clock import OFFSETS, Clock
@@ -125,7 +125,7 @@ class Server:
             process.stdin.write(json.dumps(job).encode())
         return process
 
-    def _refuse_database(self, _: object) -> None:
+    def _refuse_database(self, *_: object, **__: object) -> NoReturn:
         self._guard.stop_call("database")
         error = getattr(sys.modules.get("django.db"), "OperationalError", ConnectionError)
         raise error("probe opens no database")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import reduce
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Callable
+from typing import Any, Callable, NoReturn
 
 _CONNECTORS = (
     *("django.db.backends.base.base:BaseDatabaseWrapper.connect", "psycopg2:_connect"),
@@ -26,13 +26,13 @@ class _Ready(BaseException):
     pass
 
 
-def close_databases(refuse: Callable[[Any], object]) -> None:
-    """A driver in C connects with no audit event. `refuse` is asked first, and may raise."""
+def close_databases(refuse: Callable[..., NoReturn]) -> None:
+    """A driver in C connects with no audit event, so `refuse` takes its place."""
     for module, _, path in (each.partition(":") for each in _CONNECTORS):
         with suppress(ImportError, AttributeError):
             *owners, name = path.split(".")
             owner = reduce(getattr, owners, import_module(module))
-            setattr(owner, name, _asking(refuse, getattr(owner, name)))
+            setattr(owner, name, refuse)
 
 
 def close_connections() -> None:
@@ -46,19 +46,12 @@ def close_connections() -> None:
                 each.close()
 
 
-def _asking(refuse: Callable[[Any], object], connect: Any) -> Any:
-    return lambda *given, **named: refuse(next(iter(given), None)) or connect(*given, **named)
-
-
-def pytest_options() -> list[str]:
-    plain = (option for plugin, option in _WITHOUT_PLUGINS.items() if find_spec(plugin))
-    return ["-s", "--assert=plain", *plain]
-
-
 def set_up_pytest(arguments: list[str]) -> None:
     """Loads plugins, conftests and settings. The module may load even if that fails."""
+    plain = (option for plugin, option in _WITHOUT_PLUGINS.items() if find_spec(plugin))
     with suppress(BaseException):
-        config = import_module("_pytest.config")._prepareconfig([*arguments, *pytest_options()])
+        options = [*arguments, "-s", "--assert=plain", *plain]
+        config = import_module("_pytest.config")._prepareconfig(options)
         config._do_configure()
         if "pytest_django" in sys.modules:
             import_module("django.test.utils").setup_test_environment(debug=False)
@@ -72,11 +65,11 @@ def set_up_django(program: list[str]) -> None:
 
     import_module("django.test.runner").DiscoverRunner.build_suite = ready
     with suppress(_Ready):
-        run_program(program)
+        _run(program)
         raise ImportError(f"`{' '.join(program)}` did not start Django's test runner")
 
 
-def run_program(program: list[str]) -> None:
+def _run(program: list[str]) -> None:
     if program[0] == "-m":
         sys.argv[:] = program[1:]
         runpy.run_module(program[1], run_name="__main__")

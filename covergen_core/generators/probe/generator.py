@@ -9,6 +9,7 @@ from covergen_core.api import (
     CannotProbe,
     Check,
     Document,
+    Edit,
     Example,
     GeneratorError,
     GeneratorSettings,
@@ -18,6 +19,7 @@ from covergen_core.api import (
     Subject,
     Target,
     Workspace,
+    descendants,
 )
 from covergen_core.generators.probe.catching import PlantedBug
 from covergen_core.generators.probe.differences import THOROUGH, compared
@@ -104,10 +106,21 @@ def _bugs(
             m for m, site in sites.items() if not lines.isdisjoint((m.line, site.statement_line))
         ]
         mutants = spread(near or [m for m in sites if m.line in target.lines])[:_MOST_MUTANTS]
-    return [
+    bugs = [
         PlantedBug(
             source=language.plant(source, mutant),
             lines=range(sites[mutant].statement_line if mutant in sites else 0, mutant.line + 1),
         )
         for mutant in mutants
+    ]
+    return bugs if target.survivors else bugs + _forgetful(source, goals)[: 1 if compiles else None]
+
+
+def _forgetful(source: Document, goals: Goals) -> list[PlantedBug]:
+    """Each `+=` as `=`. The gate plants no such bug, but only a second round of a loop shows it."""
+    signs = (node for node in descendants(source.root) if node.type in ("+=", "*=", "|="))
+    return [
+        PlantedBug(source.edited([Edit(sign.start_byte, sign.end_byte, "=")]), range(at, at + 1))
+        for sign in signs
+        if (at := source.line_at(sign.start_byte)) in goals.own | goals.helpers
     ]

@@ -5,18 +5,27 @@ from __future__ import annotations
 import re
 import zlib
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from covergen_adapters.languages.compiled import titles
 from covergen_adapters.languages.probing.callers import Function
 from covergen_adapters.languages.probing.driven import Result
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.phrases import (
+    conditions_met,
+    error_in_words,
+    opens_on,
+    returning,
+    spoken,
+)
 from covergen_adapters.languages.probing.programs import Program
 from covergen_adapters.languages.probing.reading import Place, Reader
+from covergen_adapters.languages.probing.titles import Behaviour, facts_of, titles_for
 from covergen_core.api import (
     Call,
     CannotProbe,
@@ -26,6 +35,7 @@ from covergen_core.api import (
     Shape,
     Signature,
     Target,
+    Value,
     Workspace,
 )
 
@@ -42,15 +52,6 @@ def built(program: Program | None) -> Program:
     if program is None:
         raise CannotProbe("are in a package that does not build")
     return program
-
-
-def refuse_plain_storing(reader: Reader, function: Place, target: Target) -> None:
-    document, node = function
-    body = document.text_of(node.child_by_field_name("body"))[1:-1]
-    body = re.sub(r"(?m)^\s*//.*", "", body).strip()
-    is_storing = re.fullmatch(rf"(?:(?>{reader.tables['stores']})\s*)+", body)
-    if is_storing and target.uncovered and not target.changed:
-        raise CannotProbe("only store or fetch a field")
 
 
 def signature_of(
@@ -79,6 +80,7 @@ class CompiledProbing(ABC):
     # The driver moves the clock, or stops a call that reads it.
     shifts_clock = True
     signature: Signature
+    place: Place
 
     def __init__(
         self, workspace: Workspace, target: Target, program: Program, opening: Result
@@ -118,19 +120,24 @@ class CompiledProbing(ABC):
             pairs = zip(calls, driver.call(messages, None, afresh=afresh), strict=True)
             return [self.read(c, each)[0] if "marks" in each else _UNUSABLE for c, each in pairs]
 
-    def titled(self, examples: Sequence[Example]) -> list[tuple[str, Result]]:
+    def titled(
+        self,
+        examples: Sequence[Example],
+        written: Callable[[Value], str],
+        taken: Iterable[str] = (),
+    ) -> list[tuple[str, Result]]:
         """What the writer needs of each example, under a name that no other has."""
-        conditions = {
-            min(self._places(number), default=0): mark.condition
-            for number, mark in enumerate(self._marks)
-            if mark.condition
-        }
         details = [self._details[each.call] for each in examples]
-        outcomes = [each.get("outcome", "") for each in details]
-        named = titles.titles_for(
-            examples, outcomes, self.signature.parameters, conditions, self._target.lines
-        )
-        return list(zip(named, details, strict=True))
+        names = [each.name for each in self.signature.parameters if not each.optional]
+        runs = Counter(line for each in examples for line in each.observation.lines)
+        rare = {line for line in runs if runs[line] < max(2, len(examples))}
+        cases = [
+            behaviour_of(
+                self.place, e.observation, rare, known, [*facts_of(names, e.call, written)]
+            )
+            for e, known in zip(examples, details, strict=True)
+        ]
+        return list(zip(map(spoken, titles_for(cases, taken)), details, strict=True))
 
     def _observation(self, call: Call, result: Result) -> Observation:
         if "marks" not in result:
@@ -154,6 +161,27 @@ class CompiledProbing(ABC):
         if mark.source == self._target.source:
             return mark.lines
         return frozenset([_FAILURE - 1 - number])
+
+
+def behaviour_of(
+    function: Place, seen: Observation, rare: set[int], known: Result, facts: list[str]
+) -> Behaviour:
+    """`known` has any `outcome` that the gist does not say, and any `reasons` for it.
+
+    Only the `rare` lines set a case apart from the others.
+    """
+    given, own = known.get("reasons", []), seen.lines & rare
+    met = conditions_met(*function, partial(opens_on, function[0], own))
+    if outcome := known.get("outcome"):
+        return Behaviour([outcome], [*given, *met, ""], facts)
+    if seen.kind == "returned":
+        first = re.sub(r'^([^\[{("]*?|"[^"]*"), .*', r"\1", seen.gist)
+        return Behaviour([returning(first)], [*given, *met], facts)
+    message = re.sub(r'^\w+(\.\w+|\(\)): |^(Err\()?"?|\w+::', "", seen.gist)
+    if words := error_in_words(re.sub("(?<=[a-z])(?=[A-Z])", " ", message)):
+        # A message says when, unless another case has the same one.
+        return Behaviour([f"fails with {words}"], [*given, "", *met], facts)
+    return Behaviour(["fails"], [*given, *met], facts)
 
 
 def _sort_of(gist: str) -> int:

@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from covergen_adapters.languages.probing.reading import Reader, parts
+from covergen_adapters.languages.probing.reading import Place, Reader, parts
 from covergen_adapters.languages.probing.usage import parameters_of
-from covergen_core.api import Call, Document, Node, Parameter, Shape, Value
+from covergen_core.api import Call, CannotProbe, Document, Node, Parameter, Shape, Target, Value
 
 _MOST_RELATIVES = 6
 
@@ -79,11 +79,6 @@ class Members:
             found += [m for m, words in self._words.items() if names & words and m not in found]
         return found
 
-    def only_stores(self, entry: Entry) -> bool:
-        statements = map(self.document.text_of, parts(entry.function.child_by_field_name("body")))
-        is_plain = all(re.fullmatch(self.reader.tables["stores"], each) for each in statements)
-        return is_plain and bool(entry.receiver or entry.constructs)
-
     def relatives(self, entry: Entry) -> tuple[list[Entry], list[Entry]]:
         """The receiver's methods that change it and those that show it. None has an effect."""
         document, tables = self.document, self.reader.tables
@@ -105,3 +100,11 @@ class Members:
 
         showing = (m for m in safe if m not in changing and len(parameters_of(m.node)) < 2)
         return methods(each for each in safe if each in changing), methods(showing)
+
+
+def refuse_plain_storing(reader: Reader, function: Place, target: Target) -> None:
+    document, body = function[0], parts(function[1].child_by_field_name("body"))
+    statements = parts(body[0]) if body and body[0].type == "statement_list" else body
+    is_plain = all(re.fullmatch(reader.tables["stores"], document.text_of(s)) for s in statements)
+    if is_plain and target.uncovered and not target.changed:
+        raise CannotProbe("only store or fetch a field")

@@ -13,8 +13,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.languages.probing.marks import Mark
 from covergen_core.api import Channel, Workspace
 
 BUILD_SECONDS = 900.0

@@ -13,21 +13,22 @@ from __future__ import annotations
 import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, partial
 from typing import Any
 
 from covergen_adapters.languages.probing.calls import KnownCalls
 from covergen_adapters.languages.probing.driven import Driven, Result
-from covergen_adapters.languages.probing.entries import Members
+from covergen_adapters.languages.probing.entries import Members, refuse_plain_storing
 from covergen_adapters.languages.probing.examples import signature_of
 from covergen_adapters.languages.probing.hints import TEXT
 from covergen_adapters.languages.probing.literals import literals_near
+from covergen_adapters.languages.probing.phrases import SHORT, conditions_met, returning
 from covergen_adapters.languages.probing.results import with_sort
 from covergen_adapters.languages.probing.scripts import Script, Setting
 from covergen_adapters.languages.probing.shapes import IMPOSSIBLE, MAP, partial_of
-from covergen_adapters.languages.probing.titles import Check, in_words, titles_for
+from covergen_adapters.languages.probing.titles import Behaviour, facts_of, names_taken, titles_for
 from covergen_adapters.languages.probing.usage import Usage
 from covergen_core.api import (
     Call,
@@ -45,7 +46,10 @@ from covergen_core.api import (
     descendants,
 )
 
+Check = Mapping[str, Any]
+
 FOLDER = "covergen-folder"
+_IDLE = ("[]", '""')
 _MOST_LOOKS = 2
 _LONGEST_CALL = 76
 
@@ -81,8 +85,8 @@ class ScriptedProbing(ABC):
         if entry is None:
             raise CannotProbe("have no public caller whose arguments can be built")
         self.entry, self._own = entry, own[0].node
-        if entry.function == self._own and target.uncovered and members.only_stores(entry):
-            raise CannotProbe("only store or fetch a field")
+        if entry.function == self._own and (entry.receiver or entry.constructs):
+            refuse_plain_storing(members.reader, (self.document, self._own), target)
         self.is_indirect = entry.function != self._own
         self._lines = self.document.lines_of(entry.function)
         # A caller that is a target too has examples that take in this one's lines.
@@ -97,8 +101,8 @@ class ScriptedProbing(ABC):
         """The source, changed to append each call that it gets to the file `out`, as code."""
 
     @abstractmethod
-    def marks_of(self, branch: Node) -> Collection[int]:
-        """The numbers in `Observation.lines` that tell that a branch was taken."""
+    def took(self, lines: frozenset[int], branch: Node) -> bool:
+        """Whether these `Observation.lines` tell that a branch was taken."""
 
     def is_accident(self, check: Check) -> bool:
         return False
@@ -116,13 +120,13 @@ class ScriptedProbing(ABC):
         self.driver.close()
 
     def drafts(self, examples: Sequence[Example]) -> Iterator[Draft]:
-        cases = []
-        for each in examples:
-            seen, met = json.loads(each.observation.expected), ["", *self._conditions(each)]
-            cases.append((self._script(each.call), seen["checks"], seen["made"], met[-1]))
-        titles = titles_for(self.entry, cases, self._setting.tables["raises"])
-        for title, (script, checks, made, _) in zip(titles, cases, strict=True):
-            yield Draft(title, script, _named(script, checks), checks, made)
+        seen = [json.loads(each.observation.expected) for each in examples]
+        cases = [*map(partial(self._behaviour, is_alone=len(examples) == 1), examples, seen)]
+        taken = names_taken(self.subject, self.target, self.workspace, self.entry.name)
+        for title, example, each in zip(titles_for(cases, taken), examples, seen, strict=True):
+            script, checks = self._script(example.call), each["checks"]
+            title = title.replace('"', "'")
+            yield Draft(title, script, _named(script, checks), checks, each["made"])
 
     @cached_property
     def signature(self) -> Signature:
@@ -184,7 +188,7 @@ class ScriptedProbing(ABC):
         expected = result.get("expected", {})
         found = expected.get("checks", ())
         if found and found[0]["of"] == "result":  # Beside that, a fake that is idle says little.
-            found = [c for c in found if c["of"] != "fake" or c["text"] not in ("[]", '""')]
+            found = [c for c in found if c["of"] != "fake" or c["text"] not in _IDLE]
         checks = [each for each in found if each["of"] != "look"]
         looks = [each for each in found if each["of"] == "look" and not self.is_accident(each)]
         # What an object's methods say of it beats its fields.
@@ -202,19 +206,47 @@ class ScriptedProbing(ABC):
         telling = checks[0]["of"] in ("result", "fake")
         return with_sort(seen, call, checks[0]["text"] if telling else "")
 
-    def _conditions(self, example: Example) -> Iterator[str]:
-        """Those of the branches that this example was the first to take."""
-        for node in descendants(self._own):
-            field = node.child_by_field_name
-            words = in_words(
-                re.sub(r"^\((.*)\)$", r"\1", self.document.text_of(field("condition")))
-            )
-            if words and node.type.startswith(("if", "elsif", "unless", "ternary")):
-                leads = ("unless", "when") if node.type.startswith("unless") else ("when", "unless")
-                branches = (field("consequence") or field("body"), field("alternative"))
-                for lead, branch in zip(leads, branches, strict=True):
-                    if branch and not example.new_lines.isdisjoint(self.marks_of(branch)):
-                        yield f"{lead} {words}"
+    def _behaviour(self, example: Example, seen: Result, *, is_alone: bool) -> Behaviour:
+        entry, script = self.entry, self._script(example.call)
+        outcomes = dict.fromkeys(self._outcome(script, each) for each in seen["checks"])
+        done = [each for each in outcomes if not each.startswith("does not")] or [*outcomes]
+        steps = " and ".join(dict.fromkeys(step.name for step, _ in script.steps))
+        met = conditions_met(self.document, self._own, partial(self.took, example.new_lines))
+        if script.in_folder and not done[-1].startswith("writes"):
+            made = seen["made"]
+            met.append(f"when {made[-1][0]} exists" if made else "when the folder is empty")
+        # What the receiver was built from matters only where the cases differ in it.
+        values = (*script.given, None if is_alone else script.receiver)
+        facts = facts_of([*(each.name for each in entry.own), ""], values, entry.written)
+        phrases = [
+            done[0],
+            *(f"and {each}" for each in done[1:2]),
+            *[f"after {steps}"] * bool(steps),
+        ]
+        return Behaviour(phrases, met, [*facts])
+
+    def _outcome(self, script: Script, check: Check) -> str:
+        subject, text = check["subject"], check["text"]
+        match check["of"]:
+            case "error":
+                verb = self._setting.tables["raises"]
+                return f"{verb} {text if SHORT.fullmatch(text) else check['name']}"
+            case "fake":
+                verb = "yield" if subject == "yielded" else "write to" if text[0] == '"' else "call"
+                doing = f"{verb} {re.sub(r'_?calls$|^yielded$', '', subject)}".strip()
+                return f"does not {doing}" if text in _IDLE else re.sub(r"^\w+", r"\g<0>s", doing)
+            case "print":
+                return "prints a warning" if re.search("err|warn", subject) else "prints a message"
+            case "file":
+                return f"writes {subject}"
+            case "look":
+                name = [*re.findall(r"\.(\w+)", subject.partition("(")[0]), ""][0]
+                return f"changes {name}" if name else "updates the " + re.split(r"\W", subject)[0]
+        pairs = zip(self.entry.own, script.given, strict=True)
+        same = (p.name for p, value in pairs if value and self.entry.written(value) == text)
+        if (name := next(same, "").rstrip(":")).isidentifier() and len(text) > len("false"):
+            return f"returns {name} unchanged"
+        return returning(text)
 
 
 def _named(script: Script, checks: Sequence[Check]) -> set[str]:

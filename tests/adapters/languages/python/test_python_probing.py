@@ -64,9 +64,12 @@ def offers(root):
         ("section", ['with section("abc") as result:', "result == 3"]),
         ("postage", ['"express": True', '{"total": 50}']),
         ("refund", ['Ticket("lhr-jfk-x3-12c")', '"refunded"']),
-        ("Slug.__init__", [').text == "', "def test_slug_init_joins_words("]),
+        ("Slug.__init__", [').text == "', "def test_slug_init_sets_text("]),
         ("_quoted", ['== "<abc>"']),
         ("status", ["CliRunner().invoke(", '["--loud"]', "obj=", "result.output == "]),
+        ("tally", ['"MM']),
+        ("weigh", ["def test_weigh_raises_parcel_is_too_heavy("]),
+        ("seat", ["def test_seat_"]),
         ("region", ['region() == "NORTH"']),
     ],
 )

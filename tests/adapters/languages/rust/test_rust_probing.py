@@ -57,7 +57,10 @@ def offers(root):
 @pytest.mark.parametrize(
     ("symbol", "pieces"),
     [
-        ("Figure.area", ["_when_it_is_square()", "Figure::Oblong { wide: "]),
+        (
+            "Figure.area",
+            ["_when_it_is_square()", "_when_it_is_oblong()", "Figure::Oblong { wide: "],
+        ),
         ("largest", ["largest(&[]), None", "Some(Figure::"]),
         ("Percent.from_str", [".parse::<Percent>().unwrap().to_string()", '"NoSign"']),
         ("Percent.fmt", ["fn percent_display_", ' percent")']),

@@ -11,8 +11,8 @@ from functools import cache
 
 from covergen_adapters.languages.go.probing.building import Package
 from covergen_adapters.languages.go.probing.calls import Callee, callee_of
-from covergen_adapters.languages.go.probing.cases import label_of, outcome_of
-from covergen_adapters.languages.go.probing.code import on_a_line
+from covergen_adapters.languages.go.probing.cases import label_of, outcome_of, reasons_of
+from covergen_adapters.languages.go.probing.code import on_a_line, written
 from covergen_adapters.languages.go.probing.entries import Entry, code_near
 from covergen_adapters.languages.go.probing.fakes import fakes_for
 from covergen_adapters.languages.go.probing.requests import REQUESTS
@@ -21,13 +21,9 @@ from covergen_adapters.languages.go.probing.types import Type
 from covergen_adapters.languages.go.probing.writing import file_of
 from covergen_adapters.languages.go.project.modules import folder_of
 from covergen_adapters.languages.probing.callers import waiting_callers
-from covergen_adapters.languages.probing.compiled import (
-    CompiledProbing,
-    built,
-    refuse_plain_storing,
-    signature_of,
-)
+from covergen_adapters.languages.probing.compiled import CompiledProbing, built, signature_of
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.entries import refuse_plain_storing
 from covergen_adapters.languages.probing.programs import Program
 from covergen_core.api import (
     Call,
@@ -67,10 +63,9 @@ def probe(subject: Subject, target: Target, workspace: Workspace) -> Probing | N
 class GoProbing(CompiledProbing):
     def __init__(self, package: Package, target: Target, callee: Callee) -> None:
         self._package, self._callee, self._script = package, callee, cache(callee.script)
-        place = callee.entry.declared
-        assert place
-        functions = [*package.functions_in(target.source)]
-        self.signature = signature_of(package.reader, place, callee.parameters, functions)
+        assert callee.entry.declared
+        self.place, functions = callee.entry.declared, [*package.functions_in(target.source)]
+        self.signature = signature_of(package.reader, self.place, callee.parameters, functions)
         opening = package.opening(callee.entry)
         super().__init__(package.workspace, target, built(package.program()), opening)
 
@@ -102,14 +97,14 @@ class GoProbing(CompiledProbing):
         expected = f"{zlib.crc32(expected.encode()):08x}" if script.setup else expected
         details = {"script": script, "checks": checks, "failure": failure}
         seen = replace(seen, kind=kind, expected=expected, lines=shown, gist=gist)
-        return seen, details | {"outcome": outcome_of(details)}
+        return seen, details | {"outcome": outcome_of(details), "reasons": reasons_of(script)}
 
     def mutated(self, source: str) -> Program | None:
         return replace(self._package, replaced={self._target.source: source}).program()
 
     def write(self, examples: Sequence[Example]) -> str:
         self._package.indirect |= self._driver.ask({"types": "all"}).get("packages", {})
-        text = file_of(self._package, self._callee, self.titled(examples))
+        text = file_of(self._package, self._callee, self.titled(examples, written))
         return str(self._driver.ask({"format": text}).get("text") or text)
 
 

@@ -11,7 +11,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.go.declarations import declared_names
 from covergen_adapters.languages.go.imports import (
     Import,
@@ -35,6 +34,7 @@ from covergen_adapters.languages.go.project.toolchain import build_flags, go_of
 from covergen_adapters.languages.go.tree import package_of
 from covergen_adapters.languages.probing.callers import Function
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.marks import Mark
 from covergen_adapters.languages.probing.programs import BUILD_SECONDS, Program, program_for
 from covergen_adapters.languages.probing.reading import Reader
 from covergen_core.api import Document, Subject, Workspace

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from http import HTTPStatus
 
 from covergen_adapters.languages.go.declarations import unique_name
-from covergen_adapters.languages.go.probing.calls import ARGUMENT, Callee
+from covergen_adapters.languages.go.probing.calls import ARGUMENT, Callee, Script
 from covergen_adapters.languages.go.probing.code import quoted
 from covergen_adapters.languages.probing.driven import Result
 
@@ -159,6 +159,13 @@ def outcome_of(case: Result) -> str:
         return f"responds {wants['status']}"
     looked = [label[5:-2] for label in wants if label.startswith("then ")]
     return f"changes {looked[0]}" if looked else _DOES.get(next(iter(wants), ""), "")
+
+
+def reasons_of(script: Script) -> list[str]:
+    """For a title: the fakes' methods that fail, and the calls that come first."""
+    failing = re.findall(r"(\w)(\w*)Err: ", " ".join(script.setup))
+    steps = " and ".join(dict.fromkeys(step[1:].partition("(")[0] for step in script.steps))
+    return [*(f"when {a.upper()}{b} fails" for a, b in failing), *[f"after {steps}"] * bool(steps)]
 
 
 def _assignment(names: Sequence[str], used: str, call: str) -> str:

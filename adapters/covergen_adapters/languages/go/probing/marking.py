@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import re
 
-from covergen_adapters.languages.compiled.marks import Mark, negated, own_lines, own_nodes
-from covergen_adapters.languages.go.tree import field, items
+from covergen_adapters.languages.go.tree import items
+from covergen_adapters.languages.probing.marks import Mark, own_lines, own_nodes
 from covergen_core.api import Document, Edit, Language, Node, descendants
 
-_CASES = ("expression_case", "default_case", "type_case", "communication_case")
-_NESTED = ("block", *_CASES)
+_NESTED = ("block", "expression_case", "default_case", "type_case", "communication_case")
 # Besides the language's effects: whatever tells of this machine, and so differs on another.
 _OF_THE_MACHINE = re.compile(
     r"(os|syscall|unix|user|signal|exec|ioutil)\.(?!Is[A-Z]|NopCloser|ReadAll)\w+\("
@@ -45,14 +44,13 @@ def marked(language: Language, document: Document, driver: str, marks: list[Mark
             insert(node.named_children[0].end_byte, ".UTC)")
         elif node.type == "func_literal" and _FORK.search(document.data[: node.start_byte][-4:]):
             insert(node.children[-1].start_byte + 1, "defer covergenprobe.Rescue(); ")
-        for place, statement in enumerate(items(node) if node.type == "statement_list" else ()):
+        for statement in items(node) if node.type == "statement_list" else ():
             nodes = own_nodes(statement, _NESTED)
             lines, code = own_lines(document, nodes), ""
             if marks is not None:
                 is_panic = document.data.startswith(b"panic(", statement.start_byte)
                 code = _hit(len(marks)) + "covergenprobe.Raise(); " * is_panic
-                condition = "" if place else _condition(document, node.parent)
-                marks.append(Mark(source=document.path, lines=lines, condition=condition))
+                marks.append(Mark(source=document.path, lines=lines))
             if lines & effects or any(_asks_the_machine(document, each) for each in nodes):
                 code += "covergenprobe.Forbid(); "
             if any(_UNORDERED.match(document.text_of(each)) for each in nodes if not each.children):
@@ -73,23 +71,3 @@ def _hit(number: int) -> str:
 def _asks_the_machine(document: Document, node: Node) -> bool:
     named = node.type in ("call_expression", "selector_expression")
     return named and _OF_THE_MACHINE.match(document.text_of(node)) is not None
-
-
-def _condition(document: Document, branch: Node | None) -> str:
-    choice = branch.parent if branch else None
-    if branch is None or choice is None:
-        return ""
-    if choice.type == "if_statement":
-        condition = field(document, choice, "condition")
-        origin = choice.child_by_field_name("initializer") or choice.prev_named_sibling
-        called = re.findall(r"(\w+)\(", document.text_of(origin))
-        if branch != choice.child_by_field_name("consequence"):
-            return negated(condition)
-        return f"{called[0]} fails" if condition == "err != nil" and called else condition
-    subject = field(document, choice, "value")
-    if branch.type == "default_case":
-        return f"{subject} == anything else" if subject else ""
-    if branch.type in _CASES:
-        value = field(document, branch, "value") or field(document, branch, "type")
-        return f"{subject} == {value.split(', ')[0]}" if subject else value
-    return ""

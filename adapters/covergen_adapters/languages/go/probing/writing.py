@@ -29,7 +29,11 @@ def file_of(package: Package, callee: Callee, rows: Sequence[Row]) -> str:
     taken = re.findall(r"(?m)^func (\w+)", "\n".join(package.specs.values()))
     for suffix in filter(groups.get, groups):
         name = f"Test{'' if symbol[0].isupper() else '_'}{symbol}{suffix}"
-        name = unique_name(name, taken) if name in taken else name
+        title, *others = (title for title, _ in groups[suffix])
+        ends = ("", "OtherCases" if others else title.title().replace(" ", ""), "MoreCases")
+        name = next(
+            (name + end for end in ends if name + end not in taken), unique_name(name, taken)
+        )
         parts.append(f"func {name}(t *testing.T) {{\n{_body(callee, groups[suffix])}\n}}")
     support = {**package.fakes, **package.helpers}
     for part in parts:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from covergen_adapters.languages.javascript.dialects import dialect_named
@@ -18,8 +18,7 @@ from covergen_adapters.languages.javascript.probing.writing import Writer
 from covergen_adapters.languages.javascript.runtimes import bun_command
 from covergen_adapters.languages.probing.driven import Driven
 from covergen_adapters.languages.probing.entries import Members
-from covergen_adapters.languages.probing.scripted import FOLDER, ScriptedProbing
-from covergen_adapters.languages.probing.titles import Check
+from covergen_adapters.languages.probing.scripted import FOLDER, Check, ScriptedProbing
 from covergen_core.api import Channel, Example, Node, Subject, Target, Workspace
 
 _DRIVER = Path(__file__).with_name("probe_driver")
@@ -78,11 +77,11 @@ class JavaScriptProbing(ScriptedProbing):
     def lines_of(self, marks: Sequence[int]) -> frozenset[int]:
         return frozenset[int]().union(*(self._marks[start] for start in marks))
 
-    def marks_of(self, branch: Node) -> Collection[int]:
+    def took(self, lines: frozenset[int], branch: Node) -> bool:
         while branch.type in ("else_clause", "statement_block") and parts(branch):
             branch = parts(branch)[0]
         is_chained = branch.type == "if_statement"
-        return () if is_chained else self._marks.get(branch.start_byte, ())
+        return not (is_chained or lines.isdisjoint(self._marks.get(branch.start_byte, ())))
 
     def is_accident(self, check: Check) -> bool:
         text = check["text"]

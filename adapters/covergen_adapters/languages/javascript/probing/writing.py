@@ -13,9 +13,8 @@ from covergen_adapters.languages.javascript.dialects import Dialect
 from covergen_adapters.languages.javascript.nodes import is_typescript
 from covergen_adapters.languages.javascript.probing.values import argument_list, quoted
 from covergen_adapters.languages.probing.entries import Entry
-from covergen_adapters.languages.probing.scripted import Draft
+from covergen_adapters.languages.probing.scripted import Check, Draft
 from covergen_adapters.languages.probing.shapes import chosen, code
-from covergen_adapters.languages.probing.titles import Check
 from covergen_core.api import Target, Value
 
 _PRIMITIVE = re.compile(r'(?P<text>".*")|(?P<number>-?\d[\d.e+-]*)|(?P<bool>true|false)')

@@ -43,8 +43,6 @@ class Entry:
     """How a function is called. A call has a value for each of `passing`."""
 
     symbol: str
-    summary: str
-    """The first line of its docstring."""
     template: str
     passing: Mapping[str, str]
     """By parameter, what goes before its argument: nothing, `name=` or `*`. For a part of the

@@ -4,20 +4,26 @@ from __future__ import annotations
 
 import json
 import logging
+import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from covergen_adapters.languages.probing.driven import Driven, Result
+from covergen_adapters.languages.probing.entries import refuse_plain_storing
 from covergen_adapters.languages.probing.hints import texts_for
 from covergen_adapters.languages.probing.literals import literals_near
 from covergen_adapters.languages.probing.patterns import samples_of
+from covergen_adapters.languages.probing.phrases import conditions_met, opens_on
 from covergen_adapters.languages.probing.results import with_sort
+from covergen_adapters.languages.probing.titles import facts_of, names_taken
 from covergen_adapters.languages.python import nudging
 from covergen_adapters.languages.python.probing.arguments import (
     RECEIVER,
     Entry,
     Script,
+    code_of,
     value_from,
 )
 from covergen_adapters.languages.python.probing.drivers import drivers_for, module_of
@@ -81,18 +87,21 @@ class PythonProber:
         found = driver.ask({"line": line, "elsewhere": list(target.elsewhere), "effects": barred})
         if "declined" in found:
             raise CannotProbe(found["declined"])
-        if found and found["only_stores"] and target.uncovered and not target.changed:
-            raise CannotProbe("only store or fetch a field")
-        width = width_of(subject.tools.parse(*version).text)
-        return _Function(found, kept[version], subject.dialect, width) if found else None
+        if not found:
+            return None
+        if not re.search(r"\b__(?!init__)", found["symbol"]):
+            syntax = kept[version].syntax
+            refuse_plain_storing(syntax.reader, syntax.function_at(*found["reached"][0]), target)
+        taken = names_taken(subject, target, workspace, found["symbol"])
+        return _Function(found, kept[version], subject.dialect, taken)
 
 
 class _Function:
     compiles = False
     shifts_clock = True
 
-    def __init__(self, found: Result, module: _Module, dialect: str, width: int) -> None:
-        self._width = width
+    def __init__(self, found: Result, module: _Module, dialect: str, taken: list[str]) -> None:
+        self._taken = taken
         self._found, self._drivers, self._dialect = found, module.drivers, dialect
         self._own = {*found["lines"], *found["helpers"]}
         self._scripts: dict[Call, tuple[Script, dict[str, Any], str]] = {}
@@ -100,7 +109,6 @@ class _Function:
         declared, shape = found["parameters"], module.inference.shape
         self._entry = Entry(
             symbol=found["symbol"],
-            summary=found["summary"],
             template=found["template"],
             passing={each["name"]: each["passing"] for each in declared},
             optional=frozenset(each["name"] for each in declared if each["optional"]),
@@ -108,6 +116,7 @@ class _Function:
         )
         parameters = [Parameter(p["name"], shape(p["shape"]), p["optional"]) for p in declared]
         starts = [module.syntax.function_at(*place) for place in found["reached"][:12]]
+        self._place = starts[0]
         near = literals_near(module.syntax.reader, starts)
         literals = [
             *(text for pattern in found["patterns"] for text in samples_of(pattern)),
@@ -140,14 +149,19 @@ class _Function:
         return seen
 
     def write(self, examples: Sequence[Example]) -> str:
-        rows = [
-            Row(self._script(e.call)[0], json.loads(e.observation.expected), **self._notes[e.call])
-            for e in examples
-        ]
-        return spec_for(self._entry, rows, self._dialect, self._width)
+        rows, width = [*map(self._row, examples)], width_of(self._place[0].text)
+        return spec_for(self._entry, rows, self._dialect, width, self._taken)
 
     def close(self) -> None:
         """The processes stay for the module's next target, and end with the workspace."""
+
+    def _row(self, example: Example) -> Row:
+        call, seen = example.call, example.observation
+        met = conditions_met(*self._place, partial(opens_on, self._place[0], seen.lines))
+        names = ("it" if name == RECEIVER else name for name in self._entry.passing)
+        facts = [*facts_of(names, call, lambda value: plain(code_of(value, {})))]
+        shown = json.loads(seen.expected)
+        return Row(self._script(call)[0], shown, reasons=met, facts=facts, **self._notes[call])
 
     def _ask(
         self, driver: Driven, calls: Sequence[Call], source: str | None = None

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import dropwhile
 from typing import Any
 
+from covergen_adapters.languages.probing.phrases import error_in_words
+from covergen_adapters.languages.probing.titles import Behaviour
 from covergen_adapters.languages.python.probing.arguments import RECEIVER, Entry, Script
 from covergen_adapters.languages.python.probing.layout import with_names
 
 PYTEST = "\x01pytest:\x02"
 OPTIONS = "**"
 _MOST_OPTION_TESTS = 2
-_FILLERS = {"a", "an", "the", "s"}
 _NOTHING = ("[]", "{}", "''", "()", "None")
 _RESULTS = dict.fromkeys(_NOTHING, "empty") | {"None": "none", "True": "true", "False": "false"}
 
@@ -27,6 +27,8 @@ class Row:
     """The arguments that the call changed or used up."""
     files: list[str] | None
     """The statements that fill its temporary folder, if it needs one."""
+    reasons: list[str]
+    facts: list[str]
 
     @property
     def given(self) -> dict[str, str]:
@@ -70,41 +72,37 @@ def groups_of(entry: Entry, rows: list[Row], *, mixes_approximate: bool) -> Iter
         yield from merged.values()
 
 
-def name_of(entry: Entry, rows: list[Row], *, alone: bool) -> str:
+def behaviour_of(entry: Entry, rows: list[Row], *, alone: bool) -> Behaviour:
     """The function, and what sets these calls apart."""
-    first = rows[0]
+    first, error = rows[0], rows[0].shown.get("error")
     owner, _, function = entry.symbol.rpartition(".")
-    words = ["test", snake(owner), "init" if entry.constructs else snake(function)]
-    options = [n.strip("_") for n in first.given if n in entry.optional]
-    if " = " in entry.template and function[:2] != "__":
-        words.append("setter")
-    error = first.shown.get("error")
-    outcome = _error_words(error, rows) if error else _outcome_words(rows)
-    words.append(outcome or ("" if options and not alone else _summary_words(entry)))
-    if error and error != "SystemExit":
-        return "_".join(filter(None, words))
+    setter = "setter" * (" = " in entry.template and function[:2] != "__")
+    words = [f"test {owner} {'init' if entry.constructs else function} {setter}"]
+    words.append(_error_words(error, rows) if error else _outcome_words(entry, rows))
+    words += _setting_words(entry, rows, alone) if error in (None, "SystemExit") else ()
+    reasons = [each for each in first.reasons if all(each in row.reasons for row in rows)]
+    facts = [each for each in first.facts if all(each in row.facts for row in rows)]
+    return Behaviour([*filter(None, words)], ["", *reasons], facts)
+
+
+def _setting_words(entry: Entry, rows: list[Row], alone: bool) -> Iterator[str]:
+    first = rows[0]
+    options = [name for name in first.given if name in entry.optional]
     if OPTIONS in first.given or len(options) > 2:
-        words.append("with_options")
-    elif options and not alone:
-        off = [n.strip("_") for n in first.given if all(r.given[n] == "False" for r in rows)]
+        yield "with options"
+    elif not alone:
         for word, is_off in (("with", False), ("without", True)):
-            if names := [name for name in options if (name in off) == is_off]:
-                words += [word, "_and_".join(names)]
+            if names := [n for n in options if all(r.given[n] == "False" for r in rows) == is_off]:
+                yield f"{word} {' and '.join(names)}"
     edges = (name for name in first.given if all(r.given[name] in _NOTHING for r in rows))
     for name in [n for n in edges if n not in (RECEIVER, "args", *entry.optional)][:1]:
-        words.append(f"for_{'no' if first.given[name] == 'None' else 'empty'}_{name.strip('_')}")
+        yield f"for {'no' if first.given[name] == 'None' else 'empty'} {name}"
     steps = (re.match(r"\.(\w+)\(|\[", step) for _, step in first.script.steps)
     if calls := [step[1] or "set" for step in steps if step]:
-        words += ["after", "_and_".join(list(dict.fromkeys(calls))[:2])]
+        yield f"after {' and '.join(list(dict.fromkeys(calls))[:2])}"
     if first.files:
-        words.append(
-            "when_file_exists" if "write_text" in first.files[-1] else "when_folder_exists"
-        )
-    return "_".join(filter(None, [*words, "after_error" * ("raise" in first.script.inside)]))
-
-
-def snake(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", name).lower().strip("_")
+        yield f"when {'file' if 'write_text' in first.files[-1] else 'folder'} exists"
+    yield "after error" * ("raise" in first.script.inside)
 
 
 def _folded(row: Row, named: set[str]) -> Row:
@@ -114,7 +112,7 @@ def _folded(row: Row, named: set[str]) -> Row:
     return replace(row, script=replace(row.script, given={**rest, OPTIONS: f"{{{options}}}"}))
 
 
-def _outcome_words(rows: list[Row]) -> str:
+def _outcome_words(entry: Entry, rows: list[Row]) -> str:
     if rows[0].shown["warns"]:
         return "warns"
     for subject, _, code in rows[0].checks:
@@ -128,36 +126,22 @@ def _outcome_words(rows: list[Row]) -> str:
     code, *others = {row.checks[0][2] for row in rows}
     if subject in ("out", "err"):
         return "prints"
+    if entry.constructs and view.startswith("{}."):
+        return f"sets {view[3:]}"
     if subject != "result" or others:
         return ""
     if re.fullmatch(r"'[a-z]{3,}( [a-z]+)?'", code) and not any(
         word in str(rows[0].script) for word in code[1:-1].split()
     ):
-        return f"gives_{'_'.join(code[1:-1].split())}"
+        return f"gives {code}"
     if view == "type({})":
-        return f"gives_{snake(with_names(code).split('.')[-1])}"
+        return f"gives {with_names(code).split('.')[-1]}"
     return f"is_{_RESULTS[code]}" if view == "{}" and code in _RESULTS else ""
 
 
-def _summary_words(entry: Entry) -> str:
-    """A docstring's first clause, where it is short, less any repeat of the function's name."""
-    said = snake(entry.symbol.rpartition(".")[2]).split("_")
-    clause = re.split(r"[.,;:(](?: |$)", entry.summary.lower())[0]
-    words = [word for word in re.findall(r"[a-z\d]+", clause) if word not in _FILLERS]
-    words = list(dropwhile(said.__contains__, words))
-    return "_".join(words) if 1 < len(words) <= 7 else ""
-
-
 def _error_words(error: str, rows: list[Row]) -> str:
-    """The words that all the messages start with; failing those, the error's class."""
-    texts = [re.sub(r"'.*?'|\".*?\"|(?s::.*)", "", row.shown["message"]).lower() for row in rows]
-    given = " ".join(code for row in rows for code in row.given.values()).lower()
-    said = {
-        tuple(
-            w for w in re.findall(r"[a-z_]+", text) if w not in _FILLERS and f"'{w}'" not in given
-        )
-        for text in texts
-    }
-    words = said.pop() if len(said) == 1 else ()
-    said_or_class = "_".join(words) if 1 < len(words) <= 6 else with_names(error).split(".")[-1]
-    return "exits" if error == "SystemExit" else f"raises_{snake(said_or_class)}"
+    """What all the messages say; failing that, the error's class."""
+    given = re.findall(r"'(\w+)'", " ".join(c for row in rows for c in row.given.values()).lower())
+    words, *others = {error_in_words(row.shown["message"], given) for row in rows}
+    said = words if " " in words and not others else with_names(error).split(".")[-1]
+    return "exits" if error == "SystemExit" else f"raises {said}"

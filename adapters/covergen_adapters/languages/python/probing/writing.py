@@ -7,6 +7,8 @@ import keyword
 import re
 from collections.abc import Iterator, Sequence
 
+from covergen_adapters.languages.probing.phrases import snake
+from covergen_adapters.languages.probing.titles import name_of, titles_for
 from covergen_adapters.languages.python.naming import unique
 from covergen_adapters.languages.python.probing.arguments import RECEIVER, Entry
 from covergen_adapters.languages.python.probing.layout import module_from, with_names
@@ -14,9 +16,8 @@ from covergen_adapters.languages.python.probing.rows import (
     OPTIONS,
     PYTEST,
     Row,
+    behaviour_of,
     groups_of,
-    name_of,
-    snake,
 )
 
 _APPROXIMATE = re.compile(rf"{PYTEST}\.approx\((.*)\)")
@@ -27,26 +28,23 @@ _BASE_CLASSES = {
 }
 _LONGEST_MESSAGE = 240
 _SHORT = 58
-_AROUND_A_NAME = 16
+_AROUND_A_NAME = 17
 _IDENTITIES = ("None", "True", "False")
 _COLLECT = ["async def collect(stream):", "    return [item async for item in stream]"]
 _RESERVED = "request pytest asyncio capsys self tmp_path monkeypatch call sentinel raised captured"
 
 
-def spec_for(entry: Entry, rows: list[Row], dialect: str, width: int) -> str:
+def spec_for(entry: Entry, rows: list[Row], dialect: str, width: int, taken: list[str]) -> str:
     lines = [*_COLLECT, "", ""] if any("collect(" in row.shown["taking"] for row in rows) else []
-    taken: set[str] = set()
     base = _BASE_CLASSES.get(dialect)
     groups = list(groups_of(entry, rows, mixes_approximate=not base))
     if base:
         subject = entry.symbol.partition(".")[0]
         title = "".join(word[:1].upper() + word[1:] for word in subject.split("_"))
         lines.append(f"class {title}Tests({base}):")
-    for group in groups:
-        name = f"{name_of(entry, group, alone=len(groups) == 1)}_"[: width - _AROUND_A_NAME]
-        lines += (_Method if base else _Test)(entry, group).lines(
-            unique(name.rpartition("_")[0], taken)
-        )
+    cases = [behaviour_of(entry, group, alone=len(groups) == 1) for group in groups]
+    for group, title in zip(groups, titles_for(cases, taken, width - _AROUND_A_NAME), strict=True):
+        lines += (_Method if base else _Test)(entry, group).lines(name_of(title))
         lines += [""] if base else ["", ""]
     return module_from("\n".join(lines).rstrip().split("\n"), width)
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
 from covergen_adapters.languages.probing.driven import Driven
 from covergen_adapters.languages.probing.entries import Members
-from covergen_adapters.languages.probing.reading import Reader, parts
+from covergen_adapters.languages.probing.phrases import opens_on
+from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.probing.scripted import FOLDER, ScriptedProbing
 from covergen_adapters.languages.ruby.probing.entries import members_of
 from covergen_adapters.languages.ruby.probing.habits import minitest_style
@@ -76,12 +77,11 @@ class RubyProbing(ScriptedProbing):
         recorder = _DRIVER.with_name("recorder.rb").read_text(encoding="utf-8")
         return source.text + recorder.replace("(OUT", f"({quoted(out)}")
 
-    def marks_of(self, branch: Node) -> Collection[int]:
-        line = self.document.line_at(branch.start_byte)
+    def took(self, lines: frozenset[int], branch: Node) -> bool:
         if branch.type == "return":
-            return [-line] if branch.parent and branch.parent.next_named_sibling else []
-        first = parts(branch)[: branch.type in ("then", "else")]
-        return {self.document.line_at(each.start_byte) for each in first} - {line}
+            is_early = bool(branch.parent and branch.parent.next_named_sibling)
+            return is_early and -self.document.line_at(branch.start_byte) in lines
+        return branch.type in ("then", "else") and opens_on(self.document, lines, branch)
 
     def write(self, examples: Sequence[Example]) -> str:
         entry, target, document = self.entry, self.target, self.document

@@ -32,14 +32,11 @@ class Signatures:
     def constructor(self, name: str) -> tuple[Document, Node] | None:
         found = self._classes.get(name, {})
         document = self._read(found["file"]) if found.get("file") else None
-        for node in descendants(document.root) if document else ():
-            if (
-                document
-                and node.type in METHODS
-                and document.line_at(node.start_byte) == found["line"]
-            ):
-                return document, node
-        return None
+        if document is None:
+            return None
+        methods = (node for node in descendants(document.root) if node.type in METHODS)
+        own = (node for node in methods if document.line_at(node.start_byte) == found["line"])
+        return next(((document, node) for node in own), None)
 
     def instance(self, name: str) -> Shape:
         if name not in self._classes or name in self._constructing or len(self._constructing) > 2:

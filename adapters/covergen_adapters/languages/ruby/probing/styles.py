@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from textwrap import indent
 from typing import Literal
 
-from covergen_adapters.languages.probing.scripted import Draft
-from covergen_adapters.languages.probing.titles import Check
+from covergen_adapters.languages.probing.scripted import Check, Draft
+from covergen_adapters.languages.probing.titles import name_of
 from covergen_adapters.languages.ruby.probing.values import quoted
 
 _LONGEST_LINE = 92
@@ -101,8 +101,7 @@ class MinitestStyle(Style):
 
     def _opening(self, method: str, title: str) -> str:
         if self.cases == "def":
-            plain = f"{method} {title}".lower().replace("-", " minus ")
-            return "def test_" + "_".join(re.findall(r"[a-z0-9]+", plain))[:80].rstrip("_")
+            return f"def {name_of(f'test {method} {title}')}"
         return f"{self.cases} {quoted(f'{method} {title}' if self.cases == 'test' else title)} do"
 
     def printing(self, act: str, printed: Mapping[str, str]) -> str:

@@ -8,16 +8,13 @@ from dataclasses import replace
 from functools import partial
 
 from covergen_adapters.languages.probing.callers import waiting_callers
-from covergen_adapters.languages.probing.compiled import (
-    CompiledProbing,
-    built,
-    refuse_plain_storing,
-    signature_of,
-)
+from covergen_adapters.languages.probing.compiled import CompiledProbing, built, signature_of
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.entries import refuse_plain_storing
 from covergen_adapters.languages.probing.programs import Program, program_for
 from covergen_adapters.languages.probing.reading import Reader
 from covergen_adapters.languages.probing.shapes import filled
+from covergen_adapters.languages.probing.titles import names_taken
 from covergen_adapters.languages.rust.probing.building import Source
 from covergen_adapters.languages.rust.probing.checks import check_of
 from covergen_adapters.languages.rust.probing.code import words_of, written
@@ -57,7 +54,7 @@ class RustProbing(CompiledProbing):
     def __init__(self, source: Source, target: Target, number: int) -> None:
         callee, index = source.callees[number], source.crate.index
         reader = Reader(source.subject.language, lambda _, name: index.get(name, ()))
-        place = callee.member.document, callee.member.node
+        self.place = place = callee.member.document, callee.member.node
         refuse_plain_storing(reader, place, target)
         self.signature = signature_of(reader, place, callee.parameters, source.functions)
         super().__init__(source.workspace, target, built(_program(source)), {})
@@ -99,9 +96,12 @@ class RustProbing(CompiledProbing):
         return _program(self._source, source)
 
     def write(self, examples: Sequence[Example]) -> str:
+        subject, name = self._source.subject, self._callee.title
+        titled = self.titled(
+            examples, written, names_taken(subject, self._target, self._workspace, name)
+        )
         cases = [
-            (title, example.call, details)
-            for example, (title, details) in zip(examples, self.titled(examples), strict=True)
+            (title, e.call, details) for e, (title, details) in zip(examples, titled, strict=True)
         ]
         return module_of(self._source.crate, self._callee, cases)
 

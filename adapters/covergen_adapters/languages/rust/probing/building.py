@@ -11,8 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from string import Template
 
-from covergen_adapters.languages.compiled.marks import Mark
 from covergen_adapters.languages.probing.callers import Function
+from covergen_adapters.languages.probing.marks import Mark
 from covergen_adapters.languages.probing.programs import BUILD_SECONDS, Program
 from covergen_adapters.languages.rust.probing.calls import Callee, callee_of
 from covergen_adapters.languages.rust.probing.crate import Crate

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
+from covergen_adapters.languages.probing.phrases import snake
 from covergen_adapters.languages.probing.shapes import HOLE, filled
 from covergen_adapters.languages.rust.probing.code import reader
 from covergen_adapters.languages.rust.probing.crate import Crate, Member
@@ -76,7 +77,7 @@ def callee_of(crate: Crate, shapes: Shapes, function: Member) -> Callee | None:
         if shape is None:
             return None
         holes.append(f"&mut {HOLE}" if index in changed and name != "self" else HOLE)
-        label = _snake(types["Self"].name).rpartition("_")[2] if name == "self" else name.strip("_")
+        label = snake(types["Self"].name).rpartition("_")[2] if name == "self" else name.strip("_")
         is_name = re.fullmatch(r"[a-z]\w*", label) and label != function.item.name
         parameters.append(
             Parameter(label if is_name and label not in _RESERVED else "value", shape)
@@ -88,7 +89,7 @@ def callee_of(crate: Crate, shapes: Shapes, function: Member) -> Callee | None:
         template += COLLECT
     owner = types["Self"].name if "Self" in types and crate.declaration(types["Self"]) else ""
     action = trait.name if trait and is_format else function.item.name.removeprefix("r#")
-    title = _snake(f"{owner}_{action}")
+    title = snake(f"{owner}_{action}")
     return Callee(function, title, template, tuple(parameters), tuple(changed))
 
 
@@ -130,7 +131,3 @@ def _template(
     if is_method:
         return f"{HOLE}.{name}({', '.join(holes[1:])})"
     return f"{shapes.path_of(owner)}::{name}({', '.join(holes)})"
-
-
-def _snake(name: str) -> str:
-    return "_".join(re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name)).lower()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from covergen_adapters.languages.compiled.marks import Mark, negated, own_lines, own_nodes
+from covergen_adapters.languages.probing.marks import Mark, own_lines, own_nodes
 from covergen_adapters.languages.rust.items import items_in, test_regions
 from covergen_core.api import Document, Edit, Language, Node
 
@@ -25,32 +25,24 @@ def marked(language: Language, document: Document, marks: list[Mark], *, bold: b
     `bold` also marks `const fn`s, as plain ones, and match arms. Some crates do not build so.
     """
     effects = {finding.line for finding in language.effects(document)}
-    edits = []
+    edits: list[Edit] = []
 
-    def mark(statement: Node, condition: str) -> str:
+    def mark(statement: Node) -> str:
         nodes = own_nodes(statement, _NESTED)
         lines = own_lines(document, nodes)
         text = "".join(document.text_of(node) for node in nodes if not node.children)
         raises = _ON_PURPOSE.match(document.text_of(statement)) is not None
-        marks.append(Mark(source=document.path, lines=lines, condition=condition, raises=raises))
-        stop = (
-            "crate::covergen_probe::forbid(); " if lines & effects or _OUTSIDE.search(text) else ""
-        )
+        marks.append(Mark(source=document.path, lines=lines, raises=raises))
+        stop = "crate::covergen_probe::forbid(); " * bool(lines & effects or _OUTSIDE.search(text))
         return f"crate::covergen_probe::hit({len(marks) - 1}); {stop}"
 
     for node in _run_time_nodes(document, bold=bold):
         value = node.child_by_field_name("value")
         if node.type == "block":
-            condition = _condition(document, node)
-            statements = [
-                i for i in items_in(document, node) if not i.kind.endswith(("_item", "label"))
-            ]
-            for item in statements:
-                edits.append(Edit(item.start, item.start, mark(item.node, condition)))
-                condition = ""
+            items = (i for i in items_in(document, node) if not i.kind.endswith(("_item", "label")))
+            edits += (Edit(item.start, item.start, mark(item.node)) for item in items)
         elif node.type == "match_arm" and value and value.type != "block" and bold:
-            opening = f"{{ {mark(value, _condition(document, value))}"
-            edits.append(Edit(value.start_byte, value.start_byte, opening))
+            edits.append(Edit(value.start_byte, value.start_byte, f"{{ {mark(value)}"))
             edits.append(Edit(value.end_byte, value.end_byte, " }"))
         elif node.type == "const" and node.parent and node.parent.type == "function_modifiers":
             edits.append(Edit(node.start_byte, node.end_byte, ""))
@@ -73,24 +65,3 @@ def _is_const_function(node: Node) -> bool:
     return node.type == "function_item" and any(
         word.type == "const" for each in modifiers for word in each.children
     )
-
-
-def _condition(document: Document, branch: Node) -> str:
-    def text(node: Node, name: str) -> str:
-        return " ".join(document.text_of(node.child_by_field_name(name)).split())
-
-    around = branch.parent
-    outer = around.parent if around else None
-    if around is None or outer is None:
-        return ""
-    if around.type == "if_expression":
-        return re.sub(r"^let (\w+)\(.*\) = (.*)", r"\2 == \1", text(around, "condition"))
-    if around.type == "else_clause" and not text(outer, "condition").startswith("let "):
-        return negated(text(outer, "condition"))
-    if around.type == "match_arm" and outer.parent:
-        pattern = re.sub(r"(?<=\w) ?[({].*| \|.*", "", text(around, "pattern"))
-        subject = (
-            text(outer.parent, "value").lstrip("*&").replace("self", "it", 1).removeprefix("it.")
-        )
-        return f"{subject} == {'anything else' if pattern == '_' else pattern}"
-    return ""

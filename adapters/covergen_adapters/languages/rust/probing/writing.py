@@ -8,6 +8,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from covergen_adapters.languages.probing.driven import Result
+from covergen_adapters.languages.probing.phrases import snake
 from covergen_adapters.languages.probing.shapes import HOLE, filled
 from covergen_adapters.languages.rust.imports import rustfmt_order
 from covergen_adapters.languages.rust.probing.building import STANDARD_NAMES
@@ -45,8 +46,7 @@ def _case(callee: Callee, title: str, call: Call, details: Result) -> Iterator[s
         yield f"#[should_panic(expected = {quoted(details['panic'])})]"
     if _LOOKS_FAMOUS.search(re.sub(r'"(\\.|[^"])*"', "", "".join(body))):
         yield "#[allow(clippy::approx_constant)]"
-    words = re.findall(r"[a-z0-9]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", title).lower())
-    yield f"fn {'_'.join([callee.title, *words])}() {{"
+    yield f"fn {callee.title}_{snake(title)}() {{"
     yield from (f"    {line}" for line in body)
     yield "}"
 

@@ -38,9 +38,6 @@ _SYNTAX = {
     "getattr": "getattr({0}, {1})",
     **{name: f"{{0}}.__{name}__({{arguments}})" for name in ("get", "set", "getstate", "setstate")},
 }
-_STORING = re.compile(
-    r"self\.\w+(: .+)? = (\w+|'.*'|\[\]|\{\})|return self\.\w+|super\(\)\.__init__\([\w *,=]*\)"
-)
 
 
 def describe(sources: Sources, examples: Examples, request: dict[str, Any]) -> Any:
@@ -105,8 +102,6 @@ class _Entry:
             "parameters": [
                 vars(p) for p in (*given, *around(function, given, self._builder, sources))
             ],
-            "summary": (ast.get_docstring(function.node) or "").partition("\n")[0],
-            "only_stores": _only_stores(function),
             "words": sorted(self._builder.words & {"json", "yaml"}),
             "has_models": bool(for_django.models()),
             "constructs": self._constructs,
@@ -192,13 +187,6 @@ def _may_answer(function: Function) -> bool:
         for node in function.nodes
         if node not in nested
     )
-
-
-def _only_stores(function: Function) -> bool:
-    """Whether it is a constructor or an accessor that does nothing but move fields."""
-    body = function.node.body[ast.get_docstring(function.node) is not None :]
-    is_special = function.name[:2] == "__" and function.name != "__init__"
-    return not is_special and all(_STORING.fullmatch(ast.unparse(each)) for each in body)
 
 
 def _makes_a_set(node: ast.AST) -> bool:

@@ -48,7 +48,7 @@ class Server:
         self._opening, self._folder, self._variables = request, os.getcwd(), dict(os.environ)
         self._clock = Clock() if request["shifted"] else None
         self._guard = Guard()
-        spelling.allow_approximate_parts(not request["dialect"])
+        spelling.has_approx = not request["dialect"]
         sys.path[:] = map(os.path.abspath, sys.path)
         setting_up.close_databases(self._refuse_database)
         if request["dialect"] == "django":

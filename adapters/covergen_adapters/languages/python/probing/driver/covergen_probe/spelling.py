@@ -21,19 +21,12 @@ PROGRAM = "covergen-probe"
 _ADDRESS = re.compile(rf"\bat 0x[0-9a-fA-F]{{5,}}|Mock\b.* id=|namespace\(|{PROGRAM}")
 _PLACES = [place for place in (os.getcwd(), sys.prefix, os.path.expanduser("~")) if len(place) > 4]
 _BY_REPR = ("datetime", "decimal", "fractions", "uuid", "ipaddress")
+has_approx = True
+"""Without pytest, only a number that stands alone can be compared approximately."""
 
 
 class Unspellable(Exception):
     pass
-
-
-class _Style:
-    has_approx = True
-
-
-def allow_approximate_parts(allowed: bool) -> None:
-    """Without pytest, only a number that stands alone can be compared approximately."""
-    _Style.has_approx = allowed
 
 
 def spelled(value: Any) -> str | None:
@@ -43,7 +36,7 @@ def spelled(value: Any) -> str | None:
     except Exception:
         return None
     is_a_number = isinstance(value, float) and not math.isnan(value)
-    if marked("pytest") in code and not (_Style.has_approx or is_a_number):
+    if marked("pytest") in code and not (has_approx or is_a_number):
         return None
     return code if width(code) <= _WIDEST else None
 

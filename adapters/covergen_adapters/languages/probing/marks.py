@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -13,8 +12,6 @@ from covergen_core.api import Document, Node
 class Mark:
     source: str
     lines: frozenset[int]
-    condition: str = ""
-    """What holds when it runs, if it opens a branch."""
     raises: bool = False
     """Whether it panics on purpose."""
 
@@ -32,15 +29,3 @@ def own_nodes(statement: Node, nested: Collection[str]) -> list[Node]:
 def own_lines(document: Document, nodes: Collection[Node]) -> frozenset[int]:
     leaves = (node for node in nodes if not node.children and node.type not in ("}", "\n"))
     return frozenset(line for leaf in leaves for line in document.lines_of(leaf))
-
-
-def negated(condition: str) -> str:
-    if re.search(r"&&|\|\|", condition):
-        return ""
-    for sign, opposite in _OPPOSITES.items():
-        if f" {sign} " in condition:
-            return condition.replace(f" {sign} ", f" {opposite} ", 1)
-    return condition[1:] if condition.startswith("!") else f"!{condition}"
-
-
-_OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">": "<=", "<=": ">", ">=": "<"}

@@ -23,7 +23,7 @@ from covergen_core.config.schema import Gain
 @click.command("mcp")
 @with_options(PROJECT, MEASURING[:1], GATING[1:])
 def command(options: Options) -> int:
-    """Serve gaps, gate and preflight to coding agents, over standard input and output."""
+    """Serve gaps, gate, check and preflight to coding agents, over standard input and output."""
     existing_folder(options.root)
     if not (find_spec("mcp") and find_spec("mcp.server.mcpserver")):
         raise CovergenError(

@@ -20,16 +20,20 @@ _LEAST_PATIENCE = 3.0
 
 def time_limit(settings: RepoConfig, baseline: Baseline, policy: Policy) -> float:
     limit = settings.gate.timeout_ms / 1000
-    if policy.limited_by_suite_time and baseline.measured:
+    if policy.limited_by_suite_time and baseline.measured and not _is_set(settings):
         return min(limit, max(_SHORTEST_TIME_LIMIT, 3 * baseline.seconds))
     return limit
 
 
 def expected_limit(settings: RepoConfig, baseline: Baseline, cases: int) -> float | None:
     """When a run probably hangs. None if the suite gives no hint, or the config sets the limit."""
-    if not baseline.passed or settings.gate.timeout_ms != GateSettings().timeout_ms:
+    if not baseline.passed or _is_set(settings):
         return None
     return _LEAST_PATIENCE + 3 * baseline.seconds + cases
+
+
+def _is_set(settings: RepoConfig) -> bool:
+    return settings.gate.timeout_ms != GateSettings().timeout_ms
 
 
 def run_in_time(harness: Harness, plan: Plan) -> Run:

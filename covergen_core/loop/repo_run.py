@@ -36,6 +36,9 @@ from covergen_core.report.wording import counted
 log = logging.getLogger(__name__)
 
 _LEAST_SECONDS_TO_SAMPLE = 2.0
+# A long wait for a model is no reason to sample for longer.
+_AMPLE_SECONDS_TO_SAMPLE = 60.0
+_SUITE_RUNS_TO_SAMPLE = 2
 
 
 class RepoRun:
@@ -203,7 +206,11 @@ class RepoRun:
         repo, ledger, targets = self.repo, self.ledger, [each.target for each in self.attempts]
         wanted = repo.settings.mutation.enabled and not any(each.survivors for each in targets)
         if wanted and ledger.accepted and not self._budget.aborted_by:
-            seconds = max(_LEAST_SECONDS_TO_SAMPLE, (time.monotonic() - self._started) / 4)
+            most = max(
+                _AMPLE_SECONDS_TO_SAMPLE, _SUITE_RUNS_TO_SAMPLE * ledger.gate.baseline.seconds
+            )
+            share = (time.monotonic() - self._started) / 4
+            seconds = min(most, max(_LEAST_SECONDS_TO_SAMPLE, share))
             sources = sorted({target.source for target in targets})
             with suppress(CovergenError, Interrupted), step("sampling the files' score"):
                 return file_score(

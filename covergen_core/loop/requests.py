@@ -16,6 +16,7 @@ from covergen_core.api import (
     Request,
     Target,
 )
+from covergen_core.execution.steps import step
 from covergen_core.generators.bounds import require_readable_size
 from covergen_core.generators.recording import part_of
 from covergen_core.loop.attempt import AttemptJudge
@@ -87,7 +88,9 @@ class Requester:
             if self._name in budget.fatal or not budget.allows_more():
                 return None
             try:
-                reply = self._generator.reply(self._request(conversation))
+                request = self._request(conversation)
+                with step(f"waiting for {self._name}"):
+                    reply = self._generator.reply(request)
             except GeneratorError as error:
                 raise self._noted(error) from None
             budget.spend(repo.name, reply)

@@ -17,7 +17,7 @@ _SENTENCE_START = re.compile(r"[A-Z][a-z']*+[,!.]?+(?! *+=)")
 _THREE_WORDS = re.compile(r"( [a-z`]++){3}")
 _NEED = re.compile(r"[ \t*`]*+NEED:(.++)")
 _NAME = re.compile(r'"[^"]{1,200}+"|[\w.:#$?!/@\[\]-]++')
-_UNREACHABLE = re.compile(r"[ \t*`]*+UNREACHABLE[^\w:]*+:[ \t*`]*+(.*+)")
+_UNREACHABLE = re.compile(r"[ \t*`]*+UNREACHABLE[^\w:]*+:(?:[ \t*]|`(?!\S))*+(.*+)")
 _DOUBT = re.compile(r"[ \t*#/-]*+POSSIBLE BUG[^\w:]*+:[ \t*]*+(.*+)", re.IGNORECASE)
 _MOST_DOUBTS = 10
 _LONGEST_DOUBT = 1000

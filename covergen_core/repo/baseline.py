@@ -10,6 +10,7 @@ from pathlib import Path
 
 from covergen_core.api import CovergenError, RunResult, Selection
 from covergen_core.coverage.model import Coverage, merged
+from covergen_core.execution.output import gist
 from covergen_core.execution.steps import step
 from covergen_core.repo.codebase import Codebase, Files
 from covergen_core.repo.harness import Plan, Run
@@ -182,7 +183,9 @@ def _first_failure(result: RunResult) -> str:
 
 def _start_of(text: str) -> str:
     lines = [line[:200] for line in text.splitlines() if line.strip()]
-    return "\n".join(lines[:_LINES_OF_A_FAILURE])
+    start, cause = "\n".join(lines[:_LINES_OF_A_FAILURE]), gist(text)
+    # Some runners begin with general advice, and only then give the error.
+    return start if cause[:60] in " ".join(start.split()) else f"{start}\n...\n{cause}"
 
 
 def coverage_from_reports(repo: Repo, reports: Sequence[Path]) -> Coverage:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
-from covergen_core.api import Target
+from covergen_core.api import CovergenError, Target
 from covergen_core.index.baselines import measure_baseline
 from covergen_core.loop.attempt import Attempt
 from covergen_core.loop.job import Job, concluded, measured, ready_generators
@@ -45,6 +45,11 @@ class RepoSweep:
         if job.measuring.fast and not job.files:
             job = replace(job, files=self._files_to_measure(job, converses))
         job, baseline = measured(repo, job)
+        if converses and baseline.load_errors and not baseline.passed and baseline.scope is None:
+            raise CovergenError(
+                f"{repo.name}: its specs do not load and no test passes, so no model was asked.",
+                "Mend the suite, or use `covergen run` to try all the same.",
+            )
         self.planner = Planner(repo, baseline.coverage, self._sweep_options.order)
         self.run = CappedRun(context.make_gate(repo, baseline), self._budget, self._record)
         self.evidence_key = self.run.judge.frozen.code_key

@@ -30,6 +30,8 @@ class WarmNode:
         self._env: Mapping[str, str] = {}
         self._usable = True
         self._has_compiled = False
+        self._longest = 0.0
+        """Of the runs that ended. It is mostly one in which a new process loaded the project."""
 
     def run(self, request: RunRequest) -> RunResult | None:
         if self._channel and request.env != self._env:
@@ -43,7 +45,8 @@ class WarmNode:
         plan = plan_of(self._workspace, request)
         timeout = request.timeout
         if request.mutant and not self._has_compiled:
-            timeout += _COMPILER_START_SECONDS
+            # A hang ends the process. Without time to load again, every later mutant would too.
+            timeout += max(_COMPILER_START_SECONDS, 2 * self._longest)
             self._has_compiled = True
         reply = channel.ask({"token": token, "plan": plan}, timeout)
         if reply is None and time.monotonic() - started >= timeout:
@@ -56,6 +59,7 @@ class WarmNode:
         if "unsure" in reply:
             log.debug("Running cold: %s", reply["unsure"])
             return None
+        self._longest = max(self._longest, time.monotonic() - started)
         done = Completed(reply["exitCode"], reply["output"])
         return result_of(self._workspace, request, done, self._tools)
 

@@ -257,9 +257,6 @@ class Subject:
     record: Callable[[Workspace, Callable[[Document, str], str]], Sequence[str]] | None = None
     """Runs the source's specs once, and gives the calls that it got. The function that it takes
     rewrites the source, so that it appends each call, as a line of code, to the file named."""
-    is_private: Callable[[str], bool] = lambda code: False
-    """Whether code holds a secret or a path of this machine, for a prober that records calls
-    in a way of its own."""
 
 
 class Prober(Protocol):

@@ -23,6 +23,7 @@ from covergen_core.prompts.replies import Answer, read_reply
 log = logging.getLogger(__name__)
 
 _MOST_LOOK_UPS = 3
+_SAME_START = 80
 _CUT_OFF = Verdict(status="build_failed", reason="the reply was cut off at the length limit")
 _ONLY_ASKS = Verdict(
     status="build_failed", reason="the reply holds no test, and no more definitions can be sent"
@@ -172,7 +173,8 @@ def _ends_it(target: Target, reply: Reply, answer: Answer) -> bool:
 
 
 def _joined(earlier: tuple[str, ...], later: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys((*earlier, *later)))
+    """A model repeats its doubts in each reply, and may end them in other words."""
+    return tuple({each[:_SAME_START]: each for each in (*earlier, *later)}.values())
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def recorded_calls(
     source, known = repo.document(target.source), _known.setdefault(repo, {})
     if source not in known:
         workspace, names = harness.workspace, {d.name for d in repo.language.definitions(source)}
-        specs = specs_about(target, {_stem(target), *names}, repo.specs, repo.text)[:_MOST_SPECS]
+        specs = specs_about(target, names, repo.specs, repo.text)[:_MOST_SPECS]
         out = workspace.scratch / "recorded-calls.txt"
         out.write_bytes(b"")
         if specs and not repo.project.uses_services:
@@ -41,12 +41,12 @@ def recorded_calls(
         places = [*map(workspace.visible, (workspace.root, workspace.scratch))]
         calls = sorted({*out.read_text(encoding="utf-8", errors="replace").split("\n")[:-1]})
         portable = (call for call in calls if not any(each in call for each in places))
-        known[source] = [call for call in portable if not is_private(repo, call)]
+        known[source] = [call for call in portable if not _is_private(repo, call)]
         log.debug("probe recorded %d calls of %s in %s", len(known[source]), target.source, specs)
     return known[source]
 
 
-def is_private(repo: Repo, code: str) -> bool:
+def _is_private(repo: Repo, code: str) -> bool:
     """Neither a secret nor a path of this machine may end up in a test."""
     variables = (each for each in os.environ.values() if len(each) >= _SHORTEST_SECRET)
     has_variable = any(each in code for each in variables)

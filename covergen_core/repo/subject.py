@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from covergen_core.api import Subject, Target, Workspace
 from covergen_core.repo.codebase import Files
 from covergen_core.repo.harness import Harness
-from covergen_core.repo.recording import is_private, recorded_calls
+from covergen_core.repo.recording import recorded_calls
 from covergen_core.repo.repo import Repo
 
 
@@ -41,5 +41,4 @@ def subject_of(repo: Repo, target: Target, old_code: Files) -> RepoSubject:
         dialect=repo.runner.dialect,
         before_change=lambda borrowed: lent[borrowed].staging(old_code),
         record=lambda borrowed, how: recorded_calls(repo, target, lent[borrowed], how),
-        is_private=lambda code: is_private(repo, code),
     )

@@ -13,7 +13,7 @@ from covergen_core.mutation.selection import describe
 from covergen_core.report import wording
 from covergen_core.report.github import fenced
 from covergen_core.report.model import CandidateResult, RepoResult, Report
-from covergen_core.syntax.inert import unlinked, unlinked_code
+from covergen_core.syntax.inert import printable, unlinked, unlinked_code
 
 if TYPE_CHECKING:
     import jinja2
@@ -42,7 +42,7 @@ def repo_markdown(report: Report, repo: RepoResult, *, most_rows: int | None = N
         status: [each for each in repo.candidates if each.verdict.status == status]
         for status in repo.rejected
     }
-    return rendered(
+    body = rendered(
         "body.md.j2",
         report=report,
         repo=repo,
@@ -52,6 +52,9 @@ def repo_markdown(report: Report, repo: RepoResult, *, most_rows: int | None = N
         generators=sorted({each.generator for each in repo.accepted if each.generator}),
         most=most_rows,
     )
+    for url in repo.pr_urls:  # The reader will want to open these, so they get no hidden break.
+        body = body.replace(code(url), f"`{printable(url)}`")
+    return body
 
 
 def rendered(template: str, **values: object) -> str:

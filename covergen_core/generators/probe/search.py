@@ -59,8 +59,10 @@ class CallSearch:
         for _ in range(effort.rounds - 1):
             if idle >= (1 if wanted <= self._reached() else effort.patience):
                 break
-            reached = self._reached()
+            reached, paths = self._reached(), len(self._paths)
             self.go_on(self._focus or _lines_before(wanted - reached, reached))
+            if not (self.seen or self._focus or len(self._paths) > paths):
+                break  # Every call fails at the same places, as a view does at its first query.
             idle = idle + 1 if self._reached() == reached else 0
         if wanted & self._reached() or not self._focus:
             for _ in range(_SIMPLIFYING_ROUNDS):

@@ -128,8 +128,8 @@ def _inserted(document: Document, one: Import) -> Edit:
     mixed = any(
         a.name and not b.name and _section(a) == _section(b) for (_, a), (_, b) in pairwise(placed)
     )
-    if family := [(node, other) for node, other in peers if _top(other) == _top(one)]:
-        peers = family
+    if relative := next((node for node, other in peers if _top(other) == _top(one)), None):
+        peers = [each for each in placed if _in_one_block(document, each[0], relative)]
     if peers:
         earlier = [node for node, other in peers if _order(other, mixed) <= _order(one, mixed)]
         if earlier:
@@ -140,6 +140,11 @@ def _inserted(document: Document, one: Import) -> Edit:
         return _after(document, earlier[-1], f"\n{line}")
     start = nodes.line_start(document, placed[0][0].start_byte)
     return Edit(start, start, f"{line}\n")
+
+
+def _in_one_block(document: Document, *statements: Node) -> bool:
+    starts = sorted(each.start_byte for each in statements)
+    return re.search(rb"\n\s*\n", document.data[starts[0] : starts[-1]]) is None
 
 
 def _first_import(document: Document, line: str) -> Edit:

@@ -203,3 +203,11 @@ def test_removing_cases_keeps_helpers_and_base_classes():
     assert LANGUAGE.without_cases(document, LANGUAGE.cases(document)) == (
         "class TestBase:\n    pass\n\n\nclass TestMore(TestBase):\n    def helper(self): ...\n"
     )
+
+
+def test_an_import_is_sorted_into_the_block_that_holds_its_package():
+    spec = "import aiohttp_jinja2\nimport pytest\nfrom aiohttp import web\n\nimport a\n"
+
+    text = merged(spec, "import aiohttp\n\ndef test_it():\n    assert aiohttp\n")
+
+    assert text.startswith(f"import aiohttp\n{spec}")

@@ -21,6 +21,8 @@ IDLE = "it catches no planted bug"
 _FIRST_OUTPUTS = 5
 _MOST_OUTPUTS = 100
 _LAST_CHANCES = 30
+_LITERALS = ("string", "number")
+_SHORTEST_QUOTE = 3
 
 
 def check(evidence: Evidence, policy: Policy) -> Evidence:
@@ -81,14 +83,39 @@ def _proven_together(
         for function in functions if checks_a_value(_assertions(evidence, case)) else ():
             for mutant in spread(function.on_run_lines):
                 reaching.setdefault(mutant, []).append(case)
-    queue, proven = _in_turns(sorted(reaching, key=lambda m: len(reaching[m]))), set[str]()
+    rarest = sorted(reaching, key=lambda mutant: len(reaching[mutant]))
+    quoted = [m for m in _literals_in_outputs(rarest) if _is_quoted(evidence, m, reaching[m])]
+    queue, proven = [*dict.fromkeys([*quoted[:_MOST_OUTPUTS], *_in_turns(rarest)])], set[str]()
     for index, mutant in enumerate(queue):
         if left := tuple(case for case in reaching[mutant] if case.name not in proven):
             runner = replace(together, selections=(Selection(evidence.candidate.spec, left),))
             killers = runner.killers(mutant, queue[index:])
-            if shows_output(mutant) or (len(killers) == 1 and together.killers(mutant) == killers):
+            is_a_result = shows_output(mutant) or mutant in quoted
+            if is_a_result or (len(killers) == 1 and together.killers(mutant) == killers):
                 proven |= killers
     return proven
+
+
+def _literals_in_outputs(mutants: Sequence[Mutant]) -> list[Mutant]:
+    """A response or a view cannot be changed as a whole, but the texts and numbers in it can."""
+    outputs = [mutant for mutant in mutants if shows_output(mutant)]
+    return [
+        each
+        for each in mutants
+        if each.operator in _LITERALS
+        if any(o.source == each.source and o.start <= each.start < o.end for o in outputs)
+    ]
+
+
+def _is_quoted(evidence: Evidence, literal: Mutant, cases: Sequence[Case]) -> bool:
+    """Whether a check of one of the cases spells it out, and so will likely notice."""
+    text, rows = literal.original.strip("\"'`"), evidence.spec.text.split("\n")
+    checks = (
+        "\n".join(rows[each.line - 1 : case.lines.stop - 1])
+        for case in cases
+        for each in _assertions(evidence, case)[:1]
+    )
+    return len(text) >= _SHORTEST_QUOTE and any(text in each for each in checks)
 
 
 def _in_turns(mutants: Sequence[Mutant]) -> list[Mutant]:

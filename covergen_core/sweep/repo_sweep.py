@@ -47,7 +47,7 @@ class RepoSweep:
         job, baseline = measured(repo, job)
         if converses and baseline.load_errors and not baseline.passed and baseline.scope is None:
             raise CovergenError(
-                f"{repo.name}: its specs do not load and no test passes, so no model was asked.",
+                "Its specs do not load and no test passes, so no model was asked.",
                 "Mend the suite, or use `covergen run` to try all the same.",
             )
         self.planner = Planner(repo, baseline.coverage, self._sweep_options.order)

@@ -193,3 +193,26 @@ def test_no_case_is_dropped_for_checking_just_one_of_a_long_functions_outputs(tm
     (kept,) = shop("run", "--symbol", "fill", "--json").candidates
 
     assert len(kept["cases"]) == 6
+
+
+VIEW = """
+    import functools
+
+    def view(code, state):
+        if not all([code, state]):
+            return functools.partial(print, "Both are required.")
+        return functools.partial(print, "Welcome")
+"""
+
+
+def test_twin_cases_are_proven_by_a_text_in_a_result_that_cannot_be_changed_whole(tmp_path):
+    shop = Shop(tmp_path, {"post.py": VIEW}, gate={"confirm_runs": 0, "strengthen_rounds": 0})
+    twins = (
+        f'def test_{name}():\n    assert view({given}).args == ("Both are required.",)\n'
+        for name, given in (("no_code", '"", "b"'), ("no_state", '"a", ""'))
+    )
+    shop.script("view", "\n\n".join(["from post import view\n", *twins]))
+
+    (kept,) = shop("run", "--symbol", "view", "--json").candidates
+
+    assert kept["cases"] == ["test_no_code", "test_no_state"]

@@ -183,7 +183,9 @@ class _Merger:
             offset = data.find(b"\n__END__\n") + 1 or len(data)
         else:
             offset = data.rfind(b"\n", 0, ours.end_byte) + 1
-        parted = data[:offset].endswith(b"\n\n") or (ours.type != "program" and not body(ours))
+        if data[:offset].endswith(b"\n\n"):  # Ahead of the blank line, which then stays last.
+            offset -= 1
+        parted = ours.type != "program" and not body(ours)
         return Edit(offset, offset, text if parted else f"\n{text}")
 
     def _has_cases(self, ours: Node) -> bool:

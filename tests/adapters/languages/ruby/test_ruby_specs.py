@@ -214,3 +214,17 @@ def test_an_assertion_has_a_shape(code, shape):
 )
 def test_rules_flag_only_what_is_unreliable(code, rules):
     assert sorted({found.kind for found in LANGUAGE.violations(ruby(code))}) == rules
+
+
+def test_groups_are_set_apart_where_the_spec_ends_in_a_blank_line():
+    def block(name):
+        return f'  describe "{name}" do\n    it("works") {{ expect({name}).to eq(1) }}\n  end\n'
+
+    spec, reply = (
+        f"describe A do\n{block('a')}\nend\n",
+        f"describe A do\n{block('b')}{block('c')}end\n",
+    )
+
+    merged = LANGUAGE.merge(*(parse(LANGUAGE, "a_spec.rb", each) for each in (spec, reply)))
+
+    assert merged == f"describe A do\n{block('a')}\n{block('b')}\n{block('c')}\nend\n"

@@ -36,6 +36,8 @@ def libraries_for_tests(repo: Codebase, library: Library) -> list[str]:
     imported = words(" ".join(d.text_of(n) for d in specs for n in repo.language.imports(d)))
 
     def is_for_tests(name: str) -> bool:
+        if name.endswith("version"):  # A manifest's own, as in `spec.version = "1.0"`.
+            return False
         if _FOR_TESTS.search(name):
             return not (_PLAIN_WORD if declared[name] else _NO_LIBRARY).fullmatch(name)
         is_imported = bool(declared[name]) and name in imported

@@ -45,7 +45,7 @@ class Placement:
             return self._checked(repo.project.from_root(_filled(template, local)), source)
         if not repo.runner.inline_specs and source in self._own_specs:
             return self._own_specs[source]
-        if named_alike := self._named_alike(source):
+        if named_alike := self._named_alike(source) or self._named_after_its_class(source):
             return named_alike
         proposed = self._in_layout(source) or repo.project.from_root(
             _filled(repo.runner.spec_template, local)
@@ -106,6 +106,25 @@ class Placement:
             if folders[-1] in words(f"{spec} {text}")
         )
         return min(found, key=lambda spec: _distance(source, spec), default=None)
+
+    def _named_after_its_class(self, source: str) -> str | None:
+        """Such as `webhook.test` for an index file, if no other source has a `Webhook`."""
+        repo = self._repo
+        if repo.runner.inline_specs or repo.runner.process_scope == "folder":
+            return None
+        classes = {_plain(name): name for name in self._classes(source)}
+        for spec in sorted(set(repo.specs).difference(self._own_specs.values())):
+            name = classes.get(_plain(subject_name(spec)), "")
+            others = (s for s in repo.project.sources if s != source and name in repo.text(s))
+            if name in words(repo.text(spec) if name else "") and not any(
+                name in self._classes(other) for other in others
+            ):
+                return spec
+        return None
+
+    def _classes(self, source: str) -> list[str]:
+        defined = self._repo.language.definitions(self._repo.document(source))
+        return [each.name for each in defined if each.kind == "class"]
 
     @cached_property
     def _layouts(self) -> list[_Layout]:

@@ -76,3 +76,16 @@ def spec_for(tmp_path, runner, files, source):
         config_file=None, root=tmp_path, runner=runner, sources=["**/*"], plugins=plugins
     )
     return Placement(Repo(config, config.repos[0], plugins)).spec_for(source)
+
+
+@pytest.mark.parametrize(
+    ("others", "expected"),
+    [({}, "src/webhook.test.ts"), ({"src/old.ts": "class Webhook {}"}, "src/index.test.ts")],
+)
+def test_a_spec_that_is_named_after_a_class_is_that_of_its_only_source(tmp_path, others, expected):
+    files = {
+        "src/index.ts": "export class Webhook { sign() {} }",
+        "src/webhook.test.ts": "test('signs', () => new Webhook().sign());",
+    }
+
+    assert spec_for(tmp_path, "jest", files | others, "src/index.ts") == expected

@@ -106,9 +106,10 @@ def _steps(
                 yield from _expanded(start, script, matrix)
         if tool := _TOOL_ACTION.fullmatch(str(node.get("uses"))):
             folder = _at(node, "with", "working-directory") or _at(node, "with", "workdir") or "."
-            yield from _expanded(
-                str(folder), f"{tool[1]} {_at(node, 'with', 'args') or ''}", matrix
-            )
+            given = (_at(node, "with", key) or "" for key in ("args", "src"))
+            script = " ".join(map(str, (tool[1], *given)))
+            if "--version" not in script and _at(node, "with", "install-only") != "true":
+                yield from _expanded(str(folder), script, matrix)
     for child in node.values() if isinstance(node, dict) else node:
         yield from _steps(child, start, matrix, seen)
 

@@ -36,7 +36,8 @@ def case_tokens(document: Document, case: Case) -> list[tuple[int, str, int]]:
     return [
         (depth, text, node.start_byte)
         for node, depth in leaves(document.root, range(case.start, case.end))
-        if (text := document.text_of(node)) not in LAYOUT and text != case.titles[-1]
+        if (text := document.text_of(node)) != case.titles[-1]
+        if text not in LAYOUT or node.type.endswith(("content", "fragment"))
     ]
 
 

@@ -175,6 +175,22 @@ TYPESCRIPT = {"devDependencies": {"typescript": "5", "eslint": "9"}}
             | {".prettierrc": ""},
             [],
         ),
+        (
+            PYTHON | workflow("run: mypy --strict a", "run: mypy --allow-untyped-defs tests"),
+            ["mypy --allow-untyped-defs {files}"],
+        ),
+        (PYTHON | workflow("run: pylint --fail-under=7 a tests"), []),
+        (
+            PYTHON
+            | {"a/tests/test_b.py": "", "mypy.ini": "[mypy]\nexclude = tests\n"}
+            | workflow("run: mypy a"),
+            [],
+        ),
+        (
+            npm("", scripts={"test": "jest", "lint": "eslint src && knip"}, **TYPESCRIPT)
+            | {".eslintrc": "", "src/b.spec.ts": ""},
+            ["npm run lint"],
+        ),
         (PYTHON | workflow("run: mypy a/", "run: pip install pylint ty"), []),
         (
             {"go.mod": "module a", "a.go": "package a"}

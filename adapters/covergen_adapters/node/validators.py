@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from covergen_adapters.languages.javascript.package import Package, read_json
@@ -54,12 +55,15 @@ def validators(package: Package) -> tuple[Argv, ...]:
 def _is_for_code(package: Package, tool: str) -> bool:
     """False where the scripts give it only other kinds of file, as in `"**/*.{md,css}"`."""
     runs = [each for each in reached(package, package.scripts.values()) if tool in each.split()]
-    return not runs or any("*." not in each or _CODE.search(each) for each in runs)
+    return not runs or any(
+        "*." not in run or _CODE.search(run) or _folders(package, run) for run in runs
+    )
 
 
 def _strictness(package: Package, tool: str) -> Argv:
     """The options by which the project's scripts fail on a mere warning."""
-    scripts = " ".join(package.scripts.values())
+    checks = (package.scripts.get(name, "") for names in _CHECK_SCRIPTS for name in names)
+    scripts = " ".join(reached(package, checks))
     if tool == "eslint" and re.search(r"--max-warnings[= ]0\b", scripts):
         return "--max-warnings=0", *["--no-warn-ignored"] * bool(package.find("eslint.config.*"))
     return ("--error-on-warnings",) * (tool == "biome" and "--error-on-warnings" in scripts)
@@ -69,24 +73,35 @@ def _script(package: Package, names: tuple[str, ...]) -> str | None:
     for name in (name for name in names if name in package.scripts):
         commands = reached(package, [package.scripts[name]])
         unfit = (_CHANGES_FILES.search(c) or _LEAVES_THE_PACKAGE.search(c) for c in commands)
-        if commands and not any(unfit) and not any(_takes_files(package, c) for c in commands):
+        by_file = any(_walks_all(package, c) for c in commands) or all(
+            _is_plain_run(package, c) for c in commands
+        )
+        if commands and not any(unfit) and not by_file:
             return name
     return None
 
 
-def _takes_files(package: Package, command: str) -> bool:
-    """Whether the tool would judge a spec the same way if given that file alone.
-
-    That is far quicker, and `eslint .` also reads a virtual environment or a build in the folder.
-    """
+def _walks_all(package: Package, command: str) -> bool:
+    """`eslint .` also reads a virtual environment or another language's build in the folder."""
     words = command.split()
-    if not any(_uses(package, tool) for tool in _TOOLS if tool in words):
+    tools = (tool for tool in _TOOLS if tool in words)
+    return bool({".", "./"} & set(words)) and any(_uses(package, tool) for tool in tools)
+
+
+def _is_plain_run(package: Package, command: str) -> bool:
+    """Whether the tool would judge a spec the same way if given that file alone, which is quick."""
+    tool, *words = command.split()
+    if tool not in _TOOLS or not _uses(package, tool) or words[:1] in (["lint"], ["format"]):
         return False
-    if {".", "./"} & set(words):
-        return True
-    folders = (package.folder / name for name in re.findall(r"\w+", command))
-    has_specs = any(any(each.rglob(glob)) for each in folders if each.is_dir() for glob in _SPECS)
-    return has_specs and all(_PLAIN_OPTION.match(word) for word in words if word[0] == "-")
+    folders = _folders(package, command.replace("/", " ").replace("{", " ").replace(",", " "))
+    kinds = {spec.suffix[1:] for each in folders for glob in _SPECS for spec in each.rglob(glob)}
+    takes_specs = kinds.intersection(re.findall(r"\w+", command)) if "*." in command else kinds
+    return bool(takes_specs) and all(_PLAIN_OPTION.match(w) for w in words if w[0] == "-")
+
+
+def _folders(package: Package, command: str) -> list[Path]:
+    named = (package.folder / word.rstrip("}") for word in command.split()[1:] if len(word) < 99)
+    return [each for each in named if each.is_dir()]
 
 
 def _uses(package: Package, tool: str) -> bool:

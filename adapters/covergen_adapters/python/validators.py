@@ -26,13 +26,15 @@ _TOOLS = {
 }
 # The options that say what a tool's rules are. The others choose files, reports or fixes.
 _RULE_WITH_VALUE = re.compile(
-    r"-l|--[\w-]*(config|config-file|rcfile|ignores?|select|length|complexity|version|profile"
-    r"|disable|enable|exclude|error-code|fail-under)"
+    r"-[del]|--[\w-]*(config|config-file|rcfile|ignores?|select|length|complexity|version|profile"
+    r"|disable|enable|exclude|error-code)"
 )
 _RULE = re.compile(
     r"-[SE]|--(strict|preview|errors-only|ignore-missing-imports|explicit-package-bases"
-    r"|(allow|check|disallow|warn|skip)-[\w-]+|no-(strict|implicit|warn)-[\w-]+)"
+    r"|(allow|check|disallow|warn)-[\w-]+|no-(strict|implicit|warn)-[\w-]+"
+    r"|skip-(string-normalization|magic-trailing-comma))"
 )
+_JUDGES_NO_FILE = re.compile(r"--(exit-zero|version|fail-under(=.*)?)")
 _HOOK = re.compile(r"(?m)^[ \t]*-\s*id:\s*['\"]?([\w-]+)")
 _NARROWED = re.compile(r"\b(files|exclude|pass_filenames):")
 
@@ -69,18 +71,32 @@ def _checks_tests(tool: str, folder: Path, commands: Commands) -> bool:
     """Many projects check only their sources. A test must not be held to more than they ask."""
     if any(_hook_takes_every_file(tool, above) for above in _upwards(folder)):
         return True
-    runs = [
-        [word for word in given if _is_path(word, folder)] for given in _arguments(tool, commands)
-    ]
+    runs = [_paths(run, folder) for run in _runs(tool, commands)]
+    settings = next(filter(None, (_settings(tool, above) for above in _upwards(folder))), {})
+    settings = inner if isinstance(inner := settings.get("src"), Mapping) else settings
+    if any("test" in path for paths in runs for path in paths):
+        return True
+    if re.search(r"\btests?\b", str(settings.get("exclude", ""))) and tool != "ruff":
+        return False
     if runs and all(runs):
         return any(_takes_in_tests(paths, folder) for paths in runs)
     if tool == "pylint":
         return False  # Its settings alone do not show that anyone holds the tests to them.
-    settings = next(filter(None, (_settings(tool, above) for above in _upwards(folder))), {})
-    if re.search(r"\btests?\b", str(settings.get("exclude", ""))) and tool != "ruff":
-        return False
     named = [settings[key] for key in ("files", "packages", "include") if key in settings]
-    return not named or tool not in ("mypy", "pyright") or _takes_in_tests(named, folder)
+    return not named or tool not in ("mypy", "pyright", "ty") or _takes_in_tests(named, folder)
+
+
+def _runs(tool: str, commands: Commands) -> list[Sequence[str]]:
+    return [
+        run for run in _arguments(tool, commands) if not any(map(_JUDGES_NO_FILE.fullmatch, run))
+    ]
+
+
+def _paths(run: Sequence[str], folder: Path) -> list[str]:
+    given = (
+        word for before, word in pairwise(["", *run]) if not _RULE_WITH_VALUE.fullmatch(before)
+    )
+    return [word for word in given if _is_path(word, folder)]
 
 
 def _takes_in_tests(paths: Sequence[Any], folder: Path) -> bool:
@@ -94,8 +110,12 @@ def _takes_in_tests(paths: Sequence[Any], folder: Path) -> bool:
 
 
 def _rules(tool: str, folder: Path, commands: Commands) -> Iterator[str]:
-    """The options of the project's first run that can fail, such as a line length."""
-    runs = (run for run in _arguments(tool, commands) if {"--exit-zero", "format"}.isdisjoint(run))
+    """The options, such as a line length, of the project's first run that takes in the tests."""
+    runs = (
+        run
+        for run in _runs(tool, commands)
+        if "format" not in run and _takes_in_tests(_paths(run, folder) or ["."], folder)
+    )
     for word, after in pairwise(next(runs, ())):
         option, has_value, value = word.partition("=")
         value = value if has_value else after
@@ -103,7 +123,8 @@ def _rules(tool: str, folder: Path, commands: Commands) -> Iterator[str]:
             yield word
         elif _RULE_WITH_VALUE.fullmatch(option) and re.fullmatch(r"[^-${][^${]*", value):
             is_a_file = value.endswith((".toml", ".ini", ".cfg", "rc", "flake8"))
-            if not is_a_file or (folder / value).is_file():
+            is_meant = tool == "pylint" or option not in ("-d", "-e")
+            if is_meant and (not is_a_file or (folder / value).is_file()):
                 yield from (option, value)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice, zip_longest
@@ -15,13 +16,14 @@ from covergen_core.gate.mutation.sites import Function, functions_run_by
 from covergen_core.gate.policy import Policy
 from covergen_core.gate.shapes import checks_a_value, shape_fault
 from covergen_core.mutation.selection import TOP_LEVEL, shows_output, spread
+from covergen_core.syntax.tokens import tokens
 
 IDLE = "it catches no planted bug"
 
 _FIRST_OUTPUTS = 5
 _MOST_OUTPUTS = 100
 _LAST_CHANCES = 30
-_LITERALS = ("string", "number")
+_KEY_END = re.compile(rb"""["']?(:| =>)""")
 _SHORTEST_QUOTE = 3
 
 
@@ -84,38 +86,44 @@ def _proven_together(
             for mutant in spread(function.on_run_lines):
                 reaching.setdefault(mutant, []).append(case)
     rarest = sorted(reaching, key=lambda mutant: len(reaching[mutant]))
-    quoted = [m for m in _literals_in_outputs(rarest) if _is_quoted(evidence, m, reaching[m])]
-    queue, proven = [*dict.fromkeys([*quoted[:_MOST_OUTPUTS], *_in_turns(rarest)])], set[str]()
+    quoting = {m: _quoting(evidence, m, reaching[m]) for m in _texts_in_outputs(evidence, rarest)}
+    quoted = [mutant for mutant in quoting if quoting[mutant]][:_MOST_OUTPUTS]
+    queue, proven = [*dict.fromkeys([*quoted, *_in_turns(rarest)])], set[str]()
     for index, mutant in enumerate(queue):
         if left := tuple(case for case in reaching[mutant] if case.name not in proven):
             runner = replace(together, selections=(Selection(evidence.candidate.spec, left),))
             killers = runner.killers(mutant, queue[index:])
-            is_a_result = shows_output(mutant) or mutant in quoted
-            if is_a_result or (len(killers) == 1 and together.killers(mutant) == killers):
+            if shows_output(mutant):
+                proven |= killers
+            elif spelling := killers & quoting.get(mutant, set()):
+                proven |= spelling
+            elif len(killers) == 1 and together.killers(mutant) == killers:
                 proven |= killers
     return proven
 
 
-def _literals_in_outputs(mutants: Sequence[Mutant]) -> list[Mutant]:
-    """A response or a view cannot be changed as a whole, but the texts and numbers in it can."""
+def _texts_in_outputs(evidence: Evidence, mutants: Sequence[Mutant]) -> list[Mutant]:
+    """A response or a view cannot be changed as a whole, but a text in it can, keys apart."""
     outputs = [mutant for mutant in mutants if shows_output(mutant)]
     return [
         each
         for each in mutants
-        if each.operator in _LITERALS
+        if each.operator == "string"
         if any(o.source == each.source and o.start <= each.start < o.end for o in outputs)
+        if not _KEY_END.match(evidence.harness.document(each.source).data, each.end)
     ]
 
 
-def _is_quoted(evidence: Evidence, literal: Mutant, cases: Sequence[Case]) -> bool:
-    """Whether a check of one of the cases spells it out, and so will likely notice."""
-    text, rows = literal.original.strip("\"'`"), evidence.spec.text.split("\n")
-    checks = (
-        "\n".join(rows[each.line - 1 : case.lines.stop - 1])
+def _quoting(evidence: Evidence, literal: Mutant, cases: Sequence[Case]) -> set[str]:
+    """The cases that spell it out, from their first check on."""
+    text = literal.original.strip("\"'`")
+    return {
+        case.name
         for case in cases
-        for each in _assertions(evidence, case)[:1]
-    )
-    return len(text) >= _SHORTEST_QUOTE and any(text in each for each in checks)
+        for first in _assertions(evidence, case)[:1]
+        for each in tokens(evidence.spec, range(first.line, case.lines.stop))
+        if len(text) >= _SHORTEST_QUOTE and each.strip("\"'`") == text
+    }
 
 
 def _in_turns(mutants: Sequence[Mutant]) -> list[Mutant]:

@@ -117,7 +117,8 @@ def test_modules_that_are_built_only_for_tests_are_specs_and_not_sources(tmp_pat
         "Cargo.toml": '[package]\nname = "it"\n',
         "src/lib.rs": "mod cut;\n#[cfg(test)]\npub(crate) mod fakes;\n",
         "src/fakes.rs": "",
-        "src/cut/mod.rs": "#[cfg(test)]\nmod checks;\n#[cfg(not(test))]\nmod real;\n",
+        "src/cut/mod.rs": "#[cfg(test)]\nmod checks;\n#[cfg(not(test))]\nmod real;\n"
+        '#[cfg(test)]\n#[path = "../fakes.rs"]\nmod real;\n',
         "src/cut/real.rs": "",
         "src/cut/checks/mod.rs": "mod ranges;",
         "src/cut/checks/ranges.rs": "#[test]\nfn reversed() {}\n",

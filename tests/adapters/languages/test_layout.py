@@ -35,7 +35,7 @@ def facts(path, text, is_candidate):
     }
     if not is_candidate or language.test_code(document):
         order = spread(mutants_of(language, document))
-        found["mutants"] = [(m.place, m.operator, m.role, bool(m.tripwire)) for m in order]
+        found["mutants"] = [(m._place, m.operator, m.role, bool(m.tripwire)) for m in order]
     if is_candidate:
         cases, checks = language.cases(document), language.assertions(document)
         starts = [case.lines.start for case in cases]

@@ -129,7 +129,12 @@ def _inserted(document: Document, one: Import) -> Edit:
         a.name and not b.name and _section(a) == _section(b) for (_, a), (_, b) in pairwise(placed)
     )
     if relative := next((node for node, other in peers if _top(other) == _top(one)), None):
-        peers = [each for each in placed if _in_one_block(document, each[0], relative)]
+        alike = (2, 3) if section in (2, 3) else (section,)
+        peers = [
+            (node, other)
+            for node, other in placed
+            if _section(other) in alike and _in_one_block(document, node, relative)
+        ]
     if peers:
         earlier = [node for node, other in peers if _order(other, mixed) <= _order(one, mixed)]
         if earlier:

@@ -71,11 +71,13 @@ class Crates:
     def only_in_tests(self, files: Iterable[str]) -> list[str]:
         """The files of each `#[cfg(test)] mod name;` in these, and of the modules within it."""
         found = set[str]()
-        for file in files:
+        for file in (each for each in files if (self.root / each).is_file()):
             data = (self.root / file).read_bytes()
             if not _FOR_TESTS.search(data):
                 continue
-            for declared in (d for d in _declarations(self._tools, file, data) if d.for_tests):
+            every = _declarations(self._tools, file, data)
+            always = {each.path for each in every if not each.for_tests}
+            for declared in (each for each in every if each.path not in always):
                 for target, path in self.homes(file):
                     top = path + declared.path
                     modules = self.modules(target.file).items()

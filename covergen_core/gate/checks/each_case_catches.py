@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, islice, zip_longest
+from itertools import chain, pairwise, zip_longest
 
 from covergen_core.api import Assertion, Case, Mutant, Selection
 from covergen_core.gate.evidence import Evidence
@@ -21,8 +22,8 @@ from covergen_core.syntax.tokens import tokens
 IDLE = "it catches no planted bug"
 
 _FIRST_OUTPUTS = 5
-_MOST_OUTPUTS = 100
-_LAST_CHANCES = 30
+_MOST_CHANCES = 60
+_MOST_FUNCTIONS = 3
 _KEY_END = re.compile(rb"""["']?(:| =>)""")
 _SHORTEST_QUOTE = 3
 
@@ -87,10 +88,13 @@ def _proven_together(
                 reaching.setdefault(mutant, []).append(case)
     rarest = sorted(reaching, key=lambda mutant: len(reaching[mutant]))
     quoting = {m: _quoting(evidence, m, reaching[m]) for m in _texts_in_outputs(evidence, rarest)}
-    quoted = [mutant for mutant in quoting if quoting[mutant]][:_MOST_OUTPUTS]
-    queue, proven = [*dict.fromkeys([*quoted, *_in_turns(rarest)])], set[str]()
+    quoted = [mutant for mutant in quoting if quoting[mutant]]
+    queue = [*dict.fromkeys([*quoted, *_in_turns(rarest, _forks(evidence, reaching))])]
+    proven, chances = set[str](), Counter[Case]()
     for index, mutant in enumerate(queue):
-        if left := tuple(case for case in reaching[mutant] if case.name not in proven):
+        unproven = (case for case in reaching[mutant] if case.name not in proven)
+        if left := tuple(case for case in unproven if chances[case] < _MOST_CHANCES):
+            chances.update(left)
             runner = replace(together, selections=(Selection(evidence.candidate.spec, left),))
             killers = runner.killers(mutant, queue[index:])
             if shows_output(mutant):
@@ -126,10 +130,24 @@ def _quoting(evidence: Evidence, literal: Mutant, cases: Sequence[Case]) -> set[
     }
 
 
-def _in_turns(mutants: Sequence[Mutant]) -> list[Mutant]:
+def _forks(evidence: Evidence, reaching: Mapping[Mutant, Sequence[Case]]) -> set[Mutant]:
+    """The bugs on the last line that a case runs before one that only other cases run."""
+    ran = functions_run_by(evidence.harness, evidence.candidate, evidence.ran, Gain())
+    places = sorted({(m.source, m.line) for each in ran for m in each.on_run_lines})
+    following = dict(pairwise(places))
+    cases = {(mutant.source, mutant.line): reaching[mutant] for mutant in reaching}
+    return {
+        mutant
+        for mutant in reaching
+        if (after := following.get((mutant.source, mutant.line))) and after[0] == mutant.source
+        if not {*reaching[mutant]} <= {*cases.get(after, ())}
+    }
+
+
+def _in_turns(mutants: Sequence[Mutant], forks: Container[Mutant]) -> list[Mutant]:
     """A few outputs prove most cases. One that shows that nothing happens needs a changed guard."""
-    outputs = [mutant for mutant in mutants if shows_output(mutant)][:_MOST_OUTPUTS]
-    guards = [mutant for mutant in mutants if not shows_output(mutant)][:_MOST_OUTPUTS]
+    outputs = [mutant for mutant in mutants if shows_output(mutant)]
+    guards = sorted((m for m in mutants if not shows_output(m)), key=lambda m: m not in forks)
     pairs = zip_longest(guards, outputs[_FIRST_OUTPUTS:])
     return [*outputs[:_FIRST_OUTPUTS], *filter(None, chain.from_iterable(pairs))]
 
@@ -137,16 +155,9 @@ def _in_turns(mutants: Sequence[Mutant]) -> list[Mutant]:
 def _catches_a_bug(
     evidence: Evidence, together: MutantRunner, case: Case, functions: Sequence[Function]
 ) -> bool:
-    """Whether it would pass step 4 alone, or catches a bug that the other cases all miss."""
+    """Whether it would pass step 4 alone."""
     alone = replace(together, selections=(Selection(evidence.candidate.spec, (case,)),))
-    assertions = _assertions(evidence, case)
-    if not MutantSearch(alone, functions, assertions).run():
-        return True
-    mutants = (mutant for function in functions for mutant in spread(function.on_run_lines))
-    return checks_a_value(assertions) and any(
-        alone.killers(mutant) and together.killers(mutant) == {case.name}
-        for mutant in islice(mutants, _LAST_CHANCES)
-    )
+    return not MutantSearch(alone, functions[:_MOST_FUNCTIONS], _assertions(evidence, case)).run()
 
 
 def _assertions(evidence: Evidence, case: Case) -> list[Assertion]:

@@ -27,6 +27,11 @@ def later_date(harness: Harness, traits: Traits, run: int) -> Mapping[str, str]:
     return {SECONDS_LATER: str(shifts[run % len(shifts)]), **preload}
 
 
+def moments_later(harness: Harness, traits: Traits, run: int) -> Mapping[str, str]:
+    """A runner that moves the clock itself may leave that of the project's libraries behind."""
+    return {SECONDS_LATER: "5"} if harness.repo.runner.shifts_clock else {}
+
+
 def why_immovable(harness: Harness, traits: Traits) -> str | None:
     if harness.repo.project.uses_services:
         return "the suite's services keep their own clocks"

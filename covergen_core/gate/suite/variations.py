@@ -43,6 +43,8 @@ class Variation:
     environment: Variables = lambda harness, traits, run: {}
     obstacle: Callable[[Harness, Traits], str | None] = lambda harness, traits: None
     """Why the row cannot run here, if it cannot."""
+    control: Variables = lambda harness, traits, run: {}
+    """A harmless form of `environment`. A test that fails there too is upset by the method."""
     rule: str | None = None
     """The rule in `disable_rules` that turns it off."""
     keeps_folders: bool = False
@@ -87,7 +89,7 @@ VARIATIONS = (
     Variation("on a terminal",               "confirmation", (),          None, _terminal),
     Variation("in another locale",           "together",     ("locale",), 1,    _locale),
     Variation("on a later date",             "together",     ("clock",),  10,   clock.later_date,
-              obstacle=clock.why_immovable, rule="no-real-clock"),
+              obstacle=clock.why_immovable, control=clock.moments_later, rule="no-real-clock"),
     Variation("on a CI service",             "alone",        ("ci",),     1,    _ci_service,
               must_catch_a_bug=True),
     Variation("with another process id",     "alone",        ("pid",),    12,   _process_id),

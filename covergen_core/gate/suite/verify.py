@@ -106,13 +106,24 @@ class _Verification:
     def _first_blame_in(
         self, row: Variation, group: Sequence[Candidate], runs: range
     ) -> tuple[int, Blame] | None:
-        harnesses = self._gate.repo.harnesses
+        harnesses, failing_with = self._gate.repo.harnesses, self._confirmation.failing_only_with
+        upset = set[Candidate]()
+        not_tried = f"not tried {row.name}: it fails under a harmless form of that change too"
 
         def attempt(number: int) -> tuple[int, Blame] | None:
             with harnesses.borrow() as harness:
-                env = row.variables(harness, self._traits[group[0]], number)
-                blame = self._confirmation.failing_only_with(group, env, row.name)
-            return blame and (number, blame)
+                traits = self._traits[group[0]]
+                env = row.variables(harness, traits, number)
+                while (left := [each for each in group if each not in upset]) and (
+                    blame := failing_with(left, env, row.name)
+                ):
+                    if not failing_with([blame[0]], row.control(harness, traits, number), row.name):
+                        return number, blame
+                    upset.add(blame[0])
+                    self.outcome.warnings[blame[0]] = [
+                        *dict.fromkeys([*self.outcome.warnings[blame[0]], not_tried])
+                    ]
+            return None
 
         with closing(in_order(attempt, runs, harnesses.size)) as blames:
             return next(filter(None, blames), None)

@@ -22,8 +22,8 @@ from covergen_core.syntax.tokens import tokens
 IDLE = "it catches no planted bug"
 
 _FIRST_OUTPUTS = 5
-_MOST_CHANCES = 60
-_MOST_FUNCTIONS = 3
+_MOST_CHANCES = 40
+_MOST_FUNCTIONS = 2
 _KEY_END = re.compile(rb"""["']?(:| =>)""")
 _SHORTEST_QUOTE = 3
 

@@ -7,11 +7,13 @@ from collections.abc import Callable
 
 from covergen_adapters.languages.rust.cases import cases_in
 from covergen_adapters.languages.rust.errors import made_the_error
-from covergen_adapters.languages.rust.items import is_test_file, items_under, test_regions
+from covergen_adapters.languages.rust.items import items_under, test_regions
 from covergen_core.api import Document, Outcome, descendants
 
 Reader = Callable[[str], Document | None]
 """Gives the project's file at a path in a panic message, as it was built."""
+Test = Callable[[Document], bool]
+"""Says whether a whole file is test code."""
 
 _PANIC = re.compile(
     r"^thread '(?P<thread>[^\n]*?)'(?: \(\d+\))? panicked at (?:'(?P<old>.*?)', )?"
@@ -32,7 +34,7 @@ _UNWRAPPED = re.compile(r"called `\w+::unwrap\(\)`")
 _CALLED = re.compile(r"(?:\w*::)*(\w+)\s*(!?)")
 
 
-def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
+def outcome_of(test: str, note: str, output: str, read: Reader, is_for_tests: Test) -> Outcome:
     """How a test failed. `note` is libtest's own word on a `should_panic` test."""
     if "did not panic as expected" in note:
         return "failed"
@@ -48,7 +50,7 @@ def outcome_of(test: str, note: str, output: str, read: Reader) -> Outcome:
     )
     if passed_on and panics[0] is not last:
         last = panics[0]
-    return "failed" if _is_check(last, read) else "crashed"
+    return "failed" if _is_check(last, read, is_for_tests) else "crashed"
 
 
 def returned_its_own_error(output: str, name: str, spec: Document | None) -> bool:
@@ -77,7 +79,7 @@ def message_of(note: str, output: str) -> str:
     return "\n".join(part.strip() for part in (note, cause, output[:start]) if part.strip())
 
 
-def _is_check(panic: re.Match[str], read: Reader) -> bool:
+def _is_check(panic: re.Match[str], read: Reader, is_for_tests: Test) -> bool:
     message = panic["old"] or panic["message"]
     if _UNMET_EXPECTATION.search(message):
         in_source = message.startswith("Unexpected") and not panic["file"].startswith("/rustc/")
@@ -87,7 +89,7 @@ def _is_check(panic: re.Match[str], read: Reader) -> bool:
     if document is None:
         return bool(_CHECKING_CRATES.search(panic["file"])) and not _UNWRAPPED.search(message)
     line, lines = int(panic["line"]), document.text.split("\n")
-    regions = [document.root] if is_test_file(document) else test_regions(document)
+    regions = [document.root] if is_for_tests(document) else test_regions(document)
     if not any(line in document.lines_of(region) for region in regions):
         return False
     # Columns count a tab as four.

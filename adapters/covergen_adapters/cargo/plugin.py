@@ -112,7 +112,7 @@ def covergen_preflight(project: Project, shell: Shell) -> list[Check]:
 @hookimpl
 def covergen_find_test_code(project: Project, tools: Tools) -> list[str]:
     own = (path for path in project.files if not project.from_cwd(path).startswith("../"))
-    return Crates(project.root, tools).only_in_tests(path for path in own if path.endswith(".rs"))
+    return Crates(project.root, tools).only_in_tests(own)
 
 
 @hookimpl

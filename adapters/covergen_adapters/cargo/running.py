@@ -191,7 +191,9 @@ class Session:
             elif event["event"] != "timeout" and running.pop(event["name"], None):
                 output, note = event.get("stdout", ""), event.get("message", "")
                 if event["event"] == "failed":
-                    outcome = outcome_of(event["name"], note, output, self._read_reported)
+                    outcome = outcome_of(
+                        event["name"], note, output, self._read_reported, self._is_for_tests
+                    )
                     if returned_its_own_error(output, name, self._read(spec)):
                         outcome = "failed"
                     case = replace(case, outcome=outcome, message=message_of(note, output))
@@ -205,6 +207,14 @@ class Session:
         output = "\n".join([*plain, *(f"{c.name}: {c.message}" for c in cases if c.message)])
         return RunResult(
             exit_code=done.exit_code, cases=tuple(cases), output=output, timed_out=done.timed_out
+        )
+
+    def _is_for_tests(self, document: Document) -> bool:
+        """Helpers that check may lie in a module that its parent keeps for tests."""
+        project = self.workspace.project
+        return is_test_file(document) or (
+            document.path not in project.sources
+            and document.path in self.crates.only_in_tests(project.files)
         )
 
     def _read_reported(self, file: str) -> Document | None:

@@ -118,7 +118,9 @@ def judge_offer(
 
 def _judge_each(ledger: Ledger, offer: Offer) -> None:
     gate, total = ledger.gate, len(offer.candidates)
-    log.info("%s: judging %d against the rest of the suite", gate.repo.name, total)
+    plants_bugs = any(each.policy.plants_bugs for each in offer.candidates)
+    how = "against the rest of the suite" if plants_bugs else "for flakiness and harm alone"
+    log.info("%s: judging %d %s", gate.repo.name, total, how)
     ahead = in_order(lambda c: gate.judge(c, gate.baseline.coverage), offer.candidates, gate.jobs)
     for done, (verdict, candidate) in enumerate(zip(ahead, offer.candidates, strict=True), 1):
         status = ledger.enter(candidate, verdict).status

@@ -101,6 +101,8 @@ def is_test_file(document: Document) -> bool:
         "tests" in below_sources
         or _TEST_FILE.fullmatch(path.name) is not None
         or _all_for_tests(document, document.root)
+        # A library's `test` module may be helpers for its users.
+        or ("test" in below_sources and any(i.is_case for i in items_in(document, document.root)))
     )
 
 

@@ -71,7 +71,9 @@ class Crates:
     def only_in_tests(self, files: Iterable[str]) -> list[str]:
         """The files of each `#[cfg(test)] mod name;` in these, and of the modules within it."""
         found = set[str]()
-        for file in (each for each in files if (self.root / each).is_file()):
+        for file in (
+            each for each in files if each.endswith(".rs") and (self.root / each).is_file()
+        ):
             data = (self.root / file).read_bytes()
             if not _FOR_TESTS.search(data):
                 continue

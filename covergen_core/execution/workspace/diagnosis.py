@@ -120,7 +120,10 @@ def _surroundings(output: str, repo: RepoConfig) -> Iterator[str]:
     elif not repo.network and _UNREACHABLE.search(output):
         yield "The sandbox has no network. If the suite needs a service, set `network: true`."
     if re.search(r"read-only file system|\bEROFS\b", output, re.IGNORECASE):
-        yield "The suite writes outside the project, which only `--sandbox local` allows."
+        yield (
+            "The suite writes outside the project, which only `--sandbox local` allows. "
+            "If it is fetching a dependency, install that first."
+        )
 
 
 def _is_socket(path: str) -> bool:

@@ -44,7 +44,9 @@ _NOTHING = r'0(\.0)?|""|nil|None|\[\]|.*\{\}|[\w:]+::new\(\)'
 # A whole result would hide a rounding, so a fraction is a sort of its own.
 _SORTS = tuple(map(re.compile, ("false", _NOTHING, r"-\d.*", r"\d+\.\d*[1-9]")))
 _FORMS = 3
-_FAILURE = -1 - len(_SORTS) - _FORMS
+_ECHO = -1 - len(_SORTS) - _FORMS
+"""Marks a result that only repeats an argument. One such case shows as much as several."""
+_FAILURE = _ECHO - 1
 _UNUSABLE = Observation(kind="unusable")
 
 
@@ -149,7 +151,8 @@ class CompiledProbing(ABC):
         elif seen.kind == "returned" and "; " not in seen.call:
             # One line may give both true and false, or nothing and something: each is worth a case,
             # unless the case takes several statements.
-            lines.add(-1 - _sort_of(seen.gist))
+            is_echo = seen.gist.startswith('"') and seen.gist in seen.call
+            lines.add(_ECHO if is_echo else -1 - _sort_of(seen.gist))
         elif seen.kind == "raised":
             # An error that is only passed on runs no statement of its own.
             lines.add(_FAILURE)

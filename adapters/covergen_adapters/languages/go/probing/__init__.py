@@ -89,7 +89,8 @@ class GoProbing(CompiledProbing):
         codes = (_TEXT.sub("", f"{check['got']} {check['want']}") for check in checks)
         lasting = (s for s, code in zip(said, codes, strict=True) if not _HIDDEN_FIELD.search(code))
         # A case that shows a body or a call as well is better than one that shows only a status.
-        status = [kind, *(check["want"] for check in checks if check["label"] == "status")]
+        # A status that an earlier step may have set is no new kind of result.
+        status = [kind, *(c["want"] for c in checks if c["label"] == "status" and not script.steps)]
         kinds = (f"{status} {check['label'].split()[0]}" for check in checks if check["label"])
         shown = frozenset(-(2**33) - zlib.crc32(each.encode()) for each in kinds)
         expected = ", ".join([*message, *lasting])

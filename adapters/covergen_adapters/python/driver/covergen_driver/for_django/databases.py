@@ -15,8 +15,8 @@ def manage(runner: Any, *, ahead: bool) -> None:
     """Django builds them after it has imported the specs. `ahead` is for building them now."""
     connections = importlib.import_module("django.db").connections
     every = [connections[alias] for alias in connections]
-    for connection in every if not runner.keepdb else ():
-        _rename(connection)
+    if not runner.keepdb:
+        rename(("postgresql", "mysql"))
     set_up = runner.setup_databases
     if ahead and all(map(_is_in_memory, every)):
         set_up = _built_now(runner, every)
@@ -57,12 +57,13 @@ def _is_in_memory(connection: Any) -> bool:
     return bool(is_sqlite and creation.is_in_memory_db(creation._get_test_db_name()))
 
 
-def _rename(connection: Any) -> None:
+def rename(vendors: tuple[str, ...]) -> None:
     """Django drops a test database that it finds, which may be the user's or another worker's."""
-    if connection.vendor in ("postgresql", "mysql") and connection.settings_dict["NAME"]:
-        suffix = f"_covergen{os.environ.get('COVERGEN_WORKER', '')}"
-        name = connection.creation._get_test_db_name()[: 63 - len(suffix)]
-        connection.settings_dict["TEST"]["NAME"] = name + suffix
+    suffix = f"_covergen{os.environ.get('COVERGEN_WORKER', '')}"
+    for connection in importlib.import_module("django.db").connections.all():
+        if connection.vendor in vendors and connection.settings_dict["NAME"]:
+            name = connection.creation._get_test_db_name()[: 63 - len(suffix)]
+            connection.settings_dict["TEST"]["NAME"] = name + suffix
 
 
 def _close_off(connection: Any) -> None:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Generator
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 import pytest
 
 from .. import forking, selecting
+from ..for_django import databases
 from ..job import JOB
 from ..measuring import METER
 from ..results import record
@@ -67,9 +69,19 @@ def pytest_runtestloop(session: Any) -> Generator[None, Any, None]:
     if JOB.warm:
         forking.serve_collected(_RECORDER.collected_everything)
     session.items[:] = selecting.arranged(session.items, naming.place_of)
+    if _builds_django_databases(session.config):
+        # MySQL grants rights by name. A database that no test uses may lack its driver.
+        with suppress(sys.modules["django.core.exceptions"].ImproperlyConfigured):
+            databases.rename(("postgresql",))
     if JOB.mutant:
         stop_at_first_example(getattr(item, "function", None) for item in session.items)
     yield
+
+
+def _builds_django_databases(config: Any) -> bool:
+    """With `--reuse-db`, pytest-django takes the one that is there."""
+    is_set_up = getattr(getattr(sys.modules.get("django.apps"), "apps", None), "ready", False)
+    return is_set_up and not getattr(config.option, "reuse_db", True)
 
 
 @pytest.hookimpl(hookwrapper=True, tryfirst=True)

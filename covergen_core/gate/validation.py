@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 Argv = tuple[str, ...]
 
+_ROWS_OF_A_FAULT = 4
 _NOT_FOUND = (126, 127)
 _PATH_SEPARATORS = re.compile(r"""[\s/\\:'"`()\[\]<>,;]+""")
 
@@ -41,7 +42,7 @@ class Validation:
             done = _run(harness, argv)
             if not done.ok and self._is_new(harness, command, done, present):
                 output = plain(harness.workspaces.redact(done.output))
-                reason = f"`{shlex.join(argv)}` fails: {gist(output)}"
+                reason = f"`{shlex.join(argv)}` fails: {gist(_about(present, output))}"
                 return Rejection("validate_failed", reason, output)
         return None
 
@@ -77,6 +78,13 @@ class Validation:
         known, files = (spec, *repo.specs, *repo.sources), set(repo.project.files)
         old = (path for path in known if self._base.get(path, path in files))
         return max(old, key=lambda path: len(posixpath.commonpath([path, spec])), default=spec)
+
+
+def _about(specs: Sequence[str], output: str) -> str:
+    """The output from its first mention of a spec, since a tool may list old faults first."""
+    names, rows = [*map(posixpath.basename, specs)], output.splitlines()
+    start = next((at for at, row in enumerate(rows) if any(name in row for name in names)), 0)
+    return "\n".join(rows[start : start + _ROWS_OF_A_FAULT] if start else rows)
 
 
 def _expanded(command: Sequence[str], specs: Sequence[str], project: Project) -> Argv:

@@ -110,12 +110,17 @@ def within(node: Node, regions: Sequence[Node]) -> bool:
     return any(r.start_byte <= node.start_byte and node.end_byte <= r.end_byte for r in regions)
 
 
-def words_in(document: Document, *nodes: Node) -> set[str]:
-    """The names that code mentions, those in a format string's braces included."""
+def words_in(document: Document, *nodes: Node, bare: bool = False) -> set[str]:
+    """The names that code mentions, those in a format string's braces included.
+
+    With `bare`, only those that have to be in scope: not `b` in `a::b` or `a.b`.
+    """
     words: set[str] = set()
     for node in (inner for outer in nodes for inner in descendants(outer)):
         if node.type.endswith("identifier") and not node.children:
-            words.add(document.text_of(node))
+            before = document.data[max(0, node.start_byte - 2) : node.start_byte]
+            if not (bare and re.fullmatch(rb"::|[^.]\.", before)):
+                words.add(document.text_of(node))
         elif node.type in STRINGS:
             words.update(re.findall(r"\{(\w+)[:}]", document.text_of(node)))
     return words

@@ -50,7 +50,9 @@ def merge(spec: Document, candidate: Document) -> str:
     imports = _new_imports(candidate, offered, added, bound, defined, one_a_line=apart)
     if at_top and "src" not in spec.path.split("/"):
         imports = [line for line in imports if not line.startswith("use super::")]
-    elif _needs_parent(spec, shadowed, words_in(candidate, *(i.node for i in added)), bound):
+    elif _needs_parent(
+        spec, shadowed, words_in(candidate, *(i.node for i in added), bare=True), bound
+    ):
         imports.append(declaration([_PARENT]))
     imports.sort(key=rustfmt_order)
 

@@ -246,3 +246,13 @@ def test_an_operator_plants_its_examples(operator):
             for m in mutants_of(LANGUAGE, rust(before))
             if m.operator == operator.name
         ]
+
+
+def test_the_parent_is_not_imported_for_a_name_that_is_written_with_its_path():
+    def tests(name):
+        case = f"#[test]\nfn {name}() {{\n    assert_eq!(parse::choice(), 1);\n}}"
+        return module(case, imports="use crate::parse;\n")
+
+    spec = f"pub fn choice() -> u8 {{ 1 }}\n\n{tests('old')}"
+
+    assert "super" not in merged(spec, tests("new"), "src/parse.rs")

@@ -179,10 +179,12 @@ def plugin_fault(error: BaseException) -> str | None:
         module = frame.f_globals.get("__name__", "").split(".")
         own = [point for point in points if point.module.split(".")[0] == module[0]]
         if own and not where:
-            point = max(
-                own, key=lambda p: sum(takewhile(bool, map(eq, p.module.split("."), module)))
-            )
-            where = f"the plugin '{point.name}' failed in {frame.f_code.co_qualname}"
+            shared = {
+                p.name: sum(takewhile(bool, map(eq, p.module.split("."), module))) for p in own
+            }
+            nearest, *tied = (name for name in shared if shared[name] == max(shared.values()))
+            who = f"a plugin of {module[0]}" if tied else f"the plugin '{nearest}'"
+            where = f"{who} failed in {frame.f_code.co_qualname}"
         if own:
             place = f"{frame.f_code.co_filename}:{line}"
             fault = f"{where}: {type(error).__name__}: {error} ({place})"

@@ -91,8 +91,11 @@ def run_folder(root: Path, *, short: bool = False) -> Iterator[Path]:
     finally:
         os.close(turn)
     try:
+        # Under another covergen's sandbox, that run's folder shows here without its lock.
+        ours = (Path(tempfile.gettempdir()), Path(os.environ.get("HOME", "/")))
         for other in others:
-            files.remove_if_abandoned(other)
+            if not any(each.is_relative_to(other) for each in ours):
+                files.remove_if_abandoned(other)
         yield folder
     finally:
         files.discard(folder)

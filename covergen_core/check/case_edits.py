@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from functools import lru_cache
 
 from covergen_core.api import Case, Document, Language, Node, descendants
 from covergen_core.gate.existing.old_code import words_of
@@ -125,7 +124,6 @@ def _rows_and_checks(language: Language, document: Document) -> Iterator[Node]:
             yield node
 
 
-@lru_cache(maxsize=4096)
 def _only_grew(language: Language, old: Body, document: Document, case: Case) -> bool:
     """Whether the case has all that it had, and then further statements."""
     while old and old[-1][1] in _CLOSERS:

@@ -25,12 +25,22 @@ def tokens(
     ]
 
 
+def is_a_key(document: Document, end: int) -> bool:
+    """Whether the literal that ends there is a key or a pattern, and not a value."""
+    later = (leaf for leaf, _ in leaves(document.root, range(end, len(document.data))))
+    sign = next((leaf for leaf in later if document.text_of(leaf) not in ("'", '"')), None)
+    if sign is None or (sign.parent and sign.parent.type.startswith(("ternary", "conditional"))):
+        return False
+    return document.text_of(sign) in (":", "=>")
+
+
 def body_of(document: Document, case: Case) -> Body:
     """The same for a case that was moved, renamed or reformatted."""
     own = case_tokens(document, case)
     return tuple((depth - own[0][0], text) for depth, text, _ in own)
 
 
+@lru_cache(maxsize=4096)
 def case_tokens(document: Document, case: Case) -> list[tuple[int, str, int]]:
     """Each with its depth and its offset, less the case's title."""
     return [

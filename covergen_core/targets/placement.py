@@ -114,12 +114,11 @@ class Placement:
             return None
         classes = {_plain(name): name for name in self._classes(source)}
         for spec in sorted(set(repo.specs).difference(self._own_specs.values())):
-            name = classes.get(_plain(subject_name(spec)), "")
-            others = (s for s in repo.project.sources if s != source and name in repo.text(s))
-            if name in words(repo.text(spec) if name else "") and not any(
-                name in self._classes(other) for other in others
-            ):
-                return spec
+            name = classes.get(_plain(subject_name(spec)))
+            if name and name in words(repo.text(spec)):
+                others = (s for s in repo.project.sources if s != source and name in repo.text(s))
+                if not any(name in self._classes(other) for other in others):
+                    return spec
         return None
 
     def _classes(self, source: str) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
@@ -17,14 +16,13 @@ from covergen_core.gate.mutation.sites import Function, functions_run_by
 from covergen_core.gate.policy import Policy
 from covergen_core.gate.shapes import checks_a_value, shape_fault
 from covergen_core.mutation.selection import TOP_LEVEL, shows_output, spread
-from covergen_core.syntax.tokens import tokens
+from covergen_core.syntax.tokens import is_a_key, tokens
 
 IDLE = "it catches no planted bug"
 
 _FIRST_OUTPUTS = 5
 _MOST_CHANCES = 40
 _MOST_FUNCTIONS = 2
-_KEY_END = re.compile(rb"""["']?(:| =>)""")
 _SHORTEST_QUOTE = 3
 
 
@@ -114,7 +112,7 @@ def _texts_in_outputs(evidence: Evidence, mutants: Sequence[Mutant]) -> list[Mut
         for each in mutants
         if each.operator == "string"
         if any(o.source == each.source and o.start <= each.start < o.end for o in outputs)
-        if not _KEY_END.match(evidence.harness.document(each.source).data, each.end)
+        if not is_a_key(evidence.harness.document(each.source), each.end)
     ]
 
 
